@@ -1,0 +1,33 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { environment } from "./environments.js";
+import { findProgram, run, runTool } from "./shell.js";
+
+const CHROMIUM_NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
+
+/** Installs Debian packages, where this process may. */
+export function installWithApt(...packages) {
+  if (process.getuid?.() !== 0 || !findProgram("apt-get")) return false;
+  const env = { ...process.env, DEBIAN_FRONTEND: "noninteractive" };
+  run("apt-get", ["update", "-qq"], { env });
+  run("apt-get", ["install", "-y", "-qq", "--no-install-recommends", ...packages], { env });
+  return true;
+}
+
+/** The path of Chromium: CHROMIUM_PATH, or one on PATH, or one installed now. */
+export async function chromiumPath() {
+  const found = process.env.CHROMIUM_PATH ?? findProgram(...CHROMIUM_NAMES);
+  if (found) return found;
+  if (installWithApt("chromium")) return findProgram(...CHROMIUM_NAMES);
+  const { chromium } = await import("playwright-core");
+  if (!existsSync(chromium.executablePath())) runTool("playwright-core", ["install", "chromium"]);
+  return chromium.executablePath();
+}
+
+/** The path of Firefox: FIREFOX_PATH, or one on PATH, or one installed now. */
+export function firefoxPath() {
+  const found = process.env.FIREFOX_PATH ?? findProgram("firefox", "firefox-esr");
+  if (found) return found;
+  if (installWithApt("firefox-esr")) return findProgram("firefox-esr");
+  return join(environment("firefox"), "bin", "firefox");
+}

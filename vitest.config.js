@@ -1,0 +1,19 @@
+import { defineConfig } from "vitest/config";
+
+/** The package is loaded as built, by Node itself, as a user's program loads it. */
+const server = { deps: { external: [/\/dist\//] } };
+
+const project = (name, options) => ({
+  test: { name, include: [`wasm-tests/${name}/**/*.test.js`], server, ...options },
+});
+
+export default defineConfig({
+  test: {
+    projects: [
+      project("node", { testTimeout: 60_000, setupFiles: ["wasm-tests/support/setup.js"] }),
+      project("data", { testTimeout: 600_000, setupFiles: ["wasm-tests/support/setup.js"] }),
+      project("site", { testTimeout: 120_000, hookTimeout: 120_000, fileParallelism: false }),
+      project("release", { testTimeout: 900_000, hookTimeout: 900_000, fileParallelism: false }),
+    ],
+  },
+});
