@@ -1,0 +1,92 @@
+import { button } from "./controls.ts";
+
+export interface Sound {
+  channels: Float32Array[];
+  sampleRate: number;
+}
+
+/** Decodes any format that the browser can play, resampled to `sampleRate`. */
+export async function decodeSound(file: Blob, sampleRate: number): Promise<Sound> {
+  const buffer = await new OfflineAudioContext(1, 1, sampleRate).decodeAudioData(
+    await file.arrayBuffer(),
+  );
+  const channels = Array.from({ length: buffer.numberOfChannels }, (_, i) =>
+    buffer.getChannelData(i),
+  );
+  return { channels, sampleRate };
+}
+
+/** The largest magnitude in any of the channels. */
+export function peak(...channels: Float32Array[]): number {
+  let largest = 0;
+  for (const samples of channels) {
+    for (let i = 0; i < samples.length; i++) largest = Math.max(largest, Math.abs(samples[i]));
+  }
+  return largest;
+}
+
+export function toAudioBuffer({ channels, sampleRate }: Sound): AudioBuffer {
+  const buffer = new AudioBuffer({
+    numberOfChannels: channels.length,
+    length: channels[0].length,
+    sampleRate,
+  });
+  channels.forEach((samples, i) => buffer.getChannelData(i).set(samples));
+  return buffer;
+}
+
+const PLAYBACK_PEAK = 0.7;
+
+let context: AudioContext | undefined;
+let stopCurrent: (() => void) | undefined;
+
+export function stopSound(): void {
+  stopCurrent?.();
+}
+
+/**
+ * Plays a sound at a safe, even level, in place of whatever is playing. Call it from a click.
+ * Returns a clock: the seconds played so far.
+ */
+export function playSound(sound: Sound, onEnd: () => void, startSeconds = 0): () => number {
+  stopSound();
+  const output = (context ??= new AudioContext());
+  void output.resume();
+  const source = new AudioBufferSourceNode(output, { buffer: toAudioBuffer(sound) });
+  const level = new GainNode(output, { gain: PLAYBACK_PEAK / (peak(...sound.channels) || 1) });
+  source.connect(level).connect(output.destination);
+  source.onended = stopCurrent = () => {
+    source.onended = null;
+    stopCurrent = undefined;
+    source.stop();
+    level.disconnect();
+    onEnd();
+  };
+  source.start(0, startSeconds);
+  const origin = output.currentTime - startSeconds;
+  return () => output.currentTime - origin;
+}
+
+/** A button that plays and stops. `name` completes its accessible name: "Play mixture 1". */
+export function playButton(name: string, getSound: () => Sound | undefined): HTMLButtonElement {
+  let isPlaying = false;
+  const element = button("", toggle, { small: true });
+
+  function show(playing: boolean): void {
+    isPlaying = playing;
+    element.textContent = playing ? "Stop" : "Play";
+    element.ariaLabel = `${element.textContent} ${name}`;
+    element.classList.toggle("primary", playing);
+  }
+
+  function toggle(): void {
+    if (isPlaying) return stopSound();
+    const sound = getSound();
+    if (!sound) return;
+    playSound(sound, () => show(false));
+    show(true);
+  }
+
+  show(false);
+  return element;
+}

@@ -1,0 +1,52 @@
+import { readFile } from "node:fs/promises";
+import axe from "axe-core";
+import { expect } from "vitest";
+
+/** Fails on any violation that axe-core rates serious or critical. */
+export async function expectAccessible(page) {
+  await page.evaluate(axe.source);
+  const { violations } = await page.evaluate(() => window.axe.run({ resultTypes: ["violations"] }));
+  const serious = violations
+    .filter(({ impact }) => impact === "serious" || impact === "critical")
+    .flatMap(({ id, nodes }) =>
+      nodes.map((node) => `${id} at ${node.target}: ${node.failureSummary}`),
+    );
+  expect(serious).toEqual([]);
+}
+
+/** Fails if the page scrolls sideways. */
+export async function expectNoOverflow(page) {
+  const excess = await page.evaluate(async () => {
+    // Plots follow a resize within a frame.
+    for (let frame = 0; frame < 2; frame++) await new Promise(requestAnimationFrame);
+    return document.documentElement.scrollWidth - document.documentElement.clientWidth;
+  });
+  expect(excess, "pixels past the right edge").toBe(0);
+}
+
+/** The file that the page downloads when `action` runs, as `{ name, bytes }`. */
+export async function captureDownload(page, action) {
+  const [download] = await Promise.all([page.waitForEvent("download"), action()]);
+  return { name: download.suggestedFilename(), bytes: await readFile(await download.path()) };
+}
+
+/** The first number in a readout, or NaN while it shows none. `scope` is a page or a locator. */
+export async function readNumber(scope, label) {
+  const text = await scope.getByRole("status", { name: label, exact: true }).textContent();
+  return Number(
+    text
+      .replaceAll("−", "-")
+      .match(/-?\d[\d,]*(\.\d+)?/)?.[0]
+      .replaceAll(",", ""),
+  );
+}
+
+/** Drags an element with the mouse, by `dx` and `dy` pixels. */
+export async function drag(locator, dx, dy) {
+  await locator.hover();
+  const { x, y, width, height } = await locator.boundingBox();
+  const { mouse } = locator.page();
+  await mouse.down();
+  await mouse.move(x + width / 2 + dx, y + height / 2 + dy, { steps: 4 });
+  await mouse.up();
+}
