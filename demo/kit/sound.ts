@@ -67,23 +67,55 @@ export function playSound(sound: Sound, onEnd: () => void, startSeconds = 0): ()
   return () => output.currentTime - origin;
 }
 
-/** A button that plays and stops. `name` completes its accessible name: "Play mixture 1". */
-export function playButton(name: string, getSound: () => Sound | undefined): HTMLButtonElement {
-  let isPlaying = false;
-  const element = button("", toggle, { small: true });
+export function duration({ channels, sampleRate }: Sound): number {
+  return channels[0].length / sampleRate;
+}
 
-  function show(playing: boolean): void {
-    isPlaying = playing;
-    element.textContent = playing ? "Stop" : "Play";
+/** What a play button last started, while it plays. */
+let playing: { seconds: number; clock: () => number } | undefined;
+
+/**
+ * A button that plays and stops; `name` completes its accessible name, "Play mixture 1". It takes
+ * over from a sound of the same length in mid-sentence, so that the two can be compared. `onTime`
+ * hears the position at every frame, and `undefined` at the end.
+ */
+export function playButton(
+  name: string,
+  getSound: () => Sound | undefined,
+  onTime?: (seconds: number | undefined) => void,
+): HTMLButtonElement {
+  const element = button("", toggle, { small: true });
+  let frame = 0;
+
+  function show(isPlaying: boolean): void {
+    element.textContent = isPlaying ? "Stop" : "Play";
     element.ariaLabel = `${element.textContent} ${name}`;
-    element.classList.toggle("primary", playing);
+    element.classList.toggle("primary", isPlaying);
+  }
+
+  function follow(): void {
+    onTime?.(playing?.clock());
+    frame = requestAnimationFrame(follow);
+  }
+
+  function end(): void {
+    cancelAnimationFrame(frame);
+    frame = 0;
+    playing = undefined;
+    onTime?.(undefined);
+    show(false);
   }
 
   function toggle(): void {
-    if (isPlaying) return stopSound();
+    if (frame) return stopSound();
     const sound = getSound();
     if (!sound) return;
-    playSound(sound, () => show(false));
+    const seconds = duration(sound);
+    playing = {
+      seconds,
+      clock: playSound(sound, end, playing?.seconds === seconds ? playing.clock() : 0),
+    };
+    follow();
     show(true);
   }
 
