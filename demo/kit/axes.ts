@@ -51,10 +51,14 @@ export function crossAxes(x: Scale, y: Scale, xAxis: Axis, yAxis: Axis): SVGElem
   return [
     svg("line", { class: "axis-line", x1: left, x2: right, y1: y(0), y2: y(0), opacity: 0.6 }),
     svg("line", { class: "axis-line", x1: x(0), x2: x(0), y1: top, y2: bottom, opacity: 0.6 }),
-    svg("text", { class: "axis-label", "text-anchor": "end", x: right, y: y(0) + 15 }, xAxis.label),
     svg(
       "text",
-      { class: "axis-label", "text-anchor": "end", x: x(0) - 6, y: top + 11 },
+      { class: "axis-label", "text-anchor": "end", x: right - 4, y: y(0) + 15 },
+      xAxis.label,
+    ),
+    svg(
+      "text",
+      { class: "axis-label", "text-anchor": "end", x: x(0) - 6, y: top + 13 },
       yAxis.label,
     ),
   ];
