@@ -1,0 +1,75 @@
+# Under emcmake this builds the WebAssembly binary and its glue; natively, the GoogleTest suite.
+cmake_minimum_required(VERSION 3.25)
+project(linear_factors LANGUAGES CXX)
+
+option(LF_RELAXED_SIMD "Use relaxed SIMD's fused multiply-add" OFF)
+option(LF_THREADS "Share the memory with helper threads" OFF)
+option(LF_SANITIZE "Build natively with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+
+# Eigen is headers only, so the host's copy serves a cross build too.
+find_path(EIGEN_INCLUDE_DIR Eigen/Version PATH_SUFFIXES eigen3 include/eigen3
+          PATHS /usr /usr/local /opt/homebrew ENV CONDA_PREFIX NO_CMAKE_FIND_ROOT_PATH)
+if(NOT EIGEN_INCLUDE_DIR)
+  message(FATAL_ERROR "Eigen 5 was not found. Pass -DEIGEN_INCLUDE_DIR=<the folder that holds "
+                      "Eigen/>, or run `npm start`, which installs it.")
+endif()
+include_directories(cpp)
+include_directories(SYSTEM ${EIGEN_INCLUDE_DIR})
+add_compile_definitions(EIGEN_NO_IO)
+
+# Contraction miscompiles with relaxed SIMD, and would make builds differ more than they need to.
+add_compile_options(-Wall -Wextra -ffp-contract=off -fno-math-errno)
+if(EMSCRIPTEN)
+  # Eigen has no WebAssembly back end: it vectorizes through Emscripten's SSE headers.
+  set(target_flags -msimd128 -msse4.2 -fwasm-exceptions)
+  if(LF_RELAXED_SIMD)
+    list(APPEND target_flags -mrelaxed-simd)
+  endif()
+  if(LF_THREADS)
+    list(APPEND target_flags -sSHARED_MEMORY -sWASM_WORKERS)
+  endif()
+  add_compile_options(${target_flags})
+  add_link_options(${target_flags})
+elseif(LF_SANITIZE)
+  set(CMAKE_CXX_FLAGS_RELEASE "-O1 -g1")
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+file(GLOB core_sources CONFIGURE_DEPENDS cpp/*/*.cpp)
+list(FILTER core_sources EXCLUDE REGEX "/cpp/(bindings|tests)/[^/]*$")
+add_library(core STATIC ${core_sources})
+target_precompile_headers(core PRIVATE <Eigen/Core> <functional> <optional> <string> <vector>)
+
+if(EMSCRIPTEN)
+  file(GLOB binding_sources CONFIGURE_DEPENDS cpp/bindings/*.cpp)
+  add_executable(engine ${binding_sources})
+  target_precompile_headers(engine REUSE_FROM core)
+  target_link_libraries(engine PRIVATE core embind)
+  # Binaryen 121 does all that is asked of it, though Emscripten expects 123.
+  target_link_options(engine PRIVATE -Wno-version-check)
+  # The glue fetches nothing and uses no eval: web/engine hands it the compiled module.
+  target_link_options(engine PRIVATE
+    --no-entry -sMODULARIZE -sENVIRONMENT=web,worker -sINCOMING_MODULE_JS_API=instantiateWasm,wasmMemory
+    -sDYNAMIC_EXECUTION=0 -sEMBIND_AOT -sFILESYSTEM=0
+    -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sINITIAL_MEMORY=4MB -sSTACK_SIZE=1MB)
+else()
+  find_package(GTest REQUIRED)
+  find_package(Threads REQUIRED)
+  file(GLOB test_sources CONFIGURE_DEPENDS cpp/tests/*.cpp)
+  add_executable(core_tests ${test_sources})
+  target_precompile_headers(core_tests PRIVATE <Eigen/Core> <gtest/gtest.h>)
+  target_link_libraries(core_tests PRIVATE core GTest::gtest_main Threads::Threads)
+  enable_testing()
+  include(GoogleTest)
+  gtest_discover_tests(core_tests DISCOVERY_TIMEOUT 60)
+endif()

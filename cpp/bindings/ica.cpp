@@ -1,0 +1,102 @@
+#include "ica/ica.h"
+
+#include "bindings/request.h"
+#include "ica/high_pass.h"
+
+namespace lf::js {
+
+template <>
+struct Choices<IcaAlgorithm> {
+  static constexpr auto kOption = "algorithm";
+  static constexpr std::array kNames{"auto", "fastica", "picard", "infomax"};
+};
+
+template <>
+struct Choices<Contrast> {
+  static constexpr auto kOption = "contrast";
+  static constexpr std::array kNames{"logcosh", "exp", "kurtosis"};
+};
+
+template <>
+struct Shape<IcaOptions> {
+  static void fields(auto& it, const auto& visit) {
+    visit("nComponents", it.nComponents);
+    visit("algorithm", it.algorithm);
+    visit("deflation", it.deflation);
+    visit("contrast", it.contrast);
+    visit("initialLoadings", it.initialLoadings);
+    visit("maxIterations", it.maxIterations);
+    visit("tolerance", it.tolerance);
+    visit("seed", it.seed);
+  }
+};
+
+template <>
+struct Shape<Ica> {
+  static void fields(auto& it, const auto& visit) {
+    visit("mean", it.mean);
+    visit("loadings", it.loadings);
+    visit("unmixing", it.unmixing);
+    visit("kurtosis", it.kurtosis);
+    visit("negentropy", it.negentropy);
+  }
+};
+
+namespace {
+
+val icaFit(const Request& request) {
+  return request.withData([&](auto x) {
+    return fitIca(std::move(x), request.options<IcaOptions>(), request.observer<Ica>());
+  });
+}
+
+val icaFromParameters(const Request& request) {
+  const auto given = request.get<Ica>("model");
+  return write(Ica::fromLoadings(given.mean, given.loadings));
+}
+
+val icaTransform(const Request& request) {
+  return request.withData([&](const auto& x) {
+    return request.get<Ica>("model").encoder().apply<ScalarOf<decltype(x)>>(x);
+  });
+}
+
+val icaRemove(const Request& request) {
+  return request.withData([&](auto x) {
+    return request.get<Ica>("model").remove(std::move(x), request.get<Indices>("indices"));
+  });
+}
+
+val icaCorrelate(const Request& request) {
+  return request.withData([&](const auto& x) {
+    return request.get<Ica>("model").correlate<ScalarOf<decltype(x)>>(x, request.get<Vector>("reference"));
+  });
+}
+
+val amari(const Request& request) {
+  return write(amariDistance(request.get<Matrix>("unmixing"), request.get<Matrix>("mixing")));
+}
+
+val highPassBlock(const Request& request) {
+  return request.withData([&](auto x) {
+    auto state = request.get<Matrix>("state");
+    highPass(x, request.get<double>("cutoff"), state);
+    val result = val::object();
+    writeProperty(result, "filtered", x);
+    writeProperty(result, "state", state);
+    return result;
+  });
+}
+
+EMSCRIPTEN_BINDINGS(ica) {
+  expose<icaFit>("icaFit");
+  expose<icaFromParameters>("icaFromParameters");
+  expose<icaTransform>("icaTransform");
+  expose<icaRemove>("icaRemove");
+  expose<icaCorrelate>("icaCorrelate");
+  expose<amari>("amariDistance");
+  expose<highPassBlock>("highPass");
+}
+
+}  // namespace
+}  // namespace lf::js

@@ -1,0 +1,72 @@
+#include "bindings/sparse.h"
+
+namespace lf::js {
+
+template <class T>
+struct Shape<Codes<T>> {
+  static void fields(auto& it, const auto& visit) {
+    visit("values", it.values);
+    visit("indices", it.indices);
+    visit("rowOffsets", it.rowOffsets);
+  }
+};
+
+namespace {
+
+val sparseFit(const Request& request) {
+  return request.withData([&](const auto& x) {
+    return learnDictionary<ScalarOf<decltype(x)>>(x, request.options<LearningOptions>(),
+                                                  request.observer<SparseModel>());
+  });
+}
+
+val sparseFromParameters(const Request& request) {
+  const Request given(request["model"]);
+  auto model = request.get<SparseModel>("model");
+  if (!given.has("lambda")) model.lambda = defaultLambda(1, model.loadings.rows());
+  // The lasso is the MAP estimate when λ = σ² / b.
+  if (!given.has("noiseVariance")) model.noiseVariance = model.lambda * model.priorScale;
+  return write(model);
+}
+
+val sparseTransform(const Request& request) {
+  const auto model = request.get<SparseModel>("model");
+  const CodingRule rule = model.ruleFor(request.options<CodingOptions>());
+  return request.withData([&](const auto& x) { return model.encode<ScalarOf<decltype(x)>>(x, rule); });
+}
+
+val sparseDecode(const Request& request) {
+  const auto model = request.get<SparseModel>("model");
+  if (request.get<bool>("single")) return write(model.decode(request.get<Codes<float>>("codes")));
+  return write(model.decode(request.get<Codes<double>>("codes")));
+}
+
+val sparseObjective(const Request& request) {
+  return request.withData([&](const auto& x) {
+    return request.get<SparseModel>("model").objective<ScalarOf<decltype(x)>>(x);
+  });
+}
+
+val sparseImpute(const Request& request) {
+  const auto model = request.get<SparseModel>("model");
+  const CodingRule rule = model.ruleFor(request.options<CodingOptions>());
+  return request.withData([&](auto x) { return model.impute(std::move(x), rule); });
+}
+
+val sparseSample(const Request& request) {
+  return write(request.get<SparseModel>("model").sample(request.get<Index>("count"),
+                                                        request.get("seed", kDefaultSeed)));
+}
+
+EMSCRIPTEN_BINDINGS(sparse) {
+  expose<sparseFit>("sparseFit");
+  expose<sparseFromParameters>("sparseFromParameters");
+  expose<sparseTransform>("sparseTransform");
+  expose<sparseDecode>("sparseDecode");
+  expose<sparseObjective>("sparseObjective");
+  expose<sparseImpute>("sparseImpute");
+  expose<sparseSample>("sparseSample");
+}
+
+}  // namespace
+}  // namespace lf::js

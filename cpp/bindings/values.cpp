@@ -1,0 +1,79 @@
+#include "bindings/values.h"
+
+#include <map>
+
+namespace lf::js {
+namespace {
+
+Index sizeOf(const val& object, const char* name) {
+  return static_cast<Index>(object[key(name)].as<double>());
+}
+
+/// A matrix is `{ rows, cols, data }`, or has `packInto` in place of `data`, which writes nested
+/// rows straight into our memory and so saves a copy.
+template <class T>
+void readMatrix(const val& from, Rows<T>& to) {
+  to.resize(sizeOf(from, "rows"), sizeOf(from, "cols"));
+  const val data = from[key("data")];
+  if (!data.isUndefined()) return copyIn(data, to.data(), to.size());
+  if (!from.call<bool>("packInto", emscripten::typed_memory_view(to.size(), to.data()))) {
+    throw Interrupted{};
+  }
+}
+
+template <class T>
+val writeMatrix(const Rows<T>& matrix) {
+  val object = val::object();
+  writeProperty(object, "rows", matrix.rows());
+  writeProperty(object, "cols", matrix.cols());
+  writeProperty(object, "data", copyOut(matrix.data(), matrix.size()));
+  return object;
+}
+
+}  // namespace
+
+const val& key(const char* literal) {
+  static std::map<const char*, val> strings;
+  return strings.try_emplace(literal, literal).first->second;
+}
+
+std::size_t findChoice(const val& value, const char* option, std::span<const char* const> names) {
+  std::string listed;
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    if (value.strictlyEquals(key(names[i]))) return i;
+    listed += text(i == 0 ? "" : i + 1 == names.size() ? " or " : ", ", "\"", names[i], "\"");
+  }
+  throw Error("option", text(option, " is \"", value.as<std::string>(), "\", and must be ", listed, "."));
+}
+
+void read(const val& from, Vector& to) {
+  to.resize(sizeOf(from, "length"));
+  copyIn(from, to.data(), to.size());
+}
+
+void read(const val& from, Rows<float>& to) { readMatrix(from, to); }
+void read(const val& from, Rows<double>& to) { readMatrix(from, to); }
+
+val write(const std::string& words) { return val::u8string(words.c_str()); }
+val write(const Vector& vector) { return copyOut(vector.data(), vector.size()); }
+val write(const Rows<float>& matrix) { return writeMatrix(matrix); }
+val write(const Rows<double>& matrix) { return writeMatrix(matrix); }
+
+val write(const Report& report) {
+  val warnings = val::array();
+  for (const Warning& warning : report.warnings) {
+    val entry = val::object();
+    writeProperty(entry, "code", warning.code);
+    writeProperty(entry, "message", warning.message);
+    warnings.call<void>("push", entry);
+  }
+  val object = val::object();
+  writeProperty(object, "converged", report.converged);
+  writeProperty(object, "reason", report.reason);
+  writeProperty(object, "iterations", report.iterations());
+  writeProperty(object, "trace", report.trace);
+  writeProperty(object, "warnings", warnings);
+  return object;
+}
+
+}  // namespace lf::js

@@ -1,0 +1,25 @@
+// Whether variables are correlated enough for factor analysis to be worth it.
+#pragma once
+
+#include "numerics/moments.h"
+
+namespace lf {
+
+/// Kaiser, Meyer and Olkin's measure: Σ r² / (Σ r² + Σ partial r²), off the diagonal.
+struct SamplingAdequacy {
+  double overall;
+  Vector perFeature;
+};
+
+SamplingAdequacy kmo(const Moments& moments);
+
+/// Bartlett's test of the hypothesis that the correlation matrix is the identity.
+struct Sphericity {
+  double chiSquare;
+  double dof;
+  double pValue;
+};
+
+Sphericity bartlettSphericity(const Moments& moments);
+
+}  // namespace lf

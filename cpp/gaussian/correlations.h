@@ -1,0 +1,23 @@
+// The correlation matrix that factor analysis and its diagnostics start from.
+#pragma once
+
+#include "numerics/moments.h"
+
+namespace lf {
+
+/// Refuses constant columns by name.
+void requireVaryingColumns(const ColumnSummary& columns);
+
+/// Refuses, by name, columns that are constant or that follow exactly from others.
+void requireIndependentColumns(const Moments& moments);
+
+/// The moments of complete rows, or the EM estimate for rows with gaps. Gives nothing where too
+/// few rows or entries leave the covariance singular.
+template <class T>
+std::optional<Moments> regularMoments(const View<T>& x);
+
+/// The same, or an error that says what `purpose` lacks.
+template <class T>
+Moments requireRegularMoments(const View<T>& x, const char* purpose);
+
+}  // namespace lf

@@ -1,0 +1,56 @@
+#include "gaussian/gaussian_model.h"
+
+#include "numerics/decompositions.h"
+#include "numerics/error.h"
+#include "numerics/parallel.h"
+#include "numerics/products.h"
+
+namespace lf {
+
+Matrix factorRoot(const GaussianModel& model) {
+  auto root = choleskyFactor(model.factorCorrelation);
+  if (!root) throw Error("option", "factorCorrelation must be positive definite.");
+  return std::move(*root);
+}
+
+Matrix GaussianModel::covariance() const {
+  requireDecomposable(features(), "covariance()");
+  Matrix result = noise.asDiagonal();
+  addGram<double>(result, product<double>(loadings, factorRoot(*this)).transpose());
+  mirrorLower(result);
+  return result;
+}
+
+Vector GaussianModel::commonVariance() const {
+  return product<double>(loadings, factorRoot(*this)).rowwise().squaredNorm();
+}
+
+GaussianModel GaussianModel::inUnits(const Vector& scale, const Vector& origin) const {
+  return {origin + mean.cwiseProduct(scale), scale.asDiagonal() * loadings,
+          noise.cwiseProduct(scale.cwiseAbs2()), factorCorrelation};
+}
+
+GaussianModel GaussianModel::onPrincipalAxes() const {
+  const Matrix whitened = loadings.transpose() * noise.cwiseSqrt().cwiseInverse().asDiagonal();
+  const Matrix turn = symmetricEigen(rowProducts<double>(whitened, whitened)).vectors;
+  return uncorrelated(mean, rowProducts<double>(loadings, turn), noise);
+}
+
+Matrix GaussianModel::sample(Index count, Seed seed) const {
+  const Matrix decode = product<double>(loadings, factorRoot(*this)).transpose();
+  const Vector spreads = noise.cwiseSqrt();
+  Random random(seed);
+  Matrix x(count, features());
+  const Blocks blocks = Blocks::ofRows(count, features());
+  for (Index i = 0; i < blocks.count(); ++i) {
+    auto block = x.middleRows(blocks[i].first, blocks[i].count);
+    // One draw per row, so that a longer sample begins with the shorter one.
+    const Matrix draws = random.normals(block.rows(), components() + features());
+    block = draws.rightCols(features()) * spreads.asDiagonal();
+    addProduct<double>(block, draws.leftCols(components()), decode);
+    block.rowwise() += mean.transpose();
+  }
+  return x;
+}
+
+}  // namespace lf

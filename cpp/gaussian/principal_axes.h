@@ -1,0 +1,39 @@
+// The leading eigenpairs of the data's covariance, by whichever exact route suits its shape.
+#pragma once
+
+#include "numerics/decompositions.h"
+#include "numerics/moments.h"
+
+namespace lf {
+
+enum class Scaling : std::uint8_t {
+  kNone,
+  kSample,      ///< By the standard deviation with divisor n − 1.
+  kPopulation,  ///< By the standard deviation with divisor n.
+};
+
+struct AxesRequest {
+  std::optional<Index> count;  ///< As many as the rank, if not given.
+  Scaling scaling = Scaling::kNone;
+};
+
+struct PrincipalAxes {
+  ColumnSummary columns;
+  Vector scale;      ///< What each column was divided by: 1 without scaling, or if it is constant.
+  Eigenpairs pairs;  ///< Of the scaled data's covariance, with divisor n. Zero past the rank.
+  Index rank = 0;    ///< The data's rank, or the count asked for if that is less.
+
+  PrincipalAxes(ColumnSummary summary, Scaling scaling);
+
+  /// 1 / scale, and 0 for a constant column.
+  [[nodiscard]] Vector factors() const;
+  [[nodiscard]] double totalVariance() const;
+  [[nodiscard]] Index features() const { return scale.size(); }
+};
+
+PrincipalAxes principalAxes(const Moments& moments, const AxesRequest& request);
+
+template <class T>
+PrincipalAxes principalAxes(const View<T>& x, const AxesRequest& request);
+
+}  // namespace lf

@@ -1,0 +1,109 @@
+// With P = C⁻¹ and the gaps m of a centred row set to zero,
+//   E[xₘ] = −Pₘₘ⁻¹ (P x)ₘ,   Cov[xₘ] = Pₘₘ⁻¹,   log det Cₒₒ = log det C + log det Pₘₘ,
+// so a row costs the cube of its gaps, not of its entries.
+#include "gaussian/unrestricted.h"
+
+#include "gaussian/squarem.h"
+#include "numerics/decompositions.h"
+#include "numerics/products.h"
+#include "numerics/small_inverse.h"
+
+namespace lf {
+namespace {
+
+struct Sums {
+  double count = 0;
+  double deviance = 0;
+  Row<double> first;
+  Matrix second;  ///< Lower triangle.
+
+  Sums& operator+=(const Sums& other) {
+    count += other.count;
+    deviance += other.deviance;
+    first += other.first;
+    second += other.second;
+    return *this;
+  }
+};
+
+void addBlock(Sums& sums, Matrix x, const Inverse& precision) {
+  const Rows<bool> gaps = x.array().isNaN();
+  x = gaps.select(0, x);
+  const Matrix pulled = product<double>(x, precision.matrix);
+  Indices missing;
+  Matrix covariance;
+  Vector pull;
+  for (Index i = 0; i < x.rows(); ++i) {
+    missing.clear();
+    for (Index j = 0; j < x.cols(); ++j) {
+      if (gaps(i, j)) missing.push_back(j);
+    }
+    const Index m = std::ssize(missing);
+    if (m == x.cols()) continue;
+    ++sums.count;
+    sums.deviance += precision.logDeterminant + x.row(i).dot(pulled.row(i));
+    covariance.resize(m, m);
+    pull.resize(m);
+    for (Index a = 0; a < m; ++a) {
+      pull[a] = pulled(i, missing[a]);
+      for (Index b = 0; b < m; ++b) covariance(a, b) = precision.matrix(missing[a], missing[b]);
+    }
+    sums.deviance += invertInPlace(covariance.data(), m, m);
+    for (Index a = 0; a < m; ++a) {
+      x(i, missing[a]) = -simd::dot(covariance.row(a).data(), pull.data(), m);
+      sums.deviance += x(i, missing[a]) * pull[a];
+      for (Index b = 0; b <= a; ++b) sums.second(missing[a], missing[b]) += covariance(a, b);
+    }
+  }
+  sums.first += x.colwise().sum();
+  addGram<double>(sums.second, x);
+}
+
+/// A point is the covariance with the mean as one more row.
+Eigen::Map<const Matrix> parameters(const Vector& point, Index d) {
+  return {point.data(), d + 1, d};
+}
+
+EmStep step(const Observations& data, const Vector& point, double& count) {
+  const Index d = data.cols;
+  const Row<double> mean = parameters(point, d).row(d);
+  const auto precision = invertPositiveDefinite(parameters(point, d).topRows(d));
+  if (!precision) return {-kInfinity, point};
+  Sums sums = sumOverBlocks(
+      data.blocks(), Sums{0, 0, Row<double>::Zero(d), Matrix::Zero(d, d)}, d * d,
+      [&](Sums& part, Range range) {
+        addBlock(part, data.block(range).rowwise() - mean, *precision);
+      });
+  if (!std::isfinite(sums.deviance)) return {-kInfinity, point};
+  count = sums.count;
+  mirrorLower(sums.second);
+  const Row<double> shift = sums.first / count;
+  Matrix next(d + 1, d);
+  next << sums.second / count - shift.transpose().lazyProduct(shift), mean + shift;
+  return {-sums.deviance / (2 * count), next.reshaped<Eigen::RowMajor>()};
+}
+
+}  // namespace
+
+template <class T>
+std::optional<Moments> unrestrictedMoments(const View<T>& x, const ColumnSummary& observed) {
+  const Index d = x.cols();
+  if (x.rows() <= d || !observed.constantColumns().empty()) return std::nullopt;
+  requireDecomposable(d, "The covariance");
+  const Vector scale = observed.variance.cwiseSqrt();
+  const auto data = Observations::of<T>(x, observed.mean, scale);
+  double count = 0;
+  const EmProblem problem{.step = [&](const Vector& point) { return step(data, point, count); }};
+  const Matrix start = Matrix::Identity(d + 1, d);
+  const EmResult result = accelerateEm(problem, start.reshaped<Eigen::RowMajor>(), {300, 1e-8});
+
+  const Matrix estimate = parameters(result.point, d);
+  if (symmetricEigenvalues(estimate.topRows(d)).minCoeff() < 1e-8) return std::nullopt;
+  return Moments{count, observed.mean + scale.cwiseProduct(estimate.row(d).transpose()),
+                 scale.asDiagonal() * estimate.topRows(d) * scale.asDiagonal(), observed.precision};
+}
+
+template std::optional<Moments> unrestrictedMoments(const View<float>&, const ColumnSummary&);
+template std::optional<Moments> unrestrictedMoments(const View<double>&, const ColumnSummary&);
+
+}  // namespace lf

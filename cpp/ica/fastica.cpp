@@ -1,0 +1,72 @@
+#include "ica/fastica.h"
+
+#include "numerics/decompositions.h"
+#include "numerics/products.h"
+
+namespace lf {
+namespace {
+
+/// Signed so that a row which has converged stays as it is, instead of flipping.
+Matrix fixedPoint(const Matrix& w, const Sweep& sweep, const Vector& signs) {
+  return signs.asDiagonal() * (sweep.slope.asDiagonal() * w - sweep.cross);
+}
+
+bool convergeRow(const SolverRun& run, Matrix& w, Index row, Random& random) {
+  const auto earlier = w.topRows(row);
+  double damping = 1;
+  Matrix previous = w.row(row);
+  for (int iteration = 0; iteration < run.stopping.maxIterations; ++iteration) {
+    const Matrix current = w.row(row);
+    const Sweep sweep = run.samples.sweep(current, run.contrast, false);
+    const Matrix relative = rowProducts<double>(sweep.cross, current);
+    Matrix gradient = sweep.cross - relative(0, 0) * current;
+    gradient -= product<double>(rowProducts<double>(gradient, earlier), earlier);
+    const double error = gradient.norm();
+    if (error <= run.stopping.tolerance) return true;
+
+    const Matrix target = fixedPoint(current, sweep, sourceSigns(sweep, relative, current));
+    w.row(row) = damping * target.normalized() + (1 - damping) * current;
+    orthonormalizeRows(w, row, random);
+    // Coming back to where it was two steps ago means a cycle, which shorter steps break.
+    const bool cycles = (w.row(row) - previous).norm() < (w.row(row) - current).norm() / 2;
+    if (cycles) damping = std::max(damping / 2, 1.0 / 16);
+    previous = current;
+    run.onStep(w, nonGaussianity(sweep, run.contrast), error);
+  }
+  return false;
+}
+
+}  // namespace
+
+Solution symmetricFastIca(const SolverRun& run, Matrix w, Patience patience) {
+  double lastObjective = 0;
+  double lastError = kInfinity;
+  for (int iteration = 0;; ++iteration) {
+    Sweep sweep = run.samples.sweep(w, run.contrast, false);
+    const Matrix relative = rowProducts<double>(sweep.cross, w);
+    const Vector signs = sourceSigns(sweep, relative, w);
+    const double error = rotationGradient(relative, signs).lpNorm<Eigen::Infinity>();
+    const double objective = nonGaussianity(sweep, run.contrast);
+    if (iteration > 0) run.onStep(w, objective, error);
+
+    const bool converged = error <= run.stopping.tolerance;
+    const bool quick = objective > 1.01 * lastObjective || error < lastError / 5;
+    if (converged || iteration == run.stopping.maxIterations ||
+        (patience == Patience::kWhileQuick && !quick)) {
+      return {std::move(w), std::move(sweep), converged};
+    }
+    lastObjective = objective;
+    lastError = error;
+    // The rows can be of very different lengths, and then one pass leaves some error.
+    w = nearestOrthonormal(nearestOrthonormal(fixedPoint(w, sweep, signs) + 1e-6 * w));
+  }
+}
+
+Solution deflationFastIca(const SolverRun& run, Matrix w) {
+  Random random(kDefaultSeed);
+  bool converged = true;
+  for (Index row = 0; row + 1 < w.rows(); ++row) converged &= convergeRow(run, w, row, random);
+  return {std::move(w), {}, converged};
+}
+
+}  // namespace lf

@@ -1,0 +1,185 @@
+#include "ica/ica.h"
+
+#include <algorithm>
+
+#include "ica/fastica.h"
+#include "ica/picard.h"
+#include "numerics/conventions.h"
+#include "numerics/products.h"
+#include "numerics/whitening.h"
+
+namespace lf {
+namespace {
+
+/// The least gradient that sums in float resolve.
+constexpr double kFloatTolerance = 2e-6;
+
+void requireCompatible(const IcaOptions& options) {
+  const bool infomax = options.algorithm == IcaAlgorithm::kInfomax;
+  if (options.deflation && (infomax || options.algorithm == IcaAlgorithm::kPicard)) {
+    throw Error("option", R"(deflation is a form of FastICA. Use it with algorithm "fastica".)");
+  }
+  if (infomax && options.contrast != Contrast::kLogcosh) {
+    throw Error("option", R"(The algorithm "infomax" is defined for the contrast "logcosh" only.)");
+  }
+}
+
+Matrix startingPoint(const Matrix& whiten, const IcaOptions& options) {
+  const Index k = whiten.rows();
+  Random random(options.seed);
+  if (!options.initialLoadings) return randomOrthonormalRows(k, k, random);
+  const auto inverse = leftInverse(product<double>(whiten, *options.initialLoadings));
+  if (!inverse) {
+    throw Error("rank", "The columns of initialLoadings are linearly dependent within this data.");
+  }
+  const Matrix w = inverse->rowwise().normalized();
+  if (options.algorithm == IcaAlgorithm::kInfomax) return w;
+  return nearestOrthonormal(nearestOrthonormal(w));
+}
+
+/// Runs the chosen solver on one set of samples after another, each from the last one's result.
+class Stages {
+ public:
+  Stages(const IcaOptions& options, Matrix start,
+         std::function<void(const Matrix&, double, double)> onStep)
+      : options_(options), solution_{std::move(start), {}, false}, onStep_(std::move(onStep)) {}
+
+  void run(const Sweeper& samples, double tolerance, int mostSteps) {
+    const int limit = std::min(steps_ + mostSteps, options_.maxIterations);
+    const auto remaining = [&] {
+      return SolverRun{samples,
+                       options_.contrast,
+                       {options_.deflation ? mostSteps : limit - steps_, tolerance},
+                       [this](const Matrix& w, double objective, double error) {
+                         ++steps_;
+                         onStep_(w, objective, error);
+                       }};
+    };
+    if (options_.deflation) {
+      solution_ = deflationFastIca(remaining(), solution_.w);
+    } else if (options_.algorithm == IcaAlgorithm::kFastIca) {
+      solution_ = symmetricFastIca(remaining(), solution_.w, Patience::kToTheEnd);
+    } else if (options_.algorithm == IcaAlgorithm::kPicard) {
+      solution_ = orthogonalPicard(remaining(), solution_.w);
+    } else if (options_.algorithm == IcaAlgorithm::kInfomax) {
+      solution_ = infomaxPicard(remaining(), solution_.w);
+    } else {
+      // FastICA takes the long first strides, and Picard ends what it cannot.
+      solution_ = symmetricFastIca(remaining(), solution_.w, Patience::kWhileQuick);
+      if (!solution_.converged) solution_ = orthogonalPicard(remaining(), solution_.w);
+    }
+  }
+
+  [[nodiscard]] const Solution& solution() const { return solution_; }
+
+ private:
+  IcaOptions options_;
+  Solution solution_;
+  std::function<void(const Matrix&, double, double)> onStep_;
+  int steps_ = 0;
+};
+
+/// Early sweeps need neither all the samples nor double precision.
+template <class T>
+void runCheapStages(Stages& stages, const WhiteSamples<T>& samples, Index rows,
+                    const IcaOptions& options, double tolerance) {
+  const Index k = stages.solution().w.rows();
+  // Odd, so that it is not in step with the usual periods.
+  const Index stride = (rows / (2000 + 500 * k) - 1) | 1;
+  if (stride >= 5 && !options.initialLoadings) {
+    stages.run(WhiteSamples<float>(samples, stride).sweeper(), 1e-3, options.maxIterations / 20);
+  }
+  if (std::is_same_v<T, double> && static_cast<double>(rows) * static_cast<double>(k * k) > 2e7) {
+    stages.run(WhiteSamples<float>(samples, 1).sweeper(), std::max(tolerance, kFloatTolerance),
+               options.maxIterations);
+  }
+}
+
+/// Pairs each source with the initial one that it correlates with most, strongest pairs first.
+Arrangement matchInitial(const Matrix& w, const Matrix& initial) {
+  const Matrix correlations = rowProducts<double>(initial, w);
+  Matrix strengths = correlations.cwiseAbs();
+  Arrangement arrangement{Indices(w.rows()), Vector(w.rows())};
+  for (Index pair = 0; pair < w.rows(); ++pair) {
+    Index place = 0;
+    Index source = 0;
+    strengths.maxCoeff(&place, &source);
+    arrangement.order[place] = source;
+    arrangement.signs[place] = correlations(place, source) < 0 ? -1 : 1;
+    strengths.row(place).setConstant(-1);
+    strengths.col(source).setConstant(-1);
+  }
+  return arrangement;
+}
+
+// For a Gaussian source, √(2 n · negentropy) is the size of a standard normal variable. A search
+// over the rotations of m such sources raises it by up to about √m.
+void warnOfGaussianSources(Report& report, const Vector& negentropies, double rows) {
+  const Indices order = descendingOrder(-negentropies);
+  for (Index m = negentropies.size(); m >= 2; --m) {
+    const double score = std::sqrt(2 * rows * negentropies[order[m - 1]]);
+    if (score > 2.4 + 1.1 * std::sqrt(static_cast<double>(m))) continue;
+    report.warn("gaussian-sources",
+                text(m, " of the ", negentropies.size(), " sources cannot be told from Gaussian"
+                     " noise in ", static_cast<Index>(rows), " rows. ICA cannot separate those from one another: any"
+                     " rotation of them fits as well. They have the smallest negentropy."));
+    return;
+  }
+}
+
+}  // namespace
+
+template <class T>
+Fitted<Ica> fitIca(Rows<T> x, const IcaOptions& options, const Observer<Ica>& observer) {
+  requireCompatible(options);
+  requireTall(x.rows(), x.cols(), "ICA");
+  const Index rows = x.rows();
+  const Moments moments = momentsOf<T>(x);
+  const Whitening whitening(moments);
+  Report report;
+  const Index k = whitening.componentCount(
+      options.initialLoadings ? options.initialLoadings->cols() : options.nComponents, report);
+  const Matrix whiten = whitening.whiten.topRows(k);
+  const auto modelAt = [&](const Matrix& w) {
+    const Matrix unit = w.rowwise().normalized();
+    return Ica{moments.mean,
+               product<double>(whitening.unwhiten.topRows(k).transpose(), invert(unit).matrix),
+               product<double>(unit, whiten)};
+  };
+
+  const WhiteSamples<T> samples(std::move(x), moments.mean, whiten);
+  const Matrix start = startingPoint(whiten, options);
+  const double tolerance = std::is_same_v<T, float>
+                               ? std::max(options.tolerance.value_or(1e-4), kFloatTolerance)
+                               : std::max(options.tolerance.value_or(1e-7), 1e-13);
+  const Stopping stopping{options.maxIterations, tolerance};
+  Stages stages(options, start, [&](const Matrix& w, double objective, double error) {
+    const double fraction = stopping.fraction(report.iterations() + 1, error);
+    recordIteration(report, observer, objective, fraction, [&] { return modelAt(w); });
+  });
+  if (!options.deflation) runCheapStages(stages, samples, rows, options, tolerance);
+  stages.run(samples.sweeper(), tolerance, options.maxIterations);
+  const Solution& solution = stages.solution();
+  report.finish(solution.converged, "ICA");
+
+  const Matrix w = solution.w.rowwise().normalized();
+  const bool sweepHolds = options.contrast == Contrast::kLogcosh && !options.deflation &&
+                          options.algorithm != IcaAlgorithm::kInfomax;
+  const Sweep sweep = sweepHolds ? solution.sweep : samples.sweep(w, Contrast::kLogcosh, false);
+  const Vector negentropies = sweep.value.unaryExpr(&negentropy);
+  warnOfGaussianSources(report, negentropies, moments.count);
+
+  const Ica model = modelAt(w);
+  const Arrangement arrangement =
+      options.initialLoadings
+          ? matchInitial(w, start)
+          : Arrangement::byVariance(moments.columns().standardizer().asDiagonal() * model.loadings);
+  return {{model.mean, arrangement.columns(model.loadings), arrangement.rows(model.unmixing),
+           Vector(arrangement.values(sweep.fourth).array() - 3), arrangement.values(negentropies)},
+          report};
+}
+
+template Fitted<Ica> fitIca(Rows<float>, const IcaOptions&, const Observer<Ica>&);
+template Fitted<Ica> fitIca(Rows<double>, const IcaOptions&, const Observer<Ica>&);
+
+}  // namespace lf

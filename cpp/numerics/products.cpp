@@ -1,0 +1,257 @@
+#include "numerics/products.h"
+
+#include <algorithm>
+#include <array>
+
+#include "numerics/parallel.h"
+#include "numerics/simd.h"
+
+namespace lf {
+namespace {
+
+using simd::kLanes;
+using simd::load;
+using simd::madd;
+using simd::Pack;
+
+constexpr Index kTileRows = 4;
+template <class T>
+constexpr Index kTileCols = 2 * kLanes<T>;
+constexpr Index kDepth = 256;  // A panel of this many rows stays in the first-level cache.
+
+/// Eight sums in registers: 4 rows × 2 vectors.
+template <class T>
+struct Tile {
+  std::array<Pack<T>, kTileRows> left{};
+  std::array<Pack<T>, kTileRows> right{};
+
+  /// Row i gains a(i) times the two vectors.
+  template <class A>
+  [[gnu::always_inline]] void add(const A& a, Pack<T> first, Pack<T> second) {
+#pragma GCC unroll 4
+    for (Index i = 0; i < kTileRows; ++i) {
+      const Pack<T> factor = a(i);
+      left[i] = madd(factor, first, left[i]);
+      right[i] = madd(factor, second, right[i]);
+    }
+  }
+
+  /// Writes the tile at (row, col), cut off at the edges of C.
+  [[gnu::always_inline]] void write(Span<T>& c, Index row, Index col, bool accumulate) const {
+    const Index rows = std::min(kTileRows, c.rows() - row);
+    const Index cols = std::min(kTileCols<T>, c.cols() - col);
+#pragma GCC unroll 4
+    for (Index i = 0; i < kTileRows; ++i) {
+      if (i >= rows) break;
+      T* to = &c(row + i, col);
+      if (cols == kTileCols<T>) {
+        simd::store(to, accumulate ? load(to) + left[i] : left[i]);
+        simd::store(to + kLanes<T>, accumulate ? load(to + kLanes<T>) + right[i] : right[i]);
+      } else {
+        const std::array<Pack<T>, 2> halves{left[i], right[i]};
+        const auto values = std::bit_cast<std::array<T, kTileCols<T>>>(halves);
+        for (Index j = 0; j < cols; ++j) to[j] = accumulate ? to[j] + values[j] : values[j];
+      }
+    }
+  }
+};
+
+/// Rows from `first` on. Past the end the last row repeats, and its results are dropped.
+template <std::size_t Count, class T>
+std::array<const T*, Count> rowPointers(const View<T>& a, Index first, Index col) {
+  std::array<const T*, Count> rows{};
+  for (Index i = 0; i < std::ssize(rows); ++i) {
+    rows[i] = a.data() + std::min(first + i, a.rows() - 1) * a.outerStride() + col;
+  }
+  return rows;
+}
+
+/// Copies a strip of columns, one tile wide, into consecutive memory, padded with zeros.
+template <class T>
+void packPanel(T* panel, const View<T>& b, Range rows, Index col) {
+  const Index cols = std::min(kTileCols<T>, b.cols() - col);
+  const Index stride = b.outerStride();
+  const T* from = b.data() + rows.first * stride + col;
+  for (Index p = 0; p < rows.count; ++p, panel += kTileCols<T>, from += stride) {
+    const bool whole = cols == kTileCols<T>;
+    simd::store(panel, whole ? load(from) : Pack<T>{});
+    simd::store(panel + kLanes<T>, whole ? load(from + kLanes<T>) : Pack<T>{});
+    if (whole) continue;
+#pragma GCC unroll 8
+    for (Index j = 0; j < kTileCols<T>; ++j) {
+      if (j < cols) panel[j] = from[j];
+    }
+  }
+}
+
+/// One strip of C's columns, from all rows of A and one panel of B.
+template <class T>
+void multiplyStrip(Span<T>& c, Index col, const View<T>& a, Range depth, const T* panel,
+                   Index panelStride, bool accumulate) {
+  for (Index row = 0; row < a.rows(); row += kTileRows) {
+    auto rows = rowPointers<kTileRows>(a, row, depth.first);
+    Tile<T> tile;
+    const T* b = panel;
+    const auto step = [&](Index p) {
+      tile.add([&](Index i) { return simd::splat(rows[i][p]); }, load(b), load(b + kLanes<T>));
+      b += panelStride;
+    };
+    Index left = depth.count;
+    for (; left >= 2; left -= 2) {
+      step(0);
+      step(1);
+      for (const T*& pointer : rows) pointer += 2;
+    }
+    if (left > 0) step(0);
+    tile.write(c, row, col, accumulate);
+  }
+}
+
+template <class T>
+void multiplyPanels(Span<T>& c, const View<T>& a, const View<T>& b, bool accumulate) {
+  if (a.cols() == 0 && !accumulate) c.setZero();
+  // NOLINTNEXTLINE(*-member-init): packPanel fills what is read.
+  alignas(16) std::array<T, kDepth * kTileCols<T>> panel;
+  const bool packingPays = a.rows() > 4 * kTileRows;
+  for (Index first = 0; first < a.cols(); first += kDepth) {
+    const Range depth{first, std::min(kDepth, a.cols() - first)};
+    for (Index col = 0; col < b.cols(); col += kTileCols<T>) {
+      const bool packed = packingPays || col + kTileCols<T> > b.cols();
+      if (packed) packPanel<T>(panel.data(), b, depth, col);
+      const T* strip = packed ? panel.data() : b.data() + first * b.outerStride() + col;
+      const Index stride = packed ? kTileCols<T> : b.outerStride();
+      multiplyStrip<T>(c, col, a, depth, strip, stride, accumulate || first > 0);
+    }
+  }
+}
+
+/// Four rows of the lower triangle of C += AᵀA, from A's panels.
+template <class T>
+void addGramRows(Span<T>& c, Index row, const T* panels, Index depth) {
+  const auto columnAt = [&](Index col) {
+    return panels + (col / kTileCols<T> * depth * kTileCols<T>)+col % kTileCols<T>;
+  };
+  for (Index col = 0; col <= row; col += kTileCols<T>) {
+    const T* a = columnAt(row);
+    const T* b = columnAt(col);
+    Tile<T> tile;
+    const auto step = [&](Index at) {
+      tile.add([&](Index i) { return simd::splat(a[at + i]); }, load(b + at),
+               load(b + at + kLanes<T>));
+    };
+    Index left = depth;
+    for (; left >= 2; left -= 2, a += 2 * kTileCols<T>, b += 2 * kTileCols<T>) {
+      step(0);
+      step(kTileCols<T>);
+    }
+    if (left > 0) step(0);
+    tile.write(c, row, col, true);
+  }
+}
+
+/// Four rows of C += A Bᵀ, as dot products of 4 rows of A with 2 rows of B at a time.
+template <class T>
+void addDotRows(Span<T>& c, Index row, Index cols, const View<T>& a, const View<T>& b) {
+  const Index length = a.cols();
+  const Index whole = length - length % kLanes<T>;
+  const auto rows = rowPointers<kTileRows>(a, row, 0);
+  for (Index col = 0; col < cols; col += 2) {
+    const auto others = rowPointers<2>(b, col, 0);
+    Tile<T> tile;
+    for (Index p = 0; p < whole; p += kLanes<T>) {
+      tile.add([&](Index i) { return load(rows[i] + p); }, load(others[0] + p),
+               load(others[1] + p));
+    }
+#pragma GCC unroll 4
+    for (Index i = 0; i < kTileRows; ++i) {
+      if (row + i >= c.rows()) break;
+      T first = simd::sum(tile.left[i]);
+      T second = simd::sum(tile.right[i]);
+#pragma GCC unroll 3
+      for (Index p = 0; p + 1 < kLanes<T>; ++p) {
+        if (whole + p >= length) break;
+        first += rows[i][whole + p] * others[0][whole + p];
+        second += rows[i][whole + p] * others[1][whole + p];
+      }
+      c(row + i, col) += first;
+      if (col + 1 < c.cols()) c(row + i, col + 1) += second;
+    }
+  }
+}
+
+/// Runs `addRows(row)` for each tile of C's rows, on all threads if the product is large.
+template <class T, class AddRows>
+void forEachTileRow(const Span<T>& c, Index depth, const AddRows& addRows) {
+  const Index tiles = divideRoundingUp(c.rows(), kTileRows);
+  const double work = static_cast<double>(c.size()) * static_cast<double>(depth);
+  parallelForIf(work > 4e6, tiles, [&](Index tile) { addRows(tile * kTileRows); });
+}
+
+}  // namespace
+
+template <class T>
+void multiply(Span<T> c, const View<T>& a, const View<T>& b) {
+  multiplyPanels<T>(c, a, b, false);
+}
+
+template <class T>
+void addProduct(Span<T> c, const View<T>& a, const View<T>& b) {
+  multiplyPanels<T>(c, a, b, true);
+}
+
+template <class T>
+void addRowProducts(Span<T> c, const View<T>& a, const View<T>& b, Part part) {
+  forEachTileRow(c, a.cols(), [&](Index row) {
+    const Index cols = part == Part::kLower ? std::min(c.cols(), row + kTileRows) : c.cols();
+    addDotRows<T>(c, row, cols, a, b);
+  });
+}
+
+template <class T>
+void addGram(Span<T> c, const View<T>& a) {
+  Row<T> panels(std::min(kDepth, a.rows()) * roundUp(a.cols(), kTileCols<T>));
+  for (Index first = 0; first < a.rows(); first += kDepth) {
+    const Range depth{first, std::min(kDepth, a.rows() - first)};
+    for (Index col = 0; col < a.cols(); col += kTileCols<T>) {
+      packPanel<T>(panels.data() + col * depth.count, a, depth, col);
+    }
+    forEachTileRow(c, depth.count,
+                   [&](Index row) { addGramRows<T>(c, row, panels.data(), depth.count); });
+  }
+}
+
+template <class T>
+void addCombination(T* y, const T* a, const View<T>& b) {
+  constexpr Index kPacks = 8;
+  const Index stride = b.outerStride();
+  Index col = 0;
+  for (; col + kPacks * kLanes<T> <= b.cols(); col += kPacks * kLanes<T>) {
+    std::array<Pack<T>, kPacks> sums{};
+    const T* row = b.data() + col;
+    for (Index i = 0; i < b.rows(); ++i, row += stride) {
+      const Pack<T> factor = simd::splat(a[i]);
+#pragma GCC unroll 8
+      for (Index p = 0; p < kPacks; ++p) sums[p] = madd(factor, load(row + p * kLanes<T>), sums[p]);
+    }
+#pragma GCC unroll 8
+    for (Index p = 0; p < kPacks; ++p) {
+      simd::store(y + col + p * kLanes<T>, load(y + col + p * kLanes<T>) + sums[p]);
+    }
+  }
+  for (Index i = 0; col < b.cols() && i < b.rows(); ++i) {
+    simd::addScaled(y + col, a[i], b.data() + i * stride + col, b.cols() - col);
+  }
+}
+
+template void addCombination(float*, const float*, const View<float>&);
+template void addCombination(double*, const double*, const View<double>&);
+template void multiply(Span<float>, const View<float>&, const View<float>&);
+template void multiply(Span<double>, const View<double>&, const View<double>&);
+template void addProduct(Span<float>, const View<float>&, const View<float>&);
+template void addProduct(Span<double>, const View<double>&, const View<double>&);
+template void addRowProducts(Span<float>, const View<float>&, const View<float>&, Part);
+template void addRowProducts(Span<double>, const View<double>&, const View<double>&, Part);
+template void addGram(Span<float>, const View<float>&);
+template void addGram(Span<double>, const View<double>&);
+
+}  // namespace lf

@@ -1,0 +1,41 @@
+// Sparse codes, as compressed rows.
+#pragma once
+
+#include <span>
+
+#include "numerics/simd.h"
+#include "numerics/types.h"
+
+namespace lf {
+
+template <class T>
+struct Codes {
+  std::vector<T> values;
+  std::vector<std::int32_t> indices;        ///< The atom of each value, rising within a row.
+  std::vector<std::int32_t> rowOffsets{0};  ///< Where each row begins, and the last ends.
+
+  [[nodiscard]] Index rows() const { return std::ssize(rowOffsets) - 1; }
+
+  /// Calls use(atom, value) for each nonzero of a row.
+  template <class Use>
+  void forEachInRow(Index row, const Use& use) const {
+    for (auto at = rowOffsets[row]; at < rowOffsets[row + 1]; ++at) use(indices[at], values[at]);
+  }
+
+  /// x += scale · Σ hⱼ atomⱼ, for one row's code and one atom per row of `atoms`.
+  void addDecoded(T* x, Index row, const Rows<T>& atoms, T scale = 1) const {
+    forEachInRow(row, [&](Index atom, T value) {
+      simd::addScaled(x, scale * value, atoms.row(atom).data(), atoms.cols());
+    });
+  }
+
+  template <class U>
+  void append(const Codes<U>& more) {
+    const auto offset = static_cast<std::int32_t>(values.size());
+    values.insert(values.end(), more.values.begin(), more.values.end());
+    indices.insert(indices.end(), more.indices.begin(), more.indices.end());
+    for (const auto end : std::span(more.rowOffsets).subspan(1)) rowOffsets.push_back(offset + end);
+  }
+};
+
+}  // namespace lf

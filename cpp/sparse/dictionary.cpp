@@ -1,0 +1,136 @@
+#include "sparse/dictionary.h"
+
+#include "numerics/conventions.h"
+#include "numerics/finite.h"
+#include "numerics/parallel.h"
+#include "numerics/products.h"
+#include "sparse/sparse_model.h"
+
+namespace lf {
+namespace {
+
+constexpr Index kManyRows = 1 << 20;
+
+}  // namespace
+
+template <class T>
+Dictionary<T>::Dictionary(Rows<T> atoms, const CodingRule& rule)
+    : atoms_(std::move(atoms)),
+      rule_(rule),
+      coder_(std::in_place, atoms_, rule, kManyRows),
+      codeProducts_(Rows<T>::Zero(atoms_.rows(), atoms_.rows())),
+      rowProducts_(Rows<T>::Zero(atoms_.rows(), atoms_.cols())),
+      uses_(Vector::Zero(atoms_.rows())) {}
+
+template <class T>
+CodedRows<T> Dictionary<T>::code(const Rows<T>& x) const {
+  const Blocks blocks{x.rows(), 32};
+  std::vector<Codes<T>> parts(blocks.count());
+  CodedRows<T> coded{{}, Rows<T>(x.rows(), x.cols())};
+  parallelFor(blocks.count(), [&](Index i) {
+    const auto rows = x.middleRows(blocks[i].first, blocks[i].count);
+    parts[i] = coder_->encode(rows).codes;
+    coded.residuals.middleRows(blocks[i].first, rows.rows()) = residualsOf<T>(rows, parts[i], atoms_);
+  });
+  for (const Codes<T>& part : parts) coded.codes.append(part);
+  coded.objective = totalObjective(coded.residuals, coded.codes, rule_.lambda);
+  return coded;
+}
+
+template <class T>
+void Dictionary<T>::forget(T keep) {
+  // Decay would otherwise end in subnormal numbers, on which arithmetic crawls.
+  const auto decay = [&](Rows<T>& sums) { sums = (keep * sums.array() + T(1e-20)) - T(1e-20); };
+  decay(codeProducts_);
+  decay(rowProducts_);
+  uses_ *= keep;
+}
+
+template <class T>
+void Dictionary<T>::remember(const Rows<T>& x, const CodedRows<T>& coded) {
+  const Codes<T>& codes = coded.codes;
+  const bool gaps = !allFinite<T>(x);
+  Row<T> filled;
+  for (Index i = 0; i < x.rows(); ++i) {
+    if (gaps) {
+      filled = coded.residuals.row(i);
+      codes.addDecoded(filled.data(), i, atoms_);
+    }
+    const T* row = gaps ? filled.data() : x.row(i).data();
+    codes.forEachInRow(i, [&](Index atom, T value) {
+      uses_[atom] += 1;
+      simd::addScaled(rowProducts_.row(atom).data(), value, row, x.cols());
+      T* products = codeProducts_.row(atom).data();
+      codes.forEachInRow(i, [&](Index other, T factor) { products[other] += value * factor; });
+    });
+  }
+}
+
+// wⱼ ∝ Bⱼ − Σ_{i≠j} Aⱼᵢ wᵢ
+template <class T>
+void Dictionary<T>::update(int passes) {
+  Row<T> negated(atoms_.cols());
+  for (int pass = 0; pass < passes; ++pass) {
+    for (Index j = 0; j < atoms_.rows(); ++j) {
+      const T weight = codeProducts_(j, j);
+      if (weight < T(1e-12)) continue;
+      negated = -rowProducts_.row(j) - weight * atoms_.row(j);
+      addCombination<T>(negated.data(), codeProducts_.row(j).data(), atoms_);
+      const T length = negated.norm();
+      if (length > T(1e-4) * weight) atoms_.row(j) = negated * (-1 / length);
+    }
+  }
+  coder_.emplace(atoms_, rule_, kManyRows);
+}
+
+template <class T>
+Indices Dictionary<T>::idleAtoms(double share) const {
+  const double least = share * uses_.mean();
+  Indices idle;
+  for (Index j = 0; j < uses_.size(); ++j) {
+    if (uses_[j] <= least) idle.push_back(j);
+  }
+  return idle;
+}
+
+template <class T>
+Indices Dictionary<T>::repeatedAtoms() const {
+  // In few dimensions many atoms must lie close together.
+  const auto d = static_cast<double>(atoms_.cols());
+  const double spacing = std::pow(static_cast<double>(atoms_.rows()), -1 / std::max(d - 1, 1.0));
+  const double limit = std::cos(0.3 * spacing);
+  Rows<T> cosines = rowProducts<T>(atoms_, atoms_);
+  if (!rule_.nonnegative) cosines = cosines.cwiseAbs();
+  Indices repeated;
+  for (Index j = 0; j < cosines.rows(); ++j) {
+    for (Index i = 0; i < cosines.rows(); ++i) {
+      if (cosines(j, i) <= limit || std::pair(uses_[j], j) >= std::pair(uses_[i], i)) continue;
+      repeated.push_back(j);
+      break;
+    }
+  }
+  return repeated;
+}
+
+template <class T>
+void Dictionary<T>::restart(const Indices& which, const Rows<T>& residuals) {
+  if (which.empty()) return;
+  const Vector errors = residuals.rowwise().norm().template cast<double>();
+  const Indices worst = descendingOrder(errors);
+  const double usual = uses_.mean();
+  for (std::size_t i = 0; i < std::min(which.size(), worst.size()); ++i) {
+    if (errors[worst[i]] < 1e-6) break;
+    const Index j = which[i];
+    atoms_.row(j) = residuals.row(worst[i]).normalized();
+    codeProducts_.row(j).setZero();
+    codeProducts_.col(j).setZero();
+    rowProducts_.row(j).setZero();
+    uses_[j] = usual / 2;  // Time to prove itself.
+  }
+  coder_.emplace(atoms_, rule_, kManyRows);
+}
+
+template class Dictionary<float>;
+template class Dictionary<double>;
+
+}  // namespace lf

@@ -1,0 +1,31 @@
+// Dictionary learning: minimizes the mean of ½ ‖x − W h‖² + λ ‖h‖₁ over atoms of unit norm.
+#pragma once
+
+#include "numerics/report.h"
+#include "sparse/sparse_model.h"
+
+namespace lf {
+
+enum class LearningMethod : std::uint8_t {
+  kOnline,  ///< An iteration is one mini-batch.
+  kBatch,   ///< An iteration codes every row, and never raises the objective.
+};
+
+struct LearningOptions {
+  std::optional<Index> nComponents;  ///< Twice the features, if not given.
+  std::optional<double> lambda;      ///< In proportion to the rows' typical norm, if not given.
+  LearningMethod method = LearningMethod::kOnline;
+  Index batchSize = 256;
+  bool nonnegative = false;
+  bool center = false;
+  std::optional<Matrix> initialLoadings;  ///< d × atoms
+  int maxIterations = 2000;
+  std::optional<double> tolerance;  ///< On the objective's relative fall; each method has a default.
+  Seed seed = kDefaultSeed;
+};
+
+template <class T>
+Fitted<SparseModel> learnDictionary(const View<T>& x, const LearningOptions& options,
+                                    const Observer<SparseModel>& observer);
+
+}  // namespace lf

@@ -1,0 +1,55 @@
+// What counts as an array of numbers, and how large one may be.
+import { LinearFactorsError } from "../errors.js";
+
+/** The storage of a matrix. */
+export type FloatArray = Float32Array | Float64Array;
+
+/** Numbers in an array or a typed array. `NaN`, `null` and `undefined` mean missing. */
+export type VectorLike = ArrayLike<number | null | undefined>;
+
+/** The most bytes that one matrix may hold, going in or coming out. */
+const MOST_BYTES = 2 ** 30;
+
+/** @internal The type's name for a typed array, in any frame or sandbox; otherwise undefined. */
+export function typedArrayName(value: unknown): string | undefined {
+  if (!ArrayBuffer.isView(value)) return undefined;
+  const name = (value as Float64Array)[Symbol.toStringTag];
+  return name.startsWith("Big") || (name as string) === "DataView" ? undefined : name;
+}
+
+/** @internal */
+export function isVector(value: unknown): value is VectorLike {
+  return Array.isArray(value) || typedArrayName(value) !== undefined;
+}
+
+/** @internal */
+export function isSingle(value: unknown): value is Float32Array {
+  return typedArrayName(value) === "Float32Array";
+}
+
+/** @internal */
+export function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !isVector(value);
+}
+
+/** @internal */
+export function isCount(value: unknown): value is number {
+  return Number.isSafeInteger(value) && (value as number) >= 0;
+}
+
+/** @internal Refuses a matrix past the limit before any memory is spent on it. */
+export function requireRoom(rows: number, cols: number, single: boolean, what: string): void {
+  const bytes = Math.max(rows, 1) * Math.max(cols, 1) * (single ? 4 : 8);
+  if (bytes <= MOST_BYTES) return;
+  throw new LinearFactorsError(
+    "too-large",
+    `${what} of ${rows} × ${cols} takes ${(bytes / 2 ** 30).toFixed(2)} GiB, and the limit is ` +
+      "1 GiB. Work in batches of rows: PCA, PPCA and FactorAnalysis fit any number from Moments.",
+  );
+}
+
+/** @internal */
+export function allocate(rows: number, cols: number, single: boolean): FloatArray {
+  requireRoom(rows, cols, single, "A matrix");
+  return single ? new Float32Array(rows * cols) : new Float64Array(rows * cols);
+}

@@ -1,0 +1,34 @@
+// One instance of the WebAssembly module, on whichever thread asks for it.
+import createEngine from "#glue";
+import type { ErrorCode } from "../errors.js";
+
+/** An operation's input and its result are plain data, as cpp/bindings defines them. */
+export type Request = Record<string, unknown>;
+
+/** A result, an error, or nothing at all if a callback interrupted the call. */
+export interface Reply {
+  result?: unknown;
+  code?: ErrorCode;
+  message?: string;
+}
+
+/** What C++ calls while it works. Neither method may throw; `report` returns false to interrupt. */
+export interface Observer {
+  isDue(): boolean;
+  report(iteration: number, objective: number, fraction: number, model: unknown): boolean;
+}
+
+export type Engine = Record<string, (request: Request) => Reply>;
+
+export function instantiate(module: WebAssembly.Module): Promise<Engine> {
+  return new Promise((resolve, reject) => {
+    const starting = createEngine({
+      instantiateWasm(imports, receive) {
+        WebAssembly.instantiate(module, imports)
+          .then((instance) => receive(instance, module))
+          .catch(reject);
+      },
+    });
+    starting.then((engine) => resolve(engine as Engine), reject);
+  });
+}

@@ -1,0 +1,9 @@
+// Emscripten's glue, which scripts/lib/bundle.js supplies from the CMake build.
+declare module "#glue" {
+  export default function createEngine(settings: {
+    instantiateWasm(
+      imports: WebAssembly.Imports,
+      receive: (instance: WebAssembly.Instance, module: WebAssembly.Module) => void,
+    ): void;
+  }): Promise<unknown>;
+}

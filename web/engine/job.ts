@@ -1,0 +1,105 @@
+// A call as data. Each public function describes its job once, and runs it here or in the worker.
+import { Table } from "../data/table.js";
+import { columnLabel, LinearFactorsError } from "../errors.js";
+import type { FitOptions, Report, Warning } from "../options/common.js";
+import type { Observer, Reply, Request } from "./engine.js";
+import { currentEngine } from "./init.js";
+import { ownedCopy, type ProgressArguments } from "./messages.js";
+import { runInWorker } from "./queue.js";
+
+export interface Job<Result, Raw = Result, Snapshot = unknown> {
+  /** A function of cpp/bindings. */
+  operation: string;
+  /** The rows to work on, which decide the precision. */
+  data?: Table;
+  /** Checked options. Callbacks and the signal stay here, and the rest goes to C++. */
+  options?: FitOptions<Snapshot> & object;
+  /** Whatever else the operation takes. */
+  inputs?: Request;
+  /** For messages, if the data has none. */
+  featureNames?: readonly string[] | undefined;
+  finish?(raw: Raw): Result;
+  snapshot?(raw: never): Snapshot;
+}
+
+function requestOf<Snapshot>(job: Job<unknown, never, Snapshot>): Request {
+  const { signal, onProgress, onWarning, ...settings } = job.options ?? {};
+  signal?.throwIfAborted();
+  return { ...settings, x: job.data, single: job.data?.single, ...job.inputs };
+}
+
+function progressListener<Snapshot>(
+  job: Job<unknown, never, Snapshot>,
+): ((...progress: ProgressArguments) => void) | undefined {
+  const onProgress = job.options?.onProgress;
+  if (!onProgress) return undefined;
+  let fraction = 0;
+  return (iteration, objective, estimate, raw) => {
+    fraction = Math.max(fraction, estimate);
+    const snapshot = (): Snapshot => job.snapshot?.(raw as never) as Snapshot;
+    onProgress({ iteration, objective, fraction, snapshot });
+  };
+}
+
+export function warn(warning: Warning, onWarning: FitOptions<unknown>["onWarning"]): void {
+  if (onWarning) onWarning(warning);
+  else console.warn(`linear-factors (${warning.code}): ${warning.message}`);
+}
+
+function conclude<Result, Raw, Snapshot>(job: Job<Result, Raw, Snapshot>, reply: Reply): Result {
+  const names = job.data?.featureNames ?? job.featureNames;
+  const withNames = (message: string): string =>
+    message.replace(/\{(\d+)\}/g, (_, column) => columnLabel(Number(column), names));
+  if (reply.code) throw new LinearFactorsError(reply.code, withNames(reply.message ?? ""));
+
+  const raw = reply.result as Raw & { report?: Report };
+  if (raw?.report) {
+    const warnings = raw.report.warnings.map(({ code, message }) => ({
+      code,
+      message: withNames(message),
+    }));
+    raw.report = { ...raw.report, warnings };
+    for (const warning of warnings) warn(warning, job.options?.onWarning);
+  }
+  return job.finish ? job.finish(raw) : (raw as Result);
+}
+
+export function run<Result, Raw, Snapshot>(job: Job<Result, Raw, Snapshot>): Result {
+  const engine = currentEngine();
+  const request = requestOf(job);
+  const listener = progressListener(job);
+  let failure: unknown;
+  if (listener) {
+    request.observer = {
+      isDue: () => true,
+      report(...progress) {
+        try {
+          listener(...progress);
+          job.options?.signal?.throwIfAborted();
+          return true;
+        } catch (error) {
+          failure = error;
+          return false;
+        }
+      },
+    } satisfies Observer;
+  }
+  const reply = engine[job.operation](request);
+  if ("result" in reply || reply.code) return conclude(job, reply);
+  const unpacked = Object.values(request).find((part) => part instanceof Table && part.failure);
+  throw unpacked ? (unpacked as Table).failure : failure;
+}
+
+/** Takes a function, so that a failed check rejects and does not throw. */
+export async function runAsync<Result, Raw, Snapshot>(
+  describeJob: () => Job<Result, Raw, Snapshot>,
+): Promise<Result> {
+  const job = describeJob();
+  const reply = await runInWorker({
+    operation: job.operation,
+    request: ownedCopy(requestOf(job)) as Request,
+    signal: job.options?.signal,
+    onProgress: progressListener(job),
+  });
+  return conclude(job, reply);
+}

@@ -1,0 +1,29 @@
+// What passes between the caller and the worker.
+import { Table } from "../data/table.js";
+import type { Reply, Request } from "./engine.js";
+
+export interface JobMessage {
+  module: WebAssembly.Module;
+  operation: string;
+  request: Request;
+  wantsProgress: boolean;
+}
+
+export type ProgressArguments = [iteration: number, objective: number, fraction: number, model: unknown];
+
+export type WorkerMessage = { progress: ProgressArguments } | { reply: Reply } | { crash: string };
+
+/** A deep copy that owns all its arrays, so that they can be transferred. */
+export function ownedCopy(value: unknown): unknown {
+  if (value instanceof Table) return { rows: value.rows, cols: value.cols, data: value.pack() };
+  // Not `slice`, which on Node's Buffer gives a view.
+  if (ArrayBuffer.isView(value)) return Uint8Array.prototype.slice.call(value);
+  if (Array.isArray(value)) return value.map(ownedCopy);
+  if (typeof value !== "object" || value === null) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, part]) => [key, ownedCopy(part)]));
+}
+
+export function buffersIn(value: unknown): ArrayBuffer[] {
+  if (ArrayBuffer.isView(value)) return [value.buffer as ArrayBuffer];
+  return typeof value === "object" && value !== null ? Object.values(value).flatMap(buffersIn) : [];
+}

@@ -1,0 +1,58 @@
+/**
+ * The linear factor models, x = W h + b + noise.
+ * @module linear-factors
+ */
+export type { FloatArray, VectorLike } from "./data/arrays.js";
+export { Matrix, type MatrixOptions } from "./data/matrix.js";
+export { SparseMatrix, type CompressedRows } from "./data/sparse-matrix.js";
+export type { FlatMatrix, MatrixLike, RowsLike } from "./data/table.js";
+export { init, type BinarySource, type InitOptions, type InitResult } from "./engine/init.js";
+export { LinearFactorsError, type ErrorCode } from "./errors.js";
+export { HighPass, type HighPassOptions } from "./high-pass.js";
+export {
+  FactorAnalysis,
+  type FactorAnalysisOptions,
+  type FactorAnalysisParameters,
+  type FitIndices,
+} from "./models/factor-analysis.js";
+export {
+  bartlettSphericity,
+  bartlettSphericityAsync,
+  kmo,
+  kmoAsync,
+  parallelAnalysis,
+  parallelAnalysisAsync,
+  rotate,
+  type ParallelAnalysis,
+  type ParallelAnalysisOptions,
+  type Rotated,
+  type RotationOptions,
+  type SamplingAdequacy,
+  type Scree,
+  type Sphericity,
+} from "./models/factor-tools.js";
+export type { GaussianModel, Outliers, Posterior, ScoreOptions } from "./models/gaussian.js";
+export { amariDistance, ICA, type ICAOptions } from "./models/ica.js";
+export type { LinearModel, ModelParameters } from "./models/model.js";
+export { PCA, type PCAOptions, type PCAParameters } from "./models/pca.js";
+export { PPCA, type PPCAOptions, type PPCAParameters } from "./models/ppca.js";
+export { SFA, type SequenceOptions, type SFAOptions } from "./models/sfa.js";
+export {
+  SparseCoding,
+  type CodingOptions,
+  type SparseCodingOptions,
+  type SparseCodingParameters,
+} from "./models/sparse-coding.js";
+export { Moments, type CovarianceOptions, type MomentsOptions } from "./moments.js";
+export type {
+  CallOptions,
+  FitOptions,
+  IterativeOptions,
+  Progress,
+  Report,
+  SeedOptions,
+  Warning,
+  WarningOptions,
+} from "./options/common.js";
+export type { Saved } from "./saving/format.js";
+export { loadModel, type Model } from "./saving/load-model.js";

@@ -1,0 +1,136 @@
+import type { VectorLike } from "../data/arrays.js";
+import type { Matrix } from "../data/matrix.js";
+import type { MatrixLike } from "../data/table.js";
+import { run, runAsync, type Job } from "../engine/job.js";
+import { Moments } from "../moments.js";
+import { ITERATIVE_RULES, type IterativeOptions } from "../options/common.js";
+import * as rules from "../options/rules.js";
+import * as field from "../saving/fields.js";
+import { ROTATION_RULES, type RotationOptions } from "./factor-tools.js";
+import { GaussianModel } from "./gaussian.js";
+import { COMMON_FIELDS, ModelKind, type Fitted } from "./kind.js";
+import type { ModelParameters } from "./model.js";
+
+/** Options of {@link FactorAnalysis.fit}. */
+export interface FactorAnalysisOptions extends IterativeOptions<FactorAnalysis>, RotationOptions {
+  /** The number of factors. Default: by parallel analysis, and at least 1. */
+  nComponents?: number | undefined;
+  /**
+   * `"ml"`, the default, and `"em"` both maximize the likelihood, with missing entries too.
+   * `"minres"` minimizes the squared residual correlations.
+   */
+  method?: "ml" | "em" | "minres" | undefined;
+}
+
+/** What {@link FactorAnalysis.fromParameters} takes. */
+export interface FactorAnalysisParameters extends ModelParameters {
+  /** The diagonal of Ψ, all above 0. */
+  noiseVariance: VectorLike;
+  /** Φ. Default: the identity. */
+  factorCorrelation?: MatrixLike | undefined;
+}
+
+/** How well the model reproduces the correlations. An index that has no meaning for a fit is absent. */
+export interface FitIndices {
+  /** The likelihood-ratio statistic against the unrestricted model, with Bartlett's correction. */
+  readonly chiSquare?: number;
+  /** Its degrees of freedom. */
+  readonly dof?: number;
+  /** The chance of a chi-square as large if the model is true. */
+  readonly pValue?: number;
+  /** The root mean square error of approximation. */
+  readonly rmsea?: number;
+  /** Its 90% confidence interval. */
+  readonly rmseaInterval?: readonly [number, number];
+  /** The Tucker–Lewis index. */
+  readonly tli?: number;
+  /** The comparative fit index. */
+  readonly cfi?: number;
+  /** The root mean square of the residual correlations, off the diagonal. */
+  readonly srmr?: number;
+  /** chiSquare − dof · log n. Lower is better. */
+  readonly bic?: number;
+}
+
+const RULES: rules.Rules<FactorAnalysisOptions> = {
+  nComponents: rules.count,
+  method: rules.name,
+  ...ROTATION_RULES,
+  ...ITERATIVE_RULES,
+};
+
+/**
+ * Factor analysis: Gaussian factors, and noise of its own variance in each feature. After an
+ * oblique rotation `loadings` is the pattern, in the data's units.
+ */
+export class FactorAnalysis extends GaussianModel {
+  /** The diagonal of Ψ, in the data's units. */
+  declare readonly noiseVariance: Float64Array;
+  /** Φ: the identity, unless the rotation is oblique. */
+  declare readonly factorCorrelation: Matrix;
+  /** The pattern for features of unit variance. */
+  declare readonly standardizedLoadings: Matrix;
+  /** The correlations of the features with the factors. */
+  declare readonly structure: Matrix;
+  /** The share of each feature's variance that is its own. */
+  declare readonly uniquenesses: Float64Array;
+  /** The share of each feature's variance that the factors explain. */
+  declare readonly communalities: Float64Array;
+  /** Each factor's share of the standardized features' total variance. */
+  declare readonly explainedVarianceRatio: Float64Array;
+  /** Empty for a snapshot, a model from parameters, or data with no regular correlation matrix. */
+  declare readonly fitIndices: FitIndices;
+
+  /** Fits rows, which may have missing entries, or a {@link Moments}. */
+  static fit(data: MatrixLike | Moments, options?: FactorAnalysisOptions): FactorAnalysis {
+    return run(fitJob(data, options));
+  }
+
+  /** {@link FactorAnalysis.fit} in a worker. */
+  static fitAsync(data: MatrixLike | Moments, options?: FactorAnalysisOptions): Promise<FactorAnalysis> {
+    return runAsync(() => fitJob(data, options));
+  }
+
+  /** A model from known values. */
+  static fromParameters(parameters: FactorAnalysisParameters): FactorAnalysis {
+    const defaults = (d: number, k: number): Record<string, unknown> => ({
+      noiseVariance: null, // It has no default, and null is refused by name.
+      factorCorrelation: {
+        rows: k,
+        cols: k,
+        data: Float64Array.from({ length: k * k }, (_, i) => Number(i % (k + 1) === 0)),
+      },
+    });
+    return FACTOR_ANALYSIS_KIND.fromParameters(parameters, defaults, "factorFromParameters");
+  }
+}
+
+const index = field.optional(field.number());
+
+/** @internal */
+export const FACTOR_ANALYSIS_KIND = new ModelKind("FactorAnalysis", (parts) => new FactorAnalysis(parts), {
+  ...COMMON_FIELDS,
+  noiseVariance: field.vector("d", field.POSITIVE),
+  factorCorrelation: field.symmetric("k"),
+  standardizedLoadings: field.matrix("d", "k"),
+  structure: field.matrix("d", "k"),
+  uniquenesses: field.vector("d"),
+  communalities: field.vector("d"),
+  explainedVarianceRatio: field.vector("k"),
+  fitIndices: field.record({
+    chiSquare: index,
+    dof: index,
+    pValue: index,
+    rmsea: index,
+    rmseaInterval: field.optional(field.list(field.number())),
+    tli: index,
+    cfi: index,
+    srmr: index,
+    bic: index,
+  }),
+});
+
+function fitJob(data: MatrixLike | Moments, options?: FactorAnalysisOptions): Job<FactorAnalysis, Fitted, FactorAnalysis> {
+  const checked = rules.checkOptions(options, RULES, "FactorAnalysis.fit");
+  return FACTOR_ANALYSIS_KIND.fitJob("factorFit", Moments.inputOf(data), checked);
+}

@@ -1,0 +1,142 @@
+// Rotation, and the functions that judge whether and how many factors there are.
+import { Matrix } from "../data/matrix.js";
+import type { MatrixLike } from "../data/table.js";
+import { run, runAsync, type Job } from "../engine/job.js";
+import { Moments } from "../moments.js";
+import {
+  CALL_RULES,
+  SEED_RULES,
+  WARNING_RULES,
+  type CallOptions,
+  type SeedOptions,
+  type WarningOptions,
+} from "../options/common.js";
+import * as rules from "../options/rules.js";
+import * as field from "../saving/fields.js";
+
+/** How factors are turned towards simple structure. */
+export interface RotationOptions extends SeedOptions, WarningOptions {
+  /** Default: `"varimax"`. The last three let the factors correlate. */
+  rotation?: "none" | "varimax" | "quartimax" | "promax" | "oblimin" | "geomin" | undefined;
+  /** Kaiser's normalization. Default, as in R: on for varimax and promax, else off. */
+  normalize?: boolean | undefined;
+}
+
+/** The result of {@link rotate}. */
+export interface Rotated {
+  /** The rotated pattern, with the factors ordered by the variance that they explain. */
+  readonly loadings: Matrix;
+  /** The k × k matrix that the given loadings were multiplied by. */
+  readonly matrix: Matrix;
+  /** Φ: the identity, unless the rotation is oblique. */
+  readonly factorCorrelation: Matrix;
+}
+
+/** Options of {@link parallelAnalysis}. */
+export interface ParallelAnalysisOptions extends SeedOptions, CallOptions {
+  /** The number of simulated data sets. Default: 40. */
+  simulations?: number | undefined;
+  /** The quantile of the simulated eigenvalues that an eigenvalue must pass. Default: 0.95. */
+  quantile?: number | undefined;
+}
+
+/** Eigenvalues beside those of uncorrelated data of the same shape. */
+export interface Scree {
+  /** How many eigenvalues lead before the first that does not pass its threshold. */
+  readonly nComponents: number;
+  /** Largest first. */
+  readonly eigenvalues: Float64Array;
+  /** What each must pass. */
+  readonly thresholds: Float64Array;
+}
+
+/** The scree for factors: of the correlation matrix with communalities on its diagonal. */
+export interface ParallelAnalysis extends Scree {
+  /** The scree for principal components: of the correlation matrix itself. */
+  readonly principal: Scree;
+}
+
+/** The Kaiser–Meyer–Olkin measure. Below 0.5, factor analysis has little to find. */
+export interface SamplingAdequacy {
+  /** Over all features. */
+  readonly overall: number;
+  /** For each feature. */
+  readonly perFeature: Float64Array;
+}
+
+/** Bartlett's test of the hypothesis that no two features are correlated. */
+export interface Sphericity {
+  /** The statistic. */
+  readonly chiSquare: number;
+  /** Its degrees of freedom. */
+  readonly dof: number;
+  /** The chance of a statistic as large if they are not. */
+  readonly pValue: number;
+}
+
+/** @internal */
+export const ROTATION_RULES: rules.Rules<RotationOptions> = {
+  rotation: rules.name,
+  normalize: rules.flag,
+  ...SEED_RULES,
+  ...WARNING_RULES,
+};
+
+const PARALLEL_RULES: rules.Rules<ParallelAnalysisOptions> = {
+  simulations: rules.wholeNumber(1, 10_000),
+  quantile: rules.share,
+  ...SEED_RULES,
+  ...CALL_RULES,
+};
+
+/** Rotates the loadings (features × factors) of uncorrelated factors. */
+export function rotate(loadings: MatrixLike, options?: RotationOptions): Rotated {
+  const checked = rules.checkOptions(options, ROTATION_RULES, "rotate");
+  const inputs = field.readFields({ loadings }, { loadings: field.matrix("d", "k") });
+  const raw = run<Rotated, Rotated, unknown>({ operation: "rotate", inputs, options: checked });
+  return {
+    loadings: new Matrix(raw.loadings),
+    matrix: new Matrix(raw.matrix),
+    factorCorrelation: new Matrix(raw.factorCorrelation),
+  };
+}
+
+function parallelJob(data: MatrixLike | Moments, options?: ParallelAnalysisOptions): Job<ParallelAnalysis> {
+  const checked = rules.checkOptions(options, PARALLEL_RULES, "parallelAnalysis");
+  return { operation: "parallelAnalysis", ...Moments.inputOf(data), options: checked };
+}
+
+/** Horn's parallel analysis: how many factors stand out from noise. Entries may be missing. */
+export function parallelAnalysis(data: MatrixLike | Moments, options?: ParallelAnalysisOptions): ParallelAnalysis {
+  return run(parallelJob(data, options));
+}
+
+/** {@link parallelAnalysis} in a worker. */
+export function parallelAnalysisAsync(data: MatrixLike | Moments, options?: ParallelAnalysisOptions): Promise<ParallelAnalysis> {
+  return runAsync(() => parallelJob(data, options));
+}
+
+function diagnosticJob<Result>(operation: string, data: MatrixLike | Moments, options?: CallOptions): Job<Result> {
+  const checked = rules.checkOptions(options, CALL_RULES, operation);
+  return { operation, ...Moments.inputOf(data), options: checked };
+}
+
+/** The Kaiser–Meyer–Olkin measure of sampling adequacy. Entries may be missing. */
+export function kmo(data: MatrixLike | Moments, options?: CallOptions): SamplingAdequacy {
+  return run(diagnosticJob<SamplingAdequacy>("kmo", data, options));
+}
+
+/** {@link kmo} in a worker. */
+export function kmoAsync(data: MatrixLike | Moments, options?: CallOptions): Promise<SamplingAdequacy> {
+  return runAsync(() => diagnosticJob<SamplingAdequacy>("kmo", data, options));
+}
+
+/** Bartlett's test of sphericity. Entries may be missing. */
+export function bartlettSphericity(data: MatrixLike | Moments, options?: CallOptions): Sphericity {
+  return run(diagnosticJob<Sphericity>("bartlettSphericity", data, options));
+}
+
+/** {@link bartlettSphericity} in a worker. */
+export function bartlettSphericityAsync(data: MatrixLike | Moments, options?: CallOptions): Promise<Sphericity> {
+  return runAsync(() => diagnosticJob<Sphericity>("bartlettSphericity", data, options));
+}

@@ -1,0 +1,99 @@
+import { Matrix } from "../data/matrix.js";
+import type { RowsLike } from "../data/table.js";
+import { run, runAsync, type Job } from "../engine/job.js";
+import { CALL_RULES, type CallOptions, type SeedOptions } from "../options/common.js";
+import { checkOptions, name } from "../options/rules.js";
+import { callOptions, LinearModel } from "./model.js";
+
+/** Options of a Gaussian model's `transform`. */
+export interface ScoreOptions extends CallOptions {
+  /** `"regression"`, the default, gives posterior means. `"bartlett"` gives unbiased scores. */
+  method?: "regression" | "bartlett" | undefined;
+}
+
+/** The distribution of h for each of some rows. */
+export interface Posterior {
+  /** Rows × components. */
+  readonly means: Matrix;
+  /** The k × k covariance for one row (default: the first). It depends only on the row's gaps. */
+  covariance(row?: number): Matrix;
+}
+
+/** How unusual each row is, judged on its observed entries. */
+export interface Outliers {
+  /** The Mahalanobis distance. Under the model its square is chi-square. */
+  readonly distance: Float64Array;
+  /** The number of observed entries. */
+  readonly dof: Float64Array;
+  /** The chance of a distance as large, under the model. */
+  readonly pValue: Float64Array;
+  /** x − b − W E[h | x], in the data's units, and 0 where x is missing. */
+  readonly residuals: Matrix;
+}
+
+const SCORE_RULES = { method: name, ...CALL_RULES };
+
+/** x ~ N(b, W Φ Wᵀ + Ψ). Every method is exact for rows with missing entries. */
+export abstract class GaussianModel extends LinearModel {
+  /** The scores of each row. */
+  transform(data: RowsLike, options?: ScoreOptions): Matrix {
+    return run(this.#transformJob(data, options));
+  }
+
+  /** `transform` in a worker. */
+  transformAsync(data: RowsLike, options?: ScoreOptions): Promise<Matrix> {
+    return runAsync(() => this.#transformJob(data, options));
+  }
+
+  /** The covariance of x under the model. */
+  covariance(): Matrix {
+    return run(this.inFeatures(this.job("gaussianCovariance")));
+  }
+
+  /** The posterior over h for each row. For a row with no entries, it is the prior. */
+  posterior(data: RowsLike): Posterior {
+    const rows = Matrix.from(data);
+    const covariance = (row = 0): Matrix =>
+      new Matrix(run(this.rowsJob<Matrix>("gaussianPosteriorCovariance", rows.row(row))));
+    return { means: this.transform(rows), covariance };
+  }
+
+  /** The mean log-likelihood of the rows. */
+  score(data: RowsLike): number {
+    return run(this.rowsJob<number>("gaussianScore", data));
+  }
+
+  /** The log-likelihood of each row's observed entries. */
+  scoreSamples(data: RowsLike): Float64Array {
+    return run(this.rowsJob<Float64Array>("gaussianScoreSamples", data));
+  }
+
+  /** The rows, with each missing entry replaced by its conditional mean. */
+  impute(data: RowsLike, options?: CallOptions): Matrix {
+    return run(this.#imputeJob(data, options));
+  }
+
+  /** `impute` in a worker. */
+  imputeAsync(data: RowsLike, options?: CallOptions): Promise<Matrix> {
+    return runAsync(() => this.#imputeJob(data, options));
+  }
+
+  /** `n` rows drawn from the model, noise included. */
+  sample(n: number, options?: SeedOptions): Matrix {
+    return this.sampleWith("gaussianSample", n, options);
+  }
+
+  /** How unusual each row is. */
+  outliers(data: RowsLike): Outliers {
+    const raw = run(this.rowsJob<Outliers>("gaussianOutliers", data));
+    return { ...raw, residuals: new Matrix({ ...raw.residuals, featureNames: this.featureNames }) };
+  }
+
+  #transformJob(data: RowsLike, options?: ScoreOptions): Job<Matrix> {
+    return this.scoresJob("gaussianTransform", data, checkOptions(options, SCORE_RULES, "transform"));
+  }
+
+  #imputeJob(data: RowsLike, options?: CallOptions): Job<Matrix> {
+    return this.inFeatures(this.rowsJob("gaussianImpute", data, callOptions(options, "impute")));
+  }
+}

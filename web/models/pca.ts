@@ -1,0 +1,117 @@
+import type { VectorLike } from "../data/arrays.js";
+import type { Matrix } from "../data/matrix.js";
+import type { MatrixLike, RowsLike } from "../data/table.js";
+import { run, runAsync, type Job } from "../engine/job.js";
+import { Moments } from "../moments.js";
+import { FIT_RULES, type CallOptions, type FitOptions } from "../options/common.js";
+import * as rules from "../options/rules.js";
+import * as field from "../saving/fields.js";
+import { COMMON_FIELDS, ModelKind, type Fitted } from "./kind.js";
+import { callOptions, LinearModel, type ModelParameters } from "./model.js";
+
+/** Options of {@link PCA.fit}. */
+export interface PCAOptions extends FitOptions<PCA> {
+  /** A count, or `"mle"` for Minka's choice. Default: the data's rank. */
+  nComponents?: number | "mle" | undefined;
+  /** Keeps the fewest components that explain this share of the variance, such as 0.95. */
+  varianceToKeep?: number | undefined;
+  /** Gives the scores unit variance. Default: false. */
+  whiten?: boolean | undefined;
+  /** Divides each column by its standard deviation first. Default: false. */
+  scale?: boolean | undefined;
+  /** The weight of the scores' mean squared step from row to row, against the error. Default: 0. */
+  slownessPenalty?: number | undefined;
+}
+
+/** What {@link PCA.fromParameters} takes. The loadings' columns must be orthonormal. */
+export interface PCAParameters extends ModelParameters {
+  /** The variance along each component. Default: ones. */
+  explainedVariance?: VectorLike | undefined;
+  /** Each component's share of the variance. Default: its share of `explainedVariance`. */
+  explainedVarianceRatio?: VectorLike | undefined;
+  /** What each column is divided by. Default: ones. */
+  scale?: VectorLike | undefined;
+  /** Whether scores are divided by the root of `explainedVariance`. Default: false. */
+  whiten?: boolean | undefined;
+}
+
+const RULES: rules.Rules<PCAOptions> = {
+  nComponents: rules.countOrMle,
+  varianceToKeep: rules.share,
+  whiten: rules.flag,
+  scale: rules.flag,
+  slownessPenalty: rules.nonnegative,
+  ...FIT_RULES,
+};
+
+/** Principal component analysis: the best linear encoder and decoder. Its loadings are orthonormal. */
+export class PCA extends LinearModel {
+  /** The variance along each component, with divisor n − 1. */
+  declare readonly explainedVariance: Float64Array;
+  /** Each component's share of the total variance. */
+  declare readonly explainedVarianceRatio: Float64Array;
+  /** What each column is divided by: ones without the `scale` option, and for a constant column. */
+  declare readonly scale: Float64Array;
+  /** Whether the scores have unit variance. */
+  declare readonly whiten: boolean;
+
+  /** Learns the components of complete rows, or of a {@link Moments}. */
+  static fit(data: MatrixLike | Moments, options?: PCAOptions): PCA {
+    return run(fitJob(data, options));
+  }
+
+  /** {@link PCA.fit} in a worker. */
+  static fitAsync(data: MatrixLike | Moments, options?: PCAOptions): Promise<PCA> {
+    return runAsync(() => fitJob(data, options));
+  }
+
+  /** A model from known values. */
+  static fromParameters(parameters: PCAParameters): PCA {
+    const defaults = (d: number, k: number): Record<string, unknown> => ({
+      scale: new Float64Array(d).fill(1),
+      explainedVariance: new Float64Array(k).fill(1),
+      explainedVarianceRatio: undefined,
+      whiten: false,
+    });
+    return PCA_KIND.fromParameters(parameters, defaults, "pcaFromParameters");
+  }
+
+  /** The scores of each row. */
+  transform(data: RowsLike, options?: CallOptions): Matrix {
+    return run(this.#transformJob(data, options));
+  }
+
+  /** {@link PCA.transform} in a worker. */
+  transformAsync(data: RowsLike, options?: CallOptions): Promise<Matrix> {
+    return runAsync(() => this.#transformJob(data, options));
+  }
+
+  /** Rows from scores. It undoes whitening and scaling. */
+  override inverseTransform(scores: RowsLike): Matrix {
+    return this.decodeWith("pcaDecode", scores);
+  }
+
+  /** The mean over rows of the squared distance between a row and its reconstruction. */
+  reconstructionError(data: RowsLike): number {
+    return run(this.rowsJob<number>("pcaError", data));
+  }
+
+  #transformJob(data: RowsLike, options?: CallOptions): Job<Matrix> {
+    return this.scoresJob("pcaTransform", data, callOptions(options, "transform"));
+  }
+}
+
+/** @internal */
+export const PCA_KIND = new ModelKind("PCA", (parts) => new PCA(parts), {
+  ...COMMON_FIELDS,
+  scale: field.vector("d", field.POSITIVE),
+  explainedVariance: field.vector("k", field.NONNEGATIVE),
+  explainedVarianceRatio: field.vector("k", field.NONNEGATIVE),
+  whiten: field.flag,
+});
+
+function fitJob(data: MatrixLike | Moments, options?: PCAOptions): Job<PCA, Fitted, PCA> {
+  const { nComponents, ...checked } = rules.checkOptions(options, RULES, "PCA.fit");
+  const choice = nComponents === "mle" ? { chooseByEvidence: true } : { nComponents };
+  return PCA_KIND.fitJob("pcaFit", Moments.inputOf(data), { ...checked, ...choice });
+}

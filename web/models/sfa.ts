@@ -1,0 +1,111 @@
+import type { Matrix } from "../data/matrix.js";
+import { shapeError, trainingTable, type MatrixLike, type RowsLike } from "../data/table.js";
+import { run, runAsync, type Job } from "../engine/job.js";
+import { CALL_RULES, FIT_RULES, type CallOptions, type FitOptions } from "../options/common.js";
+import * as rules from "../options/rules.js";
+import * as field from "../saving/fields.js";
+import { COMMON_FIELDS, ModelKind, type Fitted } from "./kind.js";
+import { LinearModel } from "./model.js";
+
+/** Options of {@link SFA.transform}. */
+export interface SequenceOptions extends CallOptions {
+  /** The lengths of the sequences that the rows are made of. No step or lag crosses a seam. */
+  sequenceLengths?: ArrayLike<number> | undefined;
+}
+
+/** Options of {@link SFA.fit}. */
+export interface SFAOptions extends FitOptions<SFA>, SequenceOptions {
+  /** The number of features. Default: the rank of the expanded data. */
+  nComponents?: number | undefined;
+  /** 2 adds all products of two inputs. Default: 1. */
+  degree?: 1 | 2 | undefined;
+  /** How many earlier rows join each row. Default: 0. */
+  lags?: number | undefined;
+}
+
+const SEQUENCE_RULES = { sequenceLengths: rules.counts, ...CALL_RULES };
+const RULES: rules.Rules<SFAOptions> = {
+  nComponents: rules.count,
+  degree: rules.wholeNumber(1, 2),
+  lags: rules.wholeNumber(0, 1_000_000),
+  ...SEQUENCE_RULES,
+  ...FIT_RULES,
+};
+
+/**
+ * Slow feature analysis: the functions of a signal that change most slowly from row to row. With
+ * `degree` or `lags`, `loadings`, `mean` and `inverseTransform` are in the expanded space.
+ */
+export class SFA extends LinearModel {
+  /** Each feature's mean squared step, smallest first. */
+  declare readonly slowness: Float64Array;
+  /** k × expanded width: the features are `filters · (expanded row − mean)`. */
+  declare readonly filters: Matrix;
+  /** The `degree` of the fit. */
+  declare readonly degree: 1 | 2;
+  /** The `lags` of the fit. */
+  declare readonly lags: number;
+  /** What is taken from each input before it is expanded: its mean with degree 2, else 0. */
+  declare readonly inputMean: Float64Array;
+  /** What it is then divided by: its standard deviation with degree 2, else 1. */
+  declare readonly inputScale: Float64Array;
+
+  /** Learns the slow features of complete rows in time order. */
+  static fit(data: MatrixLike, options?: SFAOptions): SFA {
+    return run(fitJob(data, options));
+  }
+
+  /** {@link SFA.fit} in a worker. */
+  static fitAsync(data: MatrixLike, options?: SFAOptions): Promise<SFA> {
+    return runAsync(() => fitJob(data, options));
+  }
+
+  /** The features at each row, but for the first `lags` rows of each sequence. */
+  transform(data: RowsLike, options?: SequenceOptions): Matrix {
+    return run(this.#transformJob(data, options));
+  }
+
+  /** {@link SFA.transform} in a worker. */
+  transformAsync(data: RowsLike, options?: SequenceOptions): Promise<Matrix> {
+    return runAsync(() => this.#transformJob(data, options));
+  }
+
+  /** @internal */
+  protected override get inputWidth(): number {
+    return this.inputMean.length;
+  }
+
+  #transformJob(data: RowsLike, options?: SequenceOptions): Job<Matrix> {
+    return this.scoresJob("sfaTransform", data, rules.checkOptions(options, SEQUENCE_RULES, "transform"));
+  }
+}
+
+function checkedInputWidth(parameters: object): number {
+  const { inputMean, lags, degree, mean } = parameters as SFA;
+  const linear = inputMean.length * (lags + 1);
+  const width = degree === 1 ? linear : (linear * (linear + 3)) / 2;
+  if (width === mean.length) return inputMean.length;
+  throw shapeError(`Its degree and lags give ${width} features, but mean has ${mean.length}.`);
+}
+
+/** @internal */
+export const SFA_KIND = new ModelKind(
+  "SFA",
+  (parts) => new SFA(parts),
+  {
+    ...COMMON_FIELDS,
+    filters: field.matrix("k", "d"),
+    slowness: field.vector("k", field.NONNEGATIVE),
+    degree: field.where(RULES.degree),
+    lags: field.where(RULES.lags),
+    inputMean: field.vector("inputs"),
+    inputScale: field.vector("inputs", field.POSITIVE),
+  },
+  checkedInputWidth,
+);
+
+function fitJob(rows: MatrixLike, options?: SFAOptions): Job<SFA, Fitted, SFA> {
+  const checked = rules.checkOptions(options, RULES, "SFA.fit");
+  const data = trainingTable(rows);
+  return SFA_KIND.fitJob("sfaFit", { data, rows: data.rows }, checked);
+}

@@ -1,0 +1,183 @@
+import { isObject, isSingle, requireRoom } from "../data/arrays.js";
+import type { Matrix } from "../data/matrix.js";
+import { requireCompressedRows, SparseMatrix, type CompressedRows } from "../data/sparse-matrix.js";
+import { requireColumns, trainingTable, type MatrixLike, type RowsLike } from "../data/table.js";
+import { run, runAsync, type Job } from "../engine/job.js";
+import {
+  CALL_RULES,
+  ITERATIVE_RULES,
+  type CallOptions,
+  type IterativeOptions,
+  type SeedOptions,
+} from "../options/common.js";
+import * as rules from "../options/rules.js";
+import * as field from "../saving/fields.js";
+import { COMMON_FIELDS, ModelKind, withInitialLoadings, type Fitted } from "./kind.js";
+import { LinearModel, type ModelParameters } from "./model.js";
+
+/** Options of {@link SparseCoding.fit}. */
+export interface SparseCodingOptions extends IterativeOptions<SparseCoding> {
+  /** The number of atoms. Default: twice the number of columns. */
+  nComponents?: number | undefined;
+  /** The weight of ‖h‖₁. Default: min(0.15, 1.2 / √d) times the rows' root-mean-square norm. */
+  lambda?: number | undefined;
+  /** `"online"`, the default, takes a mini-batch per iteration; `"batch"` takes every row. */
+  method?: "online" | "batch" | undefined;
+  /** The rows in a mini-batch. Default: 256. */
+  batchSize?: number | undefined;
+  /** Keeps the codes at 0 or above. Default: false. */
+  nonnegative?: boolean | undefined;
+  /** Takes the columns' means as b. Default: false, so that b = 0. */
+  center?: boolean | undefined;
+  /** Atoms to start from, features × atoms. */
+  initialLoadings?: MatrixLike | undefined;
+}
+
+/** How rows are coded. `maxNonzeros` or `maxResidual` alone selects OMP. */
+export interface CodingOptions extends CallOptions {
+  /** The exact lasso, by default, or orthogonal matching pursuit. */
+  method?: "lasso" | "omp" | undefined;
+  /** The lasso's weight of ‖h‖₁. Default: the model's. */
+  lambda?: number | undefined;
+  /** OMP stops at this many atoms. Default, if `maxResidual` is not given: a tenth of the columns. */
+  maxNonzeros?: number | undefined;
+  /** OMP stops once the residual's norm, ‖x − W h − b‖, is at most this. */
+  maxResidual?: number | undefined;
+}
+
+/** What {@link SparseCoding.fromParameters} takes. The atoms are used as given, of any length. */
+export interface SparseCodingParameters extends ModelParameters {
+  /** Default: as for rows of unit norm. */
+  lambda?: number | undefined;
+  /** Keeps the codes at 0 or above. Default: false. */
+  nonnegative?: boolean | undefined;
+  /** For `sample`. Default: 1. */
+  priorScale?: number | undefined;
+  /** For `sample`. Default: lambda · priorScale, at which the lasso is the MAP estimate. */
+  noiseVariance?: number | undefined;
+}
+
+/** @internal */
+export const LEARNING_RULES: rules.Rules<SparseCodingOptions> = {
+  nComponents: rules.count,
+  lambda: rules.nonnegative,
+  method: rules.name,
+  batchSize: rules.count,
+  nonnegative: rules.flag,
+  center: rules.flag,
+  initialLoadings: rules.anything,
+  ...ITERATIVE_RULES,
+};
+
+/** @internal */
+export const CODING_RULES: rules.Rules<CodingOptions> = {
+  method: rules.name,
+  lambda: rules.nonnegative,
+  maxNonzeros: rules.count,
+  maxResidual: rules.nonnegative,
+  ...CALL_RULES,
+};
+
+/**
+ * Sparse coding: each row is a sum of a few atoms, the columns of `loadings`. It minimizes
+ * ½ ‖x − W h − b‖² + λ ‖h‖₁. Entries may be missing, in learning and in coding.
+ */
+export class SparseCoding extends LinearModel {
+  /** λ. */
+  declare readonly lambda: number;
+  /** Whether the codes are kept at 0 or above. */
+  declare readonly nonnegative: boolean;
+  /** The scale of the Laplace (or exponential) prior that has the variance of the fit's codes. */
+  declare readonly priorScale: number;
+  /** The mean squared residual of an entry in the fit. */
+  declare readonly noiseVariance: number;
+
+  /** Learns atoms of unit norm, and orders them by how many rows use them. */
+  static fit(data: MatrixLike, options?: SparseCodingOptions): SparseCoding {
+    return run(fitJob(data, options));
+  }
+
+  /** {@link SparseCoding.fit} in a worker. */
+  static fitAsync(data: MatrixLike, options?: SparseCodingOptions): Promise<SparseCoding> {
+    return runAsync(() => fitJob(data, options));
+  }
+
+  /** A model from known atoms. */
+  static fromParameters(parameters: SparseCodingParameters): SparseCoding {
+    const defaults = (): Record<string, unknown> => ({
+      lambda: undefined,
+      nonnegative: undefined,
+      priorScale: undefined,
+      noiseVariance: undefined,
+    });
+    return SPARSE_CODING_KIND.fromParameters(parameters, defaults, "sparseFromParameters");
+  }
+
+  /** The code of each row. */
+  transform(data: RowsLike, options?: CodingOptions): SparseMatrix {
+    return run(this.#transformJob(data, options));
+  }
+
+  /** {@link SparseCoding.transform} in a worker. */
+  transformAsync(data: RowsLike, options?: CodingOptions): Promise<SparseMatrix> {
+    return runAsync(() => this.#transformJob(data, options));
+  }
+
+  /** W h + b for each code h, sparse or dense. */
+  override inverseTransform(codes: CompressedRows | RowsLike): Matrix {
+    if (!isObject(codes) || !("rowOffsets" in codes)) return super.inverseTransform(codes as RowsLike);
+    const sparse = codes as unknown as CompressedRows;
+    requireCompressedRows(sparse);
+    requireColumns({ cols: sparse.cols, featureNames: undefined }, this.nComponents, undefined, "h in this model");
+    const single = isSingle(sparse.values);
+    requireRoom(sparse.rows, this.mean.length, single, "A result");
+    return run(this.inFeatures(this.job("sparseDecode", { codes, single })));
+  }
+
+  /** The mean over rows of ½ ‖x − W h − b‖² + λ ‖h‖₁, at the lasso's codes. */
+  objective(data: RowsLike): number {
+    return run(this.rowsJob<number>("sparseObjective", data));
+  }
+
+  /** The rows, with each missing entry taken from the code of the others. */
+  impute(data: RowsLike, options?: CodingOptions): Matrix {
+    return run(this.#imputeJob(data, options));
+  }
+
+  /** {@link SparseCoding.impute} in a worker. */
+  imputeAsync(data: RowsLike, options?: CodingOptions): Promise<Matrix> {
+    return runAsync(() => this.#imputeJob(data, options));
+  }
+
+  /** `n` rows from the prior and the noise, with `priorScale` and `noiseVariance`. */
+  sample(n: number, options?: SeedOptions): Matrix {
+    return this.sampleWith("sparseSample", n, options);
+  }
+
+  #transformJob(data: RowsLike, options?: CodingOptions): Job<SparseMatrix> {
+    const checked = rules.checkOptions(options, CODING_RULES, "transform");
+    const job = this.rowsJob<SparseMatrix>("sparseTransform", data, checked);
+    const shape = { rows: job.data.rows, cols: this.nComponents };
+    return { ...job, finish: (raw) => new SparseMatrix({ ...raw, ...shape }) };
+  }
+
+  #imputeJob(data: RowsLike, options?: CodingOptions): Job<Matrix> {
+    const checked = rules.checkOptions(options, CODING_RULES, "impute");
+    return this.inFeatures(this.rowsJob("sparseImpute", data, checked));
+  }
+}
+
+/** @internal */
+export const SPARSE_CODING_KIND = new ModelKind("SparseCoding", (parts) => new SparseCoding(parts), {
+  ...COMMON_FIELDS,
+  lambda: field.number(field.NONNEGATIVE),
+  nonnegative: field.flag,
+  priorScale: field.number(field.NONNEGATIVE),
+  noiseVariance: field.number(field.NONNEGATIVE),
+});
+
+function fitJob(rows: MatrixLike, options?: SparseCodingOptions): Job<SparseCoding, Fitted, SparseCoding> {
+  const checked = rules.checkOptions(options, LEARNING_RULES, "SparseCoding.fit");
+  const data = trainingTable(rows);
+  return SPARSE_CODING_KIND.fitJob("sparseFit", { data, rows: data.rows }, withInitialLoadings(checked, data.cols));
+}
