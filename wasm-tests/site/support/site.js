@@ -83,8 +83,8 @@ export function useSite() {
     const context = await (await browserWith(args)).newContext({ viewport: WIDE, ...options });
     context.setDefaultTimeout(PATIENCE_MS);
     watch(context, [new URL(server.url).origin, new URL(url(path)).origin], problems);
-    if (initScript) await context.addInitScript(initScript);
     const page = await context.newPage();
+    if (initScript) await page.addInitScript(initScript);
     await page.goto(url(path));
     return page;
   }
