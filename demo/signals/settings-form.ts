@@ -1,0 +1,86 @@
+import { select } from "../kit/controls.ts";
+import { el } from "../kit/dom.ts";
+import { setOptions, textField } from "../tables/parts.ts";
+import { scalpPositions } from "./electrodes.ts";
+import type { Recording } from "./recording.ts";
+import type { Settings } from "./separation.ts";
+
+const PURPOSES = {
+  ICA: "ICA finds sources that are independent of one another. It is the one for blinks, heartbeats and hum.",
+  PCA: "PCA puts the largest variation first. Its components may each mix several sources.",
+  SFA: "Slow feature analysis puts the slowest signals first: drift at the top, noise at the bottom.",
+};
+const CUTOFFS = ["0.1", "0.5", "1", "2", "5", "20"];
+
+export interface SettingsForm {
+  readonly element: HTMLElement;
+  /** Throws if a field holds something unusable. */
+  read(): Settings;
+  reset(recording: Recording): void;
+}
+
+export function settingsForm(onChange: () => void): SettingsForm {
+  function changed(): void {
+    show();
+    onChange();
+  }
+
+  const method = select({
+    label: "Method",
+    options: { ICA: "ICA", PCA: "PCA", SFA: "Slow features" },
+    onChange: changed,
+  });
+  const rate = textField(
+    "Sample rate (Hz)",
+    { type: "number", min: 0, step: "any", placeholder: "Unknown" },
+    changed,
+  );
+  const cutoff = select<string>({ label: "High-pass", options: {}, onChange: changed });
+  setOptions(cutoff, [["", "Off"], ...CUTOFFS.map((hz): [string, string] => [hz, `${hz} Hz`])], "");
+  const size = textField("Components", { type: "number", min: 1, placeholder: "All" }, changed);
+  const purpose = el("p", { class: "hint", style: "max-width: none" });
+  const rateNotice = el(
+    "p",
+    { class: "notice" },
+    "The file does not give its sample rate. Enter it to see seconds and to use the high-pass, which removes the drift that misleads ICA.",
+  );
+  /** The cutoff to go back to once there is a rate. */
+  let waitingCutoff = "";
+
+  function show(): void {
+    const hasRate = rate.input.value !== "";
+    if (hasRate === cutoff.input.disabled) {
+      [cutoff.value, waitingCutoff] = hasRate ? [waitingCutoff, ""] : ["", cutoff.value];
+    }
+    cutoff.input.disabled = !hasRate;
+    rateNotice.hidden = hasRate;
+    size.element.hidden = method.value !== "ICA";
+    purpose.textContent = PURPOSES[method.value];
+  }
+
+  const controls = [method, rate, cutoff, size].map(({ element }) => element);
+  return {
+    element: el(
+      "div",
+      { class: "stack" },
+      el("div", { class: "controls" }, ...controls),
+      purpose,
+      rateNotice,
+    ),
+    read() {
+      const numberIn = ({ value }: { value: string }) => (value === "" ? undefined : Number(value));
+      const [sampleRate, nComponents] = [numberIn(rate.input), numberIn(size.input)];
+      if (sampleRate !== undefined && sampleRate <= 0)
+        throw new Error("The sample rate must be above 0.");
+      return { method: method.value, sampleRate, cutoff: numberIn(cutoff), nComponents };
+    },
+    reset({ channels, sampleRate }) {
+      const isEeg = scalpPositions(channels.map(({ name }) => name)) !== undefined;
+      rate.input.value = String(sampleRate ?? "");
+      size.input.value = "";
+      cutoff.value = isEeg && (sampleRate ?? Infinity) > 2 ? "1" : "";
+      cutoff.input.disabled = false;
+      show();
+    },
+  };
+}

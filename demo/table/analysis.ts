@@ -1,0 +1,160 @@
+// code.ts writes these same steps out for the visitor to copy.
+import { FactorAnalysis, Matrix, PCA, PPCA, rotate, type RotationOptions } from "linear-factors";
+import type { Job } from "../kit/status.ts";
+import type { Dataset } from "./dataset.ts";
+import type { Diagnosis } from "./diagnosis.ts";
+
+export type Rotation = NonNullable<RotationOptions["rotation"]>;
+
+export interface Settings {
+  model: "PCA" | "PPCA" | "FactorAnalysis";
+  /** Left out, parallel analysis chooses. */
+  nComponents?: number;
+  rotation: Rotation;
+  /** Gives every column the same variance. Factor analysis does not depend on units anyway. */
+  scale: boolean;
+  /** Of factor analysis. */
+  method: "ml" | "minres";
+}
+
+interface Solution {
+  model: PCA | PPCA | FactorAnalysis;
+  /** Columns × components, for components of unit variance. */
+  loadings: Matrix;
+  /** Rows × components. */
+  scores: Matrix;
+  /** Each component's share of the total variance. */
+  shares: number[];
+  /** Each column's share of variance that the components explain, if the columns are scaled. */
+  communalities?: ArrayLike<number>;
+  factorCorrelation: Matrix;
+  /** The data with its missing cells filled in. */
+  impute: (job: Job) => Promise<Matrix>;
+}
+
+export interface Analysis extends Solution {
+  dataset: Dataset;
+  diagnosis: Diagnosis;
+  settings: Required<Settings>;
+  /** Of the components. */
+  names: string[];
+}
+
+export const MOST_COMPONENTS = 30;
+
+const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
+const sumOfSquares = (values: number[]) => sum(values.map((value) => value ** 2));
+
+function multiply(a: Matrix, b: Matrix): Matrix {
+  const data = new Float64Array(a.rows * b.cols);
+  for (let i = 0; i < a.rows; i++) {
+    for (let k = 0; k < a.cols; k++) {
+      const factor = a.data[i * a.cols + k];
+      for (let j = 0; j < b.cols; j++) data[i * b.cols + j] += factor * b.data[k * b.cols + j];
+    }
+  }
+  return Matrix.from({ data, rows: a.rows, cols: b.cols });
+}
+
+/** Loadings L become L T, so scores H become H T⁻ᵀ, which is H T Φ as Φ = (TᵀT)⁻¹. */
+function turn(unrotated: number[][], scores: Matrix, totalVariance: number, settings: Settings) {
+  const { rotation, scale } = settings;
+  const { loadings, matrix, factorCorrelation } = rotate(unrotated, { rotation });
+  const structure = multiply(loadings, factorCorrelation);
+  const explained = (k: number) =>
+    sum(unrotated.map((_, j) => loadings.get(j, k) * structure.get(j, k)));
+  return {
+    loadings,
+    factorCorrelation,
+    scores: multiply(scores, multiply(matrix, factorCorrelation)),
+    shares: unrotated[0].map((_, k) => explained(k) / totalVariance),
+    communalities: scale ? unrotated.map(sumOfSquares) : undefined,
+  };
+}
+
+/** PCA cannot skip a cell, so PPCA fills them in first. It must leave a dimension for its noise. */
+export function fillerComponents(nComponents: number, data: Matrix): number {
+  return Math.min(nComponents, data.cols - 1);
+}
+
+async function fitPca(dataset: Dataset, settings: Required<Settings>, job: Job): Promise<Solution> {
+  const { nComponents, scale, rotation } = settings;
+  let { data } = dataset;
+  if (dataset.missing > 0) {
+    const options = { nComponents: fillerComponents(nComponents, data), scale, ...job };
+    data = await (await PPCA.fitAsync(data, options)).imputeAsync(data, { signal: job.signal });
+  }
+  const whiten = rotation !== "none";
+  const model = await PCA.fitAsync(data, { nComponents, scale, whiten, ...job });
+  const { explainedVariance, explainedVarianceRatio } = model;
+  const unrotated = model.loadings
+    .toArray()
+    .map((row) => row.map((w, k) => w * Math.sqrt(explainedVariance[k])));
+  const total = explainedVariance[0] / explainedVarianceRatio[0];
+  const scores = await model.transformAsync(data, { signal: job.signal });
+  return { model, ...turn(unrotated, scores, total, settings), impute: async () => data };
+}
+
+async function fitPpca(
+  { data }: Dataset,
+  settings: Required<Settings>,
+  job: Job,
+): Promise<Solution> {
+  const { nComponents, scale } = settings;
+  const model = await PPCA.fitAsync(data, { nComponents, scale, ...job });
+  const unrotated = model.loadings.toArray().map((row, j) => row.map((w) => w / model.scale[j]));
+  const total = sumOfSquares(unrotated.flat()) + data.cols * model.noiseVariance;
+  const scores = await model.transformAsync(data, { signal: job.signal });
+  const impute = ({ signal }: Job) => model.imputeAsync(data, { signal });
+  return { model, ...turn(unrotated, scores, total, settings), impute };
+}
+
+async function fitFactors({ data }: Dataset, settings: Settings, job: Job): Promise<Solution> {
+  const { nComponents, method, rotation } = settings;
+  const model = await FactorAnalysis.fitAsync(data, { nComponents, method, rotation, ...job });
+  return {
+    model,
+    loadings: model.standardizedLoadings,
+    scores: await model.transformAsync(data, { signal: job.signal }),
+    shares: [...model.explainedVarianceRatio],
+    communalities: model.communalities,
+    factorCorrelation: model.factorCorrelation,
+    impute: ({ signal }) => model.imputeAsync(data, { signal }),
+  };
+}
+
+/** As many as parallel analysis keeps, but two where there can be, so that there is a map to draw. */
+function automaticCount({ data }: Dataset, { parallel }: Diagnosis): number {
+  const suggested = typeof parallel === "string" ? 0 : parallel.principal.nComponents;
+  const most = Math.min(data.cols - 1, data.rows - 1, MOST_COMPONENTS);
+  return Math.max(1, Math.min(Math.max(2, suggested), most));
+}
+
+export async function analyse(
+  dataset: Dataset,
+  diagnosis: Diagnosis,
+  chosen: Settings,
+  job: Job,
+): Promise<Analysis> {
+  const isFactors = chosen.model === "FactorAnalysis";
+  const nComponents = chosen.nComponents ?? automaticCount(dataset, diagnosis);
+  const solution = isFactors
+    ? await fitFactors(dataset, chosen, job)
+    : await (chosen.model === "PCA" ? fitPca : fitPpca)(dataset, { ...chosen, nComponents }, job);
+  const prefix = isFactors ? "F" : chosen.rotation === "none" ? "PC" : "RC";
+  return {
+    ...solution,
+    dataset,
+    diagnosis,
+    settings: { ...chosen, nComponents: solution.model.nComponents },
+    names: solution.shares.map((_, k) => `${prefix}${k + 1}`),
+  };
+}
+
+export function nounOf({ settings }: Analysis): string {
+  return settings.model === "FactorAnalysis" ? "factor" : "component";
+}
+
+export function totalShare({ shares }: Analysis): number {
+  return sum(shares);
+}

@@ -1,0 +1,50 @@
+import { Matrix } from "linear-factors";
+import type { Candidate } from "../tables/parts.ts";
+import { isConstant, isCounter } from "../tables/series.ts";
+import type { Column, Table } from "../tables/table.ts";
+
+const IDENTIFIER = /^(id|index|row|.*[ _.]id)$/i;
+const LABEL = /^(class|label|target|group|cluster|category|digit)$/i;
+
+/** The columns that the visitor ticked, ready for a model. */
+export interface Dataset {
+  fileName: string;
+  table: Table;
+  columns: Column[];
+  data: Matrix;
+  /** Of cells. */
+  missing: number;
+}
+
+function reasonToLeaveOut({ name, values }: Column): string | undefined {
+  if (isConstant(values)) return "constant";
+  if (IDENTIFIER.test(name) || isCounter(values)) return "an identifier?";
+  return LABEL.test(name) ? "a label?" : undefined;
+}
+
+/** The columns of numbers. Those that do not look like measurements start unticked. */
+export function candidatesOf(table: Table): (Candidate & { column: Column })[] {
+  return table.columns
+    .filter(({ isNumeric }) => isNumeric)
+    .map((column) => {
+      const reason = reasonToLeaveOut(column);
+      const gaps = column.missing > 0 ? `${column.missing.toLocaleString("en")} missing` : "";
+      return { column, name: column.name, isTicked: !reason, remark: reason ?? gaps };
+    });
+}
+
+export function datasetOf(fileName: string, table: Table, columns: Column[]): Dataset {
+  if (columns.length < 2) throw new Error("Tick at least two columns.");
+  const featureNames = columns.map(({ name }) => name);
+  const data = Matrix.fromColumns(
+    columns.map(({ values }) => values),
+    { featureNames },
+  );
+  const missing = columns.reduce((sum, column) => sum + column.missing, 0);
+  return { fileName, table, columns, data, missing };
+}
+
+/** The table's columns that were not analysed. */
+export function otherColumns({ table, columns }: Dataset): Column[] {
+  return table.columns.filter((column) => !columns.includes(column));
+}

@@ -1,0 +1,112 @@
+import type { Matrix } from "linear-factors";
+import { button } from "../kit/controls.ts";
+import { el } from "../kit/dom.ts";
+import { download } from "../kit/files.ts";
+import type { Job } from "../kit/status.ts";
+import { uniqueNames } from "../tables/names.ts";
+import { derivedName, Saver } from "../tables/saver.ts";
+import type { CsvColumn } from "../tables/write-csv.ts";
+import type { Analysis } from "./analysis.ts";
+import { codeFor, dataFileName } from "./code.ts";
+import { otherColumns } from "./dataset.ts";
+
+const columnOf = (matrix: Matrix, j: number) => matrix.column(j) as Float64Array;
+
+/** Beside the columns that were not analysed, so that each row can be recognized. */
+function scoreColumns({ dataset, names, scores }: Analysis): CsvColumn[] {
+  const columns = [
+    ...otherColumns(dataset),
+    ...names.map((name, k) => ({ name, values: columnOf(scores, k) })),
+  ];
+  const distinct = uniqueNames(
+    columns.map(({ name }) => name),
+    "Column",
+  );
+  return columns.map((column, j) => ({ ...column, name: distinct.names[j] }));
+}
+
+function loadingColumns({ dataset, names, loadings, communalities }: Analysis): CsvColumn[] {
+  return [
+    { name: "column", words: dataset.columns.map(({ name }) => name) },
+    ...names.map((name, k) => ({ name, values: columnOf(loadings, k) })),
+    ...(communalities ? [{ name: "communality", values: Float64Array.from(communalities) }] : []),
+  ];
+}
+
+async function imputedColumns({ dataset, impute }: Analysis, job: Job): Promise<CsvColumn[]> {
+  const filled = await impute(job);
+  return dataset.table.columns.map((column) => {
+    const j = dataset.columns.indexOf(column);
+    return j < 0 ? column : { name: column.name, values: columnOf(filled, j) };
+  });
+}
+
+/** The downloads, and the code that reproduces the result. */
+export function exportsView(container: HTMLElement): (analysis: Analysis) => void {
+  let current: Analysis;
+  const saver = new Saver();
+  const code = el("code");
+  const fileName = el("code");
+  const named = (ending: string) => derivedName(current.dataset.fileName, ending);
+  const csvButton = (
+    text: string,
+    ending: string,
+    make: typeof imputedColumns | typeof scoreColumns,
+  ) => button(text, () => saver.save(named(ending), (job) => make(current, job)));
+
+  function saveModel(): void {
+    const json = JSON.stringify(current.model);
+    download(named("model.json"), new Blob([json], { type: "application/json" }));
+  }
+
+  function saveData(): void {
+    const columns = current.dataset.columns.map(({ name, values }) => ({ name, values }));
+    saver.save(dataFileName(current), () => columns, { missing: "NA" });
+  }
+
+  function copyCode(): void {
+    void saver.status.run("Copying…", async () => {
+      await navigator.clipboard.writeText(codeFor(current));
+      copy.textContent = "Copied";
+    });
+  }
+
+  const copy = button("Copy the code", copyCode);
+  const imputed = csvButton("Imputed table (CSV)", "imputed.csv", imputedColumns);
+  container.append(
+    el(
+      "div",
+      { class: "row" },
+      csvButton("Scores (CSV)", "scores.csv", scoreColumns),
+      csvButton("Loadings (CSV)", "loadings.csv", loadingColumns),
+      imputed,
+      button("Model (JSON)", saveModel),
+      saver.style.element,
+    ),
+    saver.status.element,
+    el("h3", {}, "Reproduce it in code"),
+    el(
+      "p",
+      {},
+      "Save the code as ",
+      el("code", {}, "fit.mjs"),
+      " beside ",
+      fileName,
+      ", which holds the ticked columns as they were read. With the linear-factors package installed, run ",
+      el("code", {}, "node fit.mjs"),
+      ".",
+    ),
+    el("div", { class: "row" }, copy, button("Data for the code (CSV)", saveData)),
+    el("pre", { tabindex: 0, role: "region", "aria-label": "Code" }, code),
+  );
+
+  return (analysis) => {
+    current = analysis;
+    code.textContent = codeFor(analysis);
+    fileName.textContent = dataFileName(analysis);
+    copy.textContent = "Copy the code";
+    imputed.disabled = analysis.dataset.missing === 0;
+    imputed.title = imputed.disabled ? "No cell is missing." : "";
+    saver.offerDecimalCommas(analysis.dataset.table.hasDecimalCommas);
+  };
+}

@@ -1,0 +1,98 @@
+import { button } from "../kit/controls.ts";
+import { el } from "../kit/dom.ts";
+import { dropZone } from "../kit/files.ts";
+import { type Job, Status } from "../kit/status.ts";
+import { inBackground } from "./background.ts";
+import { checkLimit, LIMITS } from "./limits.ts";
+import { showNotes } from "./parts.ts";
+import type { Edf } from "./read-edf.ts";
+import { readingOptions } from "./reading-options.ts";
+import { type Note, ReadError, type ReadOptions, type Table } from "./table.ts";
+
+/** What a page made of a file. To refuse one, it throws, and keeps what it was showing. */
+export interface Opened {
+  summary: string;
+  notes: Note[];
+}
+
+export interface OpenerOptions {
+  label: string;
+  /** By the text of its button. The first stands out. */
+  samples: Record<string, (job: Job) => Promise<File>>;
+  onTable: (table: Table, fileName: string) => Opened;
+  /** Without it, EDF files are not offered. */
+  onEdf?: (edf: Edf, fileName: string) => Opened;
+}
+
+const number = (value: number) => value.toLocaleString("en");
+
+/** The top of both pages: a place to drop a file, the samples, and how the file was read. */
+export function opener({ label, samples, onTable, onEdf }: OpenerOptions): HTMLElement[] {
+  const status = new Status();
+  const summary = el("p", { class: "file-summary", hidden: true, "aria-live": "polite" });
+  const notes = el("div", { class: "notes", hidden: true });
+  const reading = readingOptions((change) => reread(change));
+  let reread: (change: ReadOptions) => void = () => {};
+
+  function show(file: File, opened: Opened): void {
+    summary.replaceChildren(el("strong", {}, file.name), `: ${opened.summary}`);
+    summary.hidden = false;
+    showNotes(notes, opened.notes);
+  }
+
+  async function read(file: File, options: ReadOptions, { signal }: Job): Promise<void> {
+    reading.element.hidden = true;
+    checkLimit("megabytes", file.size / 1e6);
+    if (onEdf && /\.([eb]df|rec)$/i.test(file.name)) {
+      return show(file, onEdf(await inBackground("readEdf", [file], signal), file.name));
+    }
+    reread = (change) => open(async () => file, { ...options, ...change });
+    reading.element.hidden = false;
+    reading.show(options);
+    const table = await inBackground("readTable", [file, options], signal);
+    reading.show(options, table);
+    show(file, onTable(table, file.name));
+  }
+
+  function open(source: (job: Job) => Promise<File>, options: ReadOptions = {}): void {
+    void status.run("Reading…", async (job) => {
+      const file = await source(job);
+      await read(file, options, job).catch((error: unknown) => {
+        if (!(error instanceof ReadError)) throw error;
+        const choices = error.choices.map((choice) =>
+          button(choice.text, () => reread(choice.options), { small: true }),
+        );
+        const tone = choices.length > 0 ? "warning" : "error";
+        status.show(tone, el("strong", {}, file.name), `: ${error.message}`, ...choices);
+      });
+    });
+  }
+
+  const zone = dropZone({
+    label,
+    hint: "or drop one here, or paste cells from a spreadsheet",
+    accept: `.csv,.tsv,.txt,.tab,.dat${onEdf ? ",.edf,.bdf,.rec" : ""}`,
+    onFiles: ([file]) => open(async () => file),
+    onText: (text) => open(async () => new File([text], "pasted.csv")),
+  });
+  const sampleButtons = Object.entries(samples).map(([text, source], index) =>
+    button(text, () => open(source), { primary: index === 0 }),
+  );
+  const limits =
+    `Up to ${LIMITS.megabytes} MB, ${number(LIMITS.rows)} rows, ${number(LIMITS.columns)} ` +
+    `columns and ${LIMITS.values / 1e6} million values. The file stays on your device.`;
+  zone.append(el("p", { class: "hint limits" }, limits));
+  return [
+    zone,
+    el(
+      "div",
+      { class: "row" },
+      el("span", { class: "hint" }, "Or try a sample:"),
+      ...sampleButtons,
+    ),
+    status.element,
+    summary,
+    notes,
+    reading.element,
+  ];
+}
