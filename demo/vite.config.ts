@@ -2,6 +2,7 @@ import { readdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import { defineConfig } from "vite";
 import { layout } from "./kit/layout-plugin.ts";
+import { lesson } from "./lesson/typeset/plugin.ts";
 
 const root = import.meta.dirname;
 
@@ -26,7 +27,7 @@ const headers = {
 export default defineConfig({
   base: "./",
   appType: "mpa",
-  plugins: [layout()],
+  plugins: [lesson(), layout()],
   server: { headers },
   preview: { headers },
   worker: { format: "es" },

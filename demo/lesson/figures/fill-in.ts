@@ -1,0 +1,130 @@
+import { PPCA } from "linear-factors";
+import { fixed } from "../../kit/format.ts";
+import { handle } from "../../kit/handle.ts";
+import type { Point } from "../../kit/pen.ts";
+import { TABLES } from "../../samples/index.ts";
+import { list, type Numbers, squaredDistance } from "../parts/numbers.ts";
+import { FULL_INK, loadTable } from "../parts/tables.ts";
+import { cell, inked, sheet, tile } from "../parts/tiles.ts";
+import { button, slider } from "../runtime/controls.ts";
+import { derived, type Input } from "../runtime/derived.ts";
+import type { Figure } from "../runtime/figure.ts";
+import { type Codec, numberIn } from "../runtime/settings.ts";
+
+const SIDE = 8;
+const SAMPLE_COUNT = 7;
+/** The first rows of the table are the digits 0 to 9. No model here is trained on them. */
+const HELD_OUT = 10;
+
+/** A bit for each erased pixel, the first pixel in the lowest. */
+const MASK: Codec<bigint> = {
+  expected: "up to 16 hexadecimal digits",
+  parse: (text) => (/^[\da-f]{1,16}$/.test(text) ? BigInt(`0x${text}`) : undefined),
+  format: (mask) => mask.toString(16),
+};
+const THREE_ROWS = 0xffffff000000n;
+
+export default async function fillIn(figure: Figure): Promise<void> {
+  const { features, classes } = await loadTable(TABLES.digits);
+  const training = list(features.rows - HELD_OUT, (i) => i + HELD_OUT);
+  const fitTo = (indices: number[], nComponents: number) =>
+    PPCA.fit(
+      indices.map((i) => features.row(i)),
+      { nComponents },
+    );
+  const model = fitTo(training, 20);
+
+  const digit = slider(figure, "digit", { label: "Digit", min: 0, max: 9, step: 1, value: 3 });
+  const mask: Input<bigint> = { value: 0n };
+  const seed: Input<number> = { value: 0 };
+  mask.value = figure.settings.add("erased", MASK, THREE_ROWS, () => mask.value);
+  seed.value = figure.settings.add(
+    "seed",
+    numberIn([1, 999], { whole: true }),
+    1,
+    () => seed.value,
+  );
+  button(figure, "Restore the digit", () => (mask.value = 0n));
+  button(figure, "Sample again", () => (seed.value = (seed.value % 999) + 1));
+
+  const original = () => features.row(digit.value);
+  const erased = () => list(SIDE * SIDE, (i) => i).filter((i) => (mask.value >> BigInt(i)) & 1n);
+  const damaged = derived([digit, mask], () => {
+    const values = Array.from(original());
+    for (const i of erased()) values[i] = NaN;
+    return values;
+  });
+  const filled = derived([digit, mask], () => model.impute(damaged()).row(0));
+
+  const canvas = figure.plot({
+    title: "Drag the eraser",
+    label: "The digit with its erased pixels crossed out",
+    width: 5,
+    ...sheet(1, 1),
+    draw(pen) {
+      const remaining = damaged().map((value) => value || 0);
+      tile(pen, remaining, inked("x", FULL_INK), [0, 0], { gap: 0 });
+      for (const [x, y] of erased().map((i) => cell(i, SIDE))) {
+        const at = (dx: number, dy: number): Point => [(x + dx) / SIDE, (y + dy) / SIDE];
+        pen.rect(at(0, 0), at(1, 1), { color: "surface" });
+        pen.segment(at(0.35, 0.35), at(0.65, 0.65), { color: "rule-strong", width: 1 });
+        pen.segment(at(0.35, 0.65), at(0.65, 0.35), { color: "rule-strong", width: 1 });
+      }
+    },
+  });
+  const indexAt = (position: number) => Math.min(SIDE - 1, Math.floor(position * SIDE));
+  let before: Point = [4.5 / SIDE, 4.5 / SIDE];
+  handle(canvas, {
+    label: "Eraser",
+    color: "c4",
+    value: before,
+    step: 1 / SIDE,
+    describe: ([x, y]) => `column ${indexAt(x) + 1}, row ${indexAt(y) + 1}`,
+    onMove(to) {
+      // A quick drag skips pixels, so the whole stretch is erased.
+      for (let part = 0; part <= 1; part += 1 / 16) {
+        const [x, y] = before.map((from, axis) => indexAt(from + part * (to[axis] - from)));
+        mask.value |= 1n << BigInt(y * SIDE + x);
+      }
+      before = to;
+      figure.changed();
+    },
+  });
+
+  function pictures(title: string, count: number, values: (index: number) => Numbers): void {
+    figure.plot({
+      title,
+      label: title,
+      width: count > 1 ? 17 : 5,
+      ...sheet(count, 1),
+      draw(pen) {
+        const gap = count > 1 ? 0.04 : 0;
+        for (let i = 0; i < count; i++) tile(pen, values(i), inked("x", FULL_INK), [i, 0], { gap });
+      },
+    });
+  }
+  pictures("Filled in", 1, filled);
+  pictures("The original", 1, original);
+
+  const specialist = derived([digit], () =>
+    fitTo(
+      training.filter((i) => classes[i] === classes[digit.value]),
+      10,
+    ),
+  );
+  const sampleFrom = (source: () => PPCA) =>
+    derived([digit, seed], () => source().sample(SAMPLE_COUNT, { seed: seed.value }));
+  const [general, special] = [sampleFrom(() => model), sampleFrom(specialist)];
+  figure.newRow();
+  pictures("Samples from the model of all ten digits", SAMPLE_COUNT, (i) => general().row(i));
+  pictures("Samples from a model of this digit alone", SAMPLE_COUNT, (i) => special().row(i));
+
+  function errorOf(guess: Numbers): string {
+    const at = (values: Numbers) => erased().map((i) => values[i]);
+    const total = squaredDistance(at(guess), at(original()));
+    return mask.value ? fixed(Math.sqrt(total / erased().length)) : "none";
+  }
+  figure.readout("Pixels erased", () => String(erased().length));
+  figure.readout("PPCA’s error", () => errorOf(filled()));
+  figure.readout("Error of guessing [b]", () => errorOf(model.mean));
+}

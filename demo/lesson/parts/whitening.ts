@@ -1,0 +1,8 @@
+import { type Matrix, PCA } from "linear-factors";
+import type { Point } from "../../kit/pen.ts";
+import { pointsOf } from "./geometry.ts";
+
+/** Two-dimensional data with the identity as its covariance. */
+export function whitened(x: Matrix): Point[] {
+  return pointsOf(PCA.fit(x, { whiten: true }).transform(x));
+}

@@ -1,0 +1,113 @@
+/** The kit's controls, placed in a figure and tied to a key of its URL. */
+import * as kit from "../../kit/controls.ts";
+import { el, find } from "../../kit/dom.ts";
+import type { Input } from "./derived.ts";
+import type { Figure } from "./figure.ts";
+import { FLAG, numberIn, oneOf } from "./settings.ts";
+import { withSymbols } from "./symbols.ts";
+
+export function slider(
+  figure: Figure,
+  key: string,
+  options: kit.SliderOptions,
+): kit.Control<number> {
+  const control = kit.slider({ ...options, onInput: figure.changed });
+  const codec = numberIn([options.min, options.max], { whole: options.step === 1 });
+  control.value = figure.settings.add(key, codec, options.value, () => control.value);
+  find("label", control.element).replaceChildren(...withSymbols(options.label));
+  figure.controls.append(control.element);
+  return control;
+}
+
+/** The first option is the default. */
+export function select<Value extends string>(
+  figure: Figure,
+  key: string,
+  label: string,
+  options: Record<Value, string>,
+): Input<Value> {
+  const control = kit.select({ label, options, onChange: figure.changed });
+  const values = Object.keys(options) as Value[];
+  control.value = figure.settings.add(key, oneOf(values), values[0], () => control.value);
+  figure.controls.append(control.element);
+  return control;
+}
+
+export function checkbox(figure: Figure, key: string, label: string): Input<boolean> {
+  const control = kit.checkbox({ label, onChange: figure.changed });
+  control.value = figure.settings.add(key, FLAG, false, () => control.value);
+  figure.controls.append(control.element);
+  return control;
+}
+
+export function button(figure: Figure, text: string, onClick: () => void): void {
+  figure.controls.append(
+    kit.button(text, () => {
+      onClick();
+      figure.changed();
+    }),
+  );
+}
+
+export interface Player {
+  readonly element: HTMLElement;
+  setPlaying(isPlaying: boolean): void;
+}
+
+/** A Play and Pause button. While it plays, `tick` is called at each frame until it returns false. */
+export function player(figure: Figure, tick: (seconds: number) => boolean): Player {
+  let playing: object | undefined;
+  const element = kit.button("Play", () => setPlaying(!playing), { primary: true });
+  element.classList.add("player");
+
+  function setPlaying(isPlaying: boolean): void {
+    element.textContent = isPlaying ? "Pause" : "Play";
+    const run = (playing = isPlaying ? {} : undefined);
+    if (!run) return;
+    void figure.animate((seconds) => {
+      if (playing === run && !tick(seconds)) setPlaying(false);
+      return playing === run;
+    });
+  }
+
+  figure.controls.append(element);
+  return { element, setPlaying };
+}
+
+export interface StepperOptions {
+  label: string;
+  last: number;
+  perSecond: number;
+  /** 0 by default. */
+  first?: number;
+  format?: (step: number) => string;
+  /** Playing waits while this is false. */
+  isReady?: () => boolean;
+}
+
+/** The steps of an algorithm: a slider to go through them by hand, and a button to play them. */
+export function stepper(figure: Figure, options: StepperOptions): Input<number> {
+  const { label, last, perSecond, first = 0, format, isReady = () => true } = options;
+  let due = 1;
+  const play = player(figure, (seconds) => {
+    if (!isReady()) return true;
+    due += seconds * perSecond;
+    if (due < 1) return true;
+    step.value = step.value === last ? first : Math.min(last, step.value + Math.floor(due));
+    due %= 1;
+    figure.changed();
+    return step.value < last;
+  });
+  const step = slider(figure, "step", {
+    label,
+    min: first,
+    max: last,
+    step: 1,
+    value: first,
+    format,
+  });
+  play.element.addEventListener("click", () => (due = 1));
+  step.input.addEventListener("input", () => play.setPlaying(false));
+  figure.controls.append(el("div", { class: "stepper" }, play.element, step.element));
+  return step;
+}

@@ -1,0 +1,27 @@
+import { init } from "linear-factors";
+import { find } from "../../kit/dom.ts";
+import { Figure } from "./figure.ts";
+import { Settings } from "./settings.ts";
+import { keepInAddressBar, sharingTools } from "./sharing.ts";
+
+type Build = (figure: Figure) => void | Promise<void>;
+
+/** A figure's id is the name of its file. */
+const BUILDERS = import.meta.glob<Build>("../figures/*.ts", { import: "default" });
+
+/** Brings a `<figure>` of the lesson, or of its own page, to life. */
+export async function mount(element: HTMLElement): Promise<void> {
+  const isEmbedded = document.body.classList.contains("embedded");
+  const [build] = await Promise.all([BUILDERS[`../figures/${element.id}.ts`](), init()]);
+
+  const settings = new Settings(isEmbedded ? location.search : "");
+  const figure = new Figure(element, settings);
+  await build(figure);
+  for (const problem of settings.problems()) figure.status.show("warning", problem);
+  figure.refresh();
+
+  find(".figure-stage", element).replaceChildren(...figure.parts);
+  find("figcaption", element).append(sharingTools(element, settings, isEmbedded));
+  if (isEmbedded) keepInAddressBar(settings);
+  element.classList.add("ready");
+}
