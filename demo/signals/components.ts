@@ -6,6 +6,8 @@ import { hertz } from "./recording.ts";
 import { type Separation, weightsOf } from "./separation.ts";
 
 const VOLTS = new Map(Object.entries({ v: 1, mv: 1e-3, uv: 1e-6, µv: 1e-6, μv: 1e-6, nv: 1e-9 }));
+/** Blinks that are worth removing make up much of some channel's variance. */
+const LEAST_BLINK_SHARE = 0.25;
 
 export interface Component {
   name: string;
@@ -66,7 +68,10 @@ export function describeComponents(
     const strongest = shares.indexOf(Math.max(...shares));
     const share = `${percent(shares[strongest])} of ${separation.channels[strongest].name}`;
     const isBlinks =
-      positions && model instanceof ICA && looksLikeBlinks(weights, positions, model.kurtosis[k]);
+      positions &&
+      model instanceof ICA &&
+      shares[strongest] > LEAST_BLINK_SHARE &&
+      looksLikeBlinks(weights, positions, model.kurtosis[k]);
     return {
       name: `${prefix} ${k + 1}`,
       weights,

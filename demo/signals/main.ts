@@ -46,14 +46,14 @@ const refresh = refresher(status, find("#results"), async (job) => {
   workbench = new Workbench({ fileName: file.fileName, recording }, separation, timeline, saver);
 });
 
-function choose(chosen: Recording): void {
+function choose(chosen: Recording): Promise<void> {
   recording = chosen;
   timeline = undefined;
   form.reset(recording);
-  channelChoice.replaceChildren(picker("Channels", recording.channels, refresh));
+  channelChoice.replaceChildren(picker("Choose channels", recording.channels, refresh));
   find("#model").hidden = false;
   find("#results").hidden = true;
-  refresh();
+  return refresh();
 }
 
 function describe({ channels, sampleRate }: Recording): string {
@@ -69,7 +69,7 @@ function open({ recordings, notes }: Contents, fileName: string, hasDecimalComma
     "0",
   );
   rateChoice.element.hidden = recordings.length === 1;
-  choose(recordings[0]);
+  const ready = choose(recordings[0]);
 
   const { channels, sampleRate, markers } = recording;
   const { length } = channels[0].values;
@@ -78,7 +78,7 @@ function open({ recordings, notes }: Contents, fileName: string, hasDecimalComma
     sampleRate ? `${fixed(length / sampleRate, 1)} s` : count(length, "sample"),
     markers.length > 0 && count(markers.length, "annotation"),
   ];
-  return { summary: `${parts.filter(Boolean).join(", ")}.`, notes };
+  return { summary: `${parts.filter(Boolean).join(", ")}.`, notes, ready };
 }
 
 const sample = (name: string, simulate: () => CsvColumn[]) => async (job: Job) =>

@@ -59,11 +59,26 @@ export function columnVariances({ data, rows, cols }: Matrix): Float64Array {
   return squares.map((square, j) => Math.max(0, square / rows - (sums[j] / rows) ** 2));
 }
 
+function reverseRows({ data, rows, cols }: Matrix): void {
+  for (let top = 0, bottom = (rows - 1) * cols; top < bottom; top += cols, bottom -= cols) {
+    for (let j = 0; j < cols; j++) {
+      const value = data[top + j];
+      data[top + j] = data[bottom + j];
+      data[bottom + j] = value;
+    }
+  }
+}
+
+/** Forwards and then backwards, so that the delays cancel and no peak moves in time. */
 async function filter(raw: Matrix, { sampleRate, cutoff }: Settings, job: Job): Promise<Matrix> {
   if (!sampleRate || !cutoff) return raw;
   await init();
-  const highPass = new HighPass({ channels: raw.cols, sampleRate, cutoff });
-  const filtered = await inBlocks(raw, raw.cols, (block) => highPass.process(block), job.signal);
+  let filtered = raw;
+  for (let pass = 0; pass < 2; pass++) {
+    const highPass = new HighPass({ channels: raw.cols, sampleRate, cutoff });
+    filtered = await inBlocks(filtered, raw.cols, (block) => highPass.process(block), job.signal);
+    reverseRows(filtered);
+  }
   return new Matrix({ ...filtered, featureNames: raw.featureNames });
 }
 

@@ -6,6 +6,7 @@ import { electrodePosition } from "./electrodes.ts";
 
 const SAMPLE_RATE = 200;
 const SECONDS = 60;
+const MAINS_HERTZ = 49.97;
 const TIMES = Float64Array.from({ length: SAMPLE_RATE * SECONDS }, (_, i) => i / SAMPLE_RATE);
 const MONTAGE = "Fp1 Fp2 F7 F3 Fz F4 F8 T7 C3 Cz C4 T8 P7 P3 Pz P4 P8 O1 O2".split(" ");
 
@@ -109,7 +110,7 @@ export function eegSources(): Source[] {
       weights: around([0, 0.8], 0.5, 220).map((size, j) => size * positions[j][0]),
     },
     { course: heartbeat(random, 0.85), weights: positions.map(([x, y]) => 50 * x - 20 * y) },
-    { course: sine(50), weights: positions.map(() => random.uniform(1, 6)) },
+    { course: sine(MAINS_HERTZ), weights: positions.map(() => random.uniform(1, 6)) },
     { course: rhythm(random, 60, 0.6), weights: around([1, 0.1], 0.22, 18) },
     ...brain.map((name, k) => ({
       course:
@@ -134,8 +135,8 @@ export function simulateEcg(): CsvColumn[] {
   return mix(leads, [
     source(heartbeat(random, 0.82), 400),
     source(heartbeat(random, 0.43), 45),
-    source(sine(0.27), 70),
-    source(sine(50), 25),
+    source(sine(0.27), 40),
+    source(sine(MAINS_HERTZ), 25),
     source(rhythm(random, 35, 0.6), 12),
   ]);
 }

@@ -22,7 +22,7 @@ function displaySpreads(variances: Float64Array): Float64Array {
   const spreads = variances.map(Math.sqrt);
   const typical = spreads.toSorted()[spreads.length >> 1];
   const isNear = (spread: number) => Math.abs(Math.log(spread / typical)) < Math.log(SAME_SCALE);
-  return spreads.map((spread) => (isNear(spread) ? Math.max(typical, spread / 1.5) : spread));
+  return spreads.map((spread) => (isNear(spread) ? Math.max(typical, spread) : spread));
 }
 
 /** To a millionth of the spread or finer: far below any noise, and half the size of full digits. */

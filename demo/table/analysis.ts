@@ -130,6 +130,27 @@ function automaticCount({ data }: Dataset, { parallel }: Diagnosis): number {
   return Math.max(1, Math.min(Math.max(2, suggested), most));
 }
 
+/** The fit's own default, without a second parallel analysis, where that count is surely identified. */
+function automaticFactors({ data }: Dataset, { parallel }: Diagnosis): number | undefined {
+  const suggested = typeof parallel === "string" ? 0 : parallel.nComponents;
+  const count = Math.min(suggested, MOST_COMPONENTS);
+  return count >= 1 && count <= data.cols / 3 ? count : undefined;
+}
+
+function solve(
+  dataset: Dataset,
+  diagnosis: Diagnosis,
+  chosen: Settings,
+  job: Job,
+): Promise<Solution> {
+  if (chosen.model === "FactorAnalysis") {
+    const nComponents = chosen.nComponents ?? automaticFactors(dataset, diagnosis);
+    return fitFactors(dataset, { ...chosen, nComponents }, job);
+  }
+  const nComponents = chosen.nComponents ?? automaticCount(dataset, diagnosis);
+  return (chosen.model === "PCA" ? fitPca : fitPpca)(dataset, { ...chosen, nComponents }, job);
+}
+
 export async function analyse(
   dataset: Dataset,
   diagnosis: Diagnosis,
@@ -137,10 +158,7 @@ export async function analyse(
   job: Job,
 ): Promise<Analysis> {
   const isFactors = chosen.model === "FactorAnalysis";
-  const nComponents = chosen.nComponents ?? automaticCount(dataset, diagnosis);
-  const solution = isFactors
-    ? await fitFactors(dataset, chosen, job)
-    : await (chosen.model === "PCA" ? fitPca : fitPpca)(dataset, { ...chosen, nComponents }, job);
+  const solution = await solve(dataset, diagnosis, chosen, job);
   const prefix = isFactors ? "F" : chosen.rotation === "none" ? "PC" : "RC";
   return {
     ...solution,

@@ -11,6 +11,8 @@ import { type Group, groupRows, isLabel } from "./groups.ts";
 
 const MOST_POINTS = 5000;
 const MOST_ARROWS = 15;
+/** As a share of the longest. Shorter ones only crowd the middle. */
+const SHORTEST_ARROW = 0.35;
 const LONGEST_NAME = 18;
 
 interface Arrow {
@@ -93,7 +95,8 @@ export function biplotView(container: HTMLElement): (analysis: Analysis) => void
       .sort((a, b) => length(b) - length(a))
       .slice(0, showArrows.value && j >= 0 ? MOST_ARROWS : 0);
     const reach = 0.9 * Math.min(Math.max(...xs.map(Math.abs)), Math.max(...ys.map(Math.abs)));
-    const arrows = longest.map(({ name, tip }): Arrow => {
+    const clear = longest.filter((arrow) => length(arrow) >= SHORTEST_ARROW * length(longest[0]));
+    const arrows = clear.map(({ name, tip }): Arrow => {
       const gain = reach / (length(longest[0]) || 1);
       return { name, tip: [gain * tip[0], gain * tip[1]] };
     });
@@ -109,7 +112,7 @@ export function biplotView(container: HTMLElement): (analysis: Analysis) => void
     const title = (k: number) => (k < 0 ? "Row" : `${names[k]} (${percent(shares[k])})`);
     plot.setAxes({
       x: { domain: padded([...xs, ...arrows.map(({ tip }) => 1.3 * tip[0])]), label: title(i) },
-      y: { domain: padded([...ys, ...arrows.map(({ tip }) => 1.1 * tip[1])]), label: title(j) },
+      y: { domain: padded([...ys, ...arrows.map(({ tip }) => 1.3 * tip[1])]), label: title(j) },
     });
     key.replaceChildren(legend(groups.map(({ name, color }) => [name, color])));
     key.hidden = !label;

@@ -4,6 +4,7 @@ import { isConstant, isCounter } from "../tables/series.ts";
 import type { Column, Table } from "../tables/table.ts";
 
 const IDENTIFIER = /^(id|index|row|.*[ _.]id)$/i;
+const DATE = /^(date|datetime|timestamp|.*[ _.]date)$/i;
 const LABEL = /^(class|label|target|group|cluster|category|digit)$/i;
 
 /** The columns that the visitor ticked, ready for a model. */
@@ -19,6 +20,7 @@ export interface Dataset {
 function reasonToLeaveOut({ name, values }: Column): string | undefined {
   if (isConstant(values)) return "constant";
   if (IDENTIFIER.test(name) || isCounter(values)) return "an identifier?";
+  if (DATE.test(name)) return "a date?";
   return LABEL.test(name) ? "a label?" : undefined;
 }
 

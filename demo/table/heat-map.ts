@@ -44,7 +44,7 @@ function loadingsTable(analysis: Analysis, isGrouped: boolean): HTMLElement {
         ...ifScaled(() => percent(communalities?.[j] ?? 0)),
       ]),
       [
-        "Share of variance",
+        "Variance",
         ...shares.map((share) => percent(share)),
         ...ifScaled(() => percent(totalShare(analysis))),
       ],

@@ -66,9 +66,9 @@ async function fit(job: Job): Promise<void> {
 
 const refresh = refresher(status, find("#results"), fit);
 
-function startOver(): void {
+function startOver(): Promise<void> {
   prepared = undefined;
-  refresh();
+  return refresh();
 }
 
 function onTable(table: Table, fileName: string): Opened {
@@ -83,13 +83,12 @@ function onTable(table: Table, fileName: string): Opened {
     const ticked = candidates.filter(({ isTicked }) => isTicked).map(({ column }) => column);
     return datasetOf(fileName, table, ticked);
   };
-  columnChoice.replaceChildren(picker("Columns", candidates, startOver));
+  columnChoice.replaceChildren(picker("Choose columns", candidates, startOver));
   find("#model").hidden = false;
   find("#results").hidden = true;
   form.reset();
-  startOver();
   const size = `${count(table.lines.length, "row")}, ${count(candidates.length, "column")} of numbers.`;
-  return { summary: size + aside, notes: table.notes };
+  return { summary: size + aside, notes: table.notes, ready: startOver() };
 }
 
 const samples = {

@@ -26,6 +26,7 @@ function screeOf(analysis: Analysis): Scree {
     `Parallel analysis suggests ${count(scree.nComponents, nounOf(analysis))}: that many ` +
     "eigenvalues stand above what random data of this size would give. They are those of the " +
     `correlation matrix${isFactors ? ", with communalities on its diagonal" : ""}. ` +
+    (analysis.communalities ? "" : "So they describe the columns once standardized. ") +
     "Large dots are in the model.";
   return { ...scree, caption };
 }

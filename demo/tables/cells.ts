@@ -12,7 +12,7 @@ export interface Numeral {
 }
 
 const MISSING = /^(|[-–—.?]|#?n\/?a|n\.a\.|<na>|-?nan|null|#null!|none|missing)$/i;
-const PLAIN = /^[+-]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:e[+-]?\d+)?$/i;
+const PLAIN = /^[+-]?(?:\d+(?:\.\d*|,\d+)?|[.,]\d+)(?:e[+-]?\d+)?$/i;
 const AMBIGUOUS = /^[+-]?[1-9]\d{0,2}[.,]\d{3}$/;
 /** Groups of three, or of two as in India, then perhaps the other mark and a fraction. */
 const GROUPED = /^[+-]?[1-9]\d{0,2}([., '’])(?:\d{2,3}\1)*\d{3}(?:(?!\1)([.,])\d+)?$/;

@@ -42,8 +42,8 @@ function findBody(rows: Row[]): { body: Row[]; numbers: number } {
 }
 
 /**
- * Whether a row's numbers are names, such as years, wavelengths or 0, 1, 2… It takes two of three
- * signs: they are evenly spaced, they are unlike the numbers below, and a word stands among them.
+ * Whether a row's numbers are names, such as years, wavelengths or 0, 1, 2… It takes two signs.
+ * One is even spacing, one is being unlike the numbers below, and each word among them is one.
  */
 function isNumberedHeader(first: Row, below: Row[], numeric: number[]): boolean {
   const valueAt = (row: Row, j: number) => parseNumber(row.cells[j] ?? "")?.value ?? NaN;
@@ -57,8 +57,8 @@ function isNumberedHeader(first: Row, below: Row[], numeric: number[]): boolean 
     const isOnlyWhole = Number.isInteger(head) && !values.some(Number.isInteger);
     return isOnlyWhole || head < Math.min(...values) || head > Math.max(...values);
   });
-  const hasWord = numeric.some((j) => isWord(first.cells[j] ?? ""));
-  return countOf([isEven, unlike > heads.length / 2, hasWord], Boolean) >= 2;
+  const words = countOf(numeric, (j) => isWord(first.cells[j] ?? ""));
+  return Number(isEven) + Number(unlike > heads.length / 2) + words >= 2;
 }
 
 function findHeader(rows: Row[], numeric: number[]): Row | undefined {
@@ -124,6 +124,13 @@ function headerNotes(header: Row | undefined, first: Row, numeric: number[]): No
   return [{ tone: "warning", message }];
 }
 
+function noNumbers({ line, cells }: Row): ReadError {
+  return new ReadError(
+    "No rows of numbers were found. A table needs two or more columns, separated by commas, " +
+      `semicolons or tabs. Line ${line} is ${quote(cells.join(" "))}.`,
+  );
+}
+
 export function findLayout(text: string, options: ReadOptions): Layout {
   const start = text.slice(0, SAMPLE.characters);
   const readings = (options.separator ? [options.separator] : SEPARATORS).map((separator) => {
@@ -137,10 +144,7 @@ export function findLayout(text: string, options: ReadOptions): Layout {
     if (!first) throw new ReadError("The file is empty.");
     const isBroken = (reading: { rows: Row[] }) => reading.rows.some((row) => row.hasOpenQuote);
     if (readings.every(isBroken)) readings[0].rows.forEach(checkQuotes);
-    throw new ReadError(
-      "No rows of numbers were found. A table needs two or more columns, separated by commas, " +
-        `semicolons or tabs. Line ${first.line} is ${quote(first.cells.join(" "))}.`,
-    );
+    throw noNumbers(first);
   }
 
   const width = body[0].cells.length;
@@ -169,11 +173,11 @@ export function findLayout(text: string, options: ReadOptions): Layout {
     return numbers > 0 ? numbers >= countOf(measured, isWord) : !measured.some(isUnit);
   };
   const below = rows.filter(({ line }) => line > headerLine);
-  const first = below.find(isData) ?? body[0];
+  const first = below.find(isData);
+  const data = body.filter(({ line }) => first && line >= first.line);
+  if (!first || data.length === 0) throw noNumbers(header ?? rows[0]);
   const above = rows.filter(({ line }) => line < (header ?? first).line);
   const between = header ? below.filter(({ line }) => line < first.line) : [];
-  const data = body.filter(({ line }) => line >= first.line);
-  if (data.length === 0) throw new ReadError(`No rows of numbers follow line ${headerLine}.`);
   return {
     separator,
     names: header ? namesOf(header, data) : Array<string>(width).fill(""),

@@ -2,6 +2,7 @@ import { button } from "../kit/controls.ts";
 import { el } from "../kit/dom.ts";
 import { dropZone } from "../kit/files.ts";
 import { type Job, Status } from "../kit/status.ts";
+import { reducedMotion } from "../kit/theme.ts";
 import { inBackground } from "./background.ts";
 import { checkLimit, LIMITS } from "./limits.ts";
 import { showNotes } from "./parts.ts";
@@ -13,6 +14,8 @@ import { type Note, ReadError, type ReadOptions, type Table } from "./table.ts";
 export interface Opened {
   summary: string;
   notes: Note[];
+  /** Settles when the first results are on the page. */
+  ready: Promise<void>;
 }
 
 export interface OpenerOptions {
@@ -38,6 +41,12 @@ export function opener({ label, samples, onTable, onEdf }: OpenerOptions): HTMLE
     summary.replaceChildren(el("strong", {}, file.name), `: ${opened.summary}`);
     summary.hidden = false;
     showNotes(notes, opened.notes);
+    // The results lie below the fold. Bring them up, unless the visitor has scrolled meanwhile.
+    const scrolled = scrollY;
+    void opened.ready.then(() => {
+      if (scrollY === scrolled)
+        summary.scrollIntoView({ behavior: reducedMotion.matches ? "instant" : "smooth" });
+    });
   }
 
   async function read(file: File, options: ReadOptions, { signal }: Job): Promise<void> {
@@ -62,8 +71,9 @@ export function opener({ label, samples, onTable, onEdf }: OpenerOptions): HTMLE
         const choices = error.choices.map((choice) =>
           button(choice.text, () => reread(choice.options), { small: true }),
         );
-        const tone = choices.length > 0 ? "warning" : "error";
-        status.show(tone, el("strong", {}, file.name), `: ${error.message}`, ...choices);
+        const answers = choices.length > 0 && el("span", { class: "row answers" }, ...choices);
+        const tone = answers ? "warning" : "error";
+        status.show(tone, el("strong", {}, file.name), `: ${error.message}`, answers);
       });
     });
   }

@@ -58,7 +58,7 @@ export interface Candidate {
 }
 
 /** Tick boxes for columns or channels. They keep each candidate's `isTicked` up to date. */
-export function picker(noun: string, candidates: Candidate[], onChange: () => void): HTMLElement {
+export function picker(title: string, candidates: Candidate[], onChange: () => void): HTMLElement {
   const summary = el("summary");
   const boxes = candidates.map(({ name, remark, isTicked }) => {
     const box = checkbox({ label: name, value: isTicked, onChange: changed });
@@ -70,7 +70,7 @@ export function picker(noun: string, candidates: Candidate[], onChange: () => vo
     candidates.forEach((candidate, i) => (candidate.isTicked = boxes[i].value));
     const left = candidates.filter(({ isTicked }) => !isTicked).map(({ name }) => name);
     const without = left.length > 0 ? `, without ${listNames(left)}` : "";
-    summary.textContent = `${noun}: ${boxes.length - left.length} of ${boxes.length}${without}`;
+    summary.textContent = `${title}: ${boxes.length - left.length} of ${boxes.length}${without}`;
   }
 
   function changed(): void {
@@ -92,7 +92,7 @@ export function picker(noun: string, candidates: Candidate[], onChange: () => vo
     { class: "picker" },
     summary,
     el("div", { class: "row" }, tickAll("Tick all", true), tickAll("Tick none", false)),
-    el("fieldset", { "aria-label": noun }, ...boxes.map(({ element }) => element)),
+    el("fieldset", { "aria-label": title }, ...boxes.map(({ element }) => element)),
   );
 }
 

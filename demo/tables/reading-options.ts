@@ -38,10 +38,10 @@ export function readingOptions(onChange: (change: ReadOptions) => void): Reading
   });
   const header = textField(
     "Line of column names (0 for none)",
-    { type: "number", min: 0 },
+    { type: "number", min: 0, placeholder: "Automatic" },
     (text) => onChange({ headerLine: text === "" ? undefined : Number(text) }),
   );
-  const missing = textField("Also means missing", { placeholder: "-999 refused" }, (text) =>
+  const missing = textField("Also means missing", { placeholder: "Such as -999" }, (text) =>
     onChange({ missingCodes: text.split(/[,;]?\s+|;/).filter(Boolean) }),
   );
   const rows = el("div");

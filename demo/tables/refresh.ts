@@ -9,7 +9,7 @@ export function refresher(
   status: Status,
   results: HTMLElement,
   work: (job: Job) => Promise<void>,
-): () => void {
+): () => Promise<void> {
   const again = button("Run again", refresh);
   let runs = 0;
   again.hidden = true;
@@ -31,5 +31,5 @@ export function refresher(
     again.hidden = !signal?.aborted;
   }
 
-  return () => void refresh();
+  return refresh;
 }

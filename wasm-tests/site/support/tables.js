@@ -1,0 +1,36 @@
+// For the pages that read and write tables.
+import Papa from "papaparse";
+import { captureDownload } from "./checks.js";
+
+export function upload(page, name, content) {
+  const file = { name, mimeType: "application/octet-stream", buffer: Buffer.from(content) };
+  return page.locator("input[type=file]").setInputFiles(file);
+}
+
+export const press = (page, name) => page.getByRole("button", { name }).click();
+
+export const choose = (page, name, value) =>
+  page.getByRole("combobox", { name, exact: true }).selectOption(value);
+
+/** Waits for results that match the controls. */
+export const settled = (page) => page.locator('#results[aria-busy="false"]').waitFor();
+
+/** Presses a button, and gives the CSV that comes: `{ name, text, names, rows, column(name) }`. */
+export async function downloadCsv(page, button) {
+  const { name, bytes } = await captureDownload(page, () => press(page, button));
+  const text = bytes.toString();
+  const [names, ...rows] = Papa.parse(text, { dynamicTyping: true, skipEmptyLines: true }).data;
+  const column = (wanted) => rows.map((row) => row[names.indexOf(wanted)]);
+  return { name, text, names, rows, column };
+}
+
+export const toCsv = (rows, separator = ",") => rows.map((row) => row.join(separator)).join("\n");
+
+function covariance(a, b) {
+  const mean = (values) => values.reduce((sum, value) => sum + value) / values.length;
+  const [meanA, meanB] = [mean(a), mean(b)];
+  return mean(a.map((value, i) => (value - meanA) * (b[i] - meanB)));
+}
+
+export const correlation = (a, b) =>
+  covariance(a, b) / Math.sqrt(covariance(a, a) * covariance(b, b));
