@@ -200,7 +200,7 @@ describe("a file is refused, with the cause, if it", () => {
   test.each([
     ["is empty", " \n", /empty/],
     ["has only a header", join([NAMES]), /No rows of numbers/],
-    ["is prose", "Tasted on days 1 2\nall of them red, 3 sweet", /No rows of numbers/],
+    ["is prose", "Tasted on days 1 2\nand all of them were red", /No rows of numbers/],
     ["is a workbook", "PK\x03\x04\x14\0\0", /not a text file/],
     ["has an unquoted comma", WINE.replace("13.2,", "13,2,"), /Line 3 has 15 cells.* 14/],
     ["has unquoted decimal commas", "a,b\n4,5,2,5\n3,5,4,5", /Line 1 has 2 column names/],
