@@ -1,0 +1,89 @@
+import { select } from "../kit/controls.ts";
+
+const ADVICE: Record<string, string | undefined> = {
+  NotAllowedError:
+    "The microphone was refused. Allow it for this site, with the icon beside the address, and try again.",
+  NotFoundError: "No microphone was found. Plug one in and try again.",
+  OverconstrainedError: "The chosen microphone is no longer connected. Choose another.",
+  NotReadableError: "The microphone could not be started. Another program may be using it.",
+};
+
+const WITHOUT_MICROPHONE = "The bundled voices and your own files work without one.";
+
+export interface OpenOptions {
+  /** Asks for two channels, with nothing done to them. */
+  stereo: boolean;
+  /** Releases the microphone. */
+  signal: AbortSignal;
+  /** Called if the device goes away while it is open. */
+  onLost: (message: string) => void;
+}
+
+/** An audio context that lasts until `signal` aborts. Call it from a click. */
+export function startContext(signal: AbortSignal): AudioContext {
+  const context = new AudioContext();
+  signal.addEventListener("abort", () => void context.close());
+  return context;
+}
+
+/** The visitor's choice of input device, and the way to open it. */
+export class Microphone {
+  private readonly devices = select<string>({ label: "Microphone", options: { "": "Default" } });
+  readonly picker = this.devices.element;
+
+  constructor() {
+    if (!isSecureContext) return;
+    navigator.mediaDevices.addEventListener("devicechange", () => void this.listDevices());
+    void this.listDevices();
+  }
+
+  async open(context: AudioContext, { stereo, signal, onLost }: OpenOptions): Promise<AudioNode> {
+    const stream = await this.request(stereo);
+    const [track] = stream.getAudioTracks();
+    const release = () => {
+      track.stop();
+      this.devices.input.disabled = false;
+    };
+    // The visitor may have stopped while the browser was asking for permission.
+    if (signal.aborted) track.stop();
+    signal.throwIfAborted();
+    signal.addEventListener("abort", release);
+    track.addEventListener("ended", () => onLost("The microphone was disconnected."));
+    this.devices.input.disabled = true;
+    void this.listDevices(); // their names are secret until permission is given
+    return context.createMediaStreamSource(stream);
+  }
+
+  private async request(stereo: boolean): Promise<MediaStream> {
+    if (!isSecureContext) {
+      throw new Error(
+        `Browsers offer the microphone only over HTTPS or on localhost. ${WITHOUT_MICROPHONE}`,
+      );
+    }
+    // Any of the browser's three kinds of processing turns stereo into mono.
+    const audio: MediaTrackConstraints = {
+      deviceId: this.devices.value ? { exact: this.devices.value } : undefined,
+      channelCount: stereo ? 2 : 1,
+      echoCancellation: false,
+      noiseSuppression: false,
+      autoGainControl: !stereo,
+    };
+    return navigator.mediaDevices.getUserMedia({ audio }).catch((cause: Error) => {
+      const advice = ADVICE[cause.name] ?? `The microphone could not be opened (${cause.message}).`;
+      throw new Error(`${advice} ${WITHOUT_MICROPHONE}`, { cause });
+    });
+  }
+
+  private async listDevices(): Promise<void> {
+    const inputs = (await navigator.mediaDevices.enumerateDevices()).filter(
+      ({ kind, label, deviceId }) => kind === "audioinput" && label && deviceId !== "default",
+    );
+    const chosen = this.devices.value;
+    this.devices.input.replaceChildren(
+      new Option("Default", ""),
+      ...inputs.map(
+        ({ label, deviceId }) => new Option(label, deviceId, false, deviceId === chosen),
+      ),
+    );
+  }
+}

@@ -1,0 +1,126 @@
+import { ICA, LinearFactorsError, Matrix } from "linear-factors";
+import { button, readout } from "../kit/controls.ts";
+import { latest } from "../kit/latest.ts";
+import { type Job, Status } from "../kit/status.ts";
+import type { Microphone } from "./microphone.ts";
+import { MixingPad } from "./mixing-pad.ts";
+import { formatDecibels, match } from "./separation.ts";
+import { weightedSum } from "./signal.ts";
+import { slot } from "./slots.ts";
+import { TrackList, voiceColor } from "./track.ts";
+import { type Voice, VOICE_RATE, VoiceList } from "./voices.ts";
+
+const TOO_ALIKE =
+  "These mixtures hold fewer different signals than there are voices, so no method can unmix them. " +
+  "Give each voice a direction of its own, and check that no voice is there twice.";
+
+/** All that the separation sees: the mixtures. */
+async function unmix(mixtures: Float32Array[], job: Job) {
+  const data = Matrix.fromColumns(mixtures);
+  try {
+    const model = await ICA.fitAsync(data, { nComponents: mixtures.length, ...job });
+    const scores = await model.transformAsync(data, { signal: job.signal });
+    return { model, sources: mixtures.map((_, j) => Float32Array.from(scores.column(j))) };
+  } catch (error) {
+    const isRank = error instanceof LinearFactorsError && error.code === "rank";
+    throw isRank ? new Error(TOO_ALIKE, { cause: error }) : error;
+  }
+}
+
+/** The mono path: the page mixes the voices through a matrix, and ICA unmixes them. */
+export class MixPanel {
+  readonly voices: VoiceList;
+  private readonly pad = new MixingPad(() => this.remix());
+  private readonly mixtureTracks = new TrackList();
+  private readonly outputTracks = new TrackList();
+  private readonly status = new Status();
+  private readonly before = readout("In the mixtures", { quiet: true });
+  private readonly after = readout("Separation");
+  private current: Voice[] = [];
+  private mixtures: Float32Array[] = [];
+  /** After the first click on Unmix, every change is unmixed again. */
+  private isUnmixing = false;
+
+  constructor(
+    private readonly panel: HTMLElement,
+    microphone: Microphone,
+  ) {
+    this.voices = new VoiceList(microphone, (voices) => this.setVoices(voices));
+    const start = () => {
+      this.isUnmixing = true;
+      this.refit();
+    };
+    slot(panel, "voice-controls", ...this.voices.controls);
+    slot(panel, "voice-status", this.voices.status.element);
+    slot(panel, "voices", this.voices.tracks.element);
+    slot(panel, "pad", this.pad.element);
+    slot(panel, "mixtures", this.mixtureTracks.element);
+    slot(
+      panel,
+      "unmix",
+      button("Unmix", start, { primary: true }),
+      this.before.element,
+      this.after.element,
+    );
+    slot(panel, "outputs", this.outputTracks.element);
+    slot(panel, "unmix-status", this.status.element);
+  }
+
+  stop(): void {
+    void this.voices.recorder.stop();
+  }
+
+  private setVoices(voices: Voice[]): void {
+    this.current = voices;
+    this.clearResult();
+    slot(this.panel, "mixing").hidden = voices.length < 2;
+    if (voices.length < 2) return this.mixtureTracks.clear();
+    this.pad.setVoices(voices.map(({ name }) => name));
+    this.remix();
+  }
+
+  private remix(): void {
+    const signals = this.current.map(({ samples }) => samples);
+    this.mixtures = this.pad.matrix.map((weights) => weightedSum(signals, weights));
+    this.pad.setCloud(this.mixtures);
+    this.before.set(formatDecibels(...match(this.mixtures, signals).decibels));
+    this.mixtureTracks.show(
+      this.mixtures.map((samples, i) => ({ name: `Mixture ${i + 1}`, color: "x", samples })),
+      VOICE_RATE,
+    );
+    if (this.isUnmixing) this.refit();
+  }
+
+  private readonly refit = latest(async () => {
+    const { current: voices, mixtures } = this;
+    if (voices.length < 2) return;
+    const outputs = slot(this.panel, "outputs");
+    outputs.ariaBusy = "true";
+    const result = await this.status.run("Unmixing…", (job) => unmix(mixtures, job));
+    outputs.ariaBusy = String(mixtures !== this.mixtures && this.current.length >= 2);
+    if (!result || voices !== this.current) return this.clearResult();
+
+    const { model, sources } = result;
+    const { order, decibels } = match(
+      sources,
+      voices.map(({ samples }) => samples),
+    );
+    this.after.set(formatDecibels(...decibels));
+    this.pad.setFoundAxes(order.map((j) => [model.loadings.get(0, j), model.loadings.get(1, j)]));
+    this.outputTracks.show(
+      order.map((source, i) => ({
+        name: `Output ${i + 1}`,
+        color: voiceColor(i),
+        samples: sources[source],
+        note: formatDecibels(decibels[i]),
+      })),
+      VOICE_RATE,
+    );
+  }, this.status.fail);
+
+  private clearResult(): void {
+    this.outputTracks.clear();
+    this.pad.setFoundAxes([]);
+    this.after.set("–");
+  }
+}

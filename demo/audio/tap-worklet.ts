@@ -1,0 +1,33 @@
+// TypeScript's DOM library does not describe the inside of an AudioWorklet.
+declare class AudioWorkletProcessor {
+  readonly port: MessagePort;
+}
+declare function registerProcessor(name: string, processor: unknown): void;
+
+const QUANTUM = 128;
+
+/** Gathers its input into blocks, and posts each to the page. */
+class Tap extends AudioWorkletProcessor {
+  private readonly block: Float32Array[];
+  private filled = 0;
+
+  constructor({ processorOptions: { channels, blockSize } }: AudioWorkletNodeOptions) {
+    super();
+    this.block = Array.from({ length: channels }, () => new Float32Array(blockSize));
+  }
+
+  process([input]: Float32Array[][]): boolean {
+    // An input that has nothing playing into it has no channels.
+    this.block.forEach((samples, i) => {
+      if (input[i]) samples.set(input[i], this.filled);
+      else samples.fill(0, this.filled);
+    });
+    this.filled = (this.filled + QUANTUM) % this.block[0].length;
+    if (this.filled === 0) this.port.postMessage(this.block);
+    return true;
+  }
+}
+
+registerProcessor("tap", Tap);
+
+export {};
