@@ -1,0 +1,36 @@
+import type { Size } from "./area.ts";
+
+export type Context = CanvasRenderingContext2D | OffscreenCanvasRenderingContext2D;
+
+export function contextOf(
+  canvas: HTMLCanvasElement | OffscreenCanvas,
+  settings?: CanvasRenderingContext2DSettings,
+): Context {
+  const context = canvas.getContext("2d", settings) as Context | null;
+  if (!context) throw new Error("The browser has no memory left for an image of this size.");
+  return context;
+}
+
+/** Draws on a blank canvas, and gives its pixels. */
+export function render({ width, height }: Size, draw: (context: Context) => void): ImageData {
+  const context = contextOf(new OffscreenCanvas(width, height), { willReadFrequently: true });
+  draw(context);
+  return context.getImageData(0, 0, width, height);
+}
+
+export function canvasOf(pixels: ImageData): OffscreenCanvas {
+  const canvas = new OffscreenCanvas(pixels.width, pixels.height);
+  contextOf(canvas, { willReadFrequently: true }).putImageData(pixels, 0, 0);
+  return canvas;
+}
+
+/** Shows pixels on a canvas of the page, which takes their size. */
+export function showPixels(
+  canvas: HTMLCanvasElement,
+  { data, width, height }: Size & { data: ArrayLike<number> },
+): void {
+  const pixels = new ImageData(width, height);
+  pixels.data.set(data);
+  Object.assign(canvas, { width, height });
+  contextOf(canvas).putImageData(pixels, 0, 0);
+}

@@ -1,0 +1,44 @@
+import { el, setAttributes } from "../kit/dom.ts";
+import { clamp } from "./area.ts";
+
+const KEY_STEPS: Partial<Record<string, number>> = {
+  ArrowLeft: -5,
+  ArrowDown: -5,
+  ArrowRight: 5,
+  ArrowUp: 5,
+  Home: -100,
+  End: 100,
+};
+
+/** The slider between before and after. It sets `--split` on the frame, and CSS does the rest. */
+export function divider(frame: HTMLElement): HTMLElement {
+  const handle = el("div", {
+    class: "divider",
+    role: "slider",
+    tabindex: 0,
+    "aria-label": "Divider between before and after",
+  });
+  let split = 50;
+
+  function moveTo(percent: number): void {
+    split = clamp(percent, 0, 100);
+    frame.style.setProperty("--split", `${split}%`);
+    const rounded = Math.round(split);
+    setAttributes(handle, { "aria-valuenow": rounded, "aria-valuetext": `${rounded}% before` });
+  }
+
+  handle.addEventListener("pointerdown", ({ pointerId }) => handle.setPointerCapture(pointerId));
+  handle.addEventListener("pointermove", ({ pointerId, clientX }) => {
+    if (!handle.hasPointerCapture(pointerId)) return;
+    const { left, width } = frame.getBoundingClientRect();
+    moveTo((100 * (clientX - left)) / width);
+  });
+  handle.addEventListener("keydown", (event) => {
+    const step = KEY_STEPS[event.key];
+    if (step === undefined) return;
+    event.preventDefault();
+    moveTo(split + step);
+  });
+  moveTo(split);
+  return handle;
+}

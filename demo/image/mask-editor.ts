@@ -1,0 +1,152 @@
+import { button, slider } from "../kit/controls.ts";
+import { el, setAttributes } from "../kit/dom.ts";
+import { Random } from "../kit/random.ts";
+import { type Area, centreOf, type Point, type Size, wholeOf } from "./area.ts";
+import { type Context, contextOf } from "./canvas.ts";
+import type { Drawing, Tool } from "./gestures.ts";
+import { drawMarks, type Mark, scratches, type Stroke } from "./marks.ts";
+
+/** Rare in photographs, and the same in both themes. */
+const MASK_COLOUR = "#ff2d8a";
+const MODES = { paint: "Paint", erase: "Erase", move: "Move" };
+
+type Mode = keyof typeof MODES;
+
+export interface MaskEvents {
+  onChange(): void;
+  /** The brush has moved, or changed its size. */
+  onBrush(area: Area, isActive: boolean): void;
+}
+
+/** The mask, its history, and the brush and buttons that make it. */
+export class MaskEditor implements Tool {
+  readonly controls: HTMLElement[];
+  private readonly events: MaskEvents;
+  /** Each state of the mask, the present one last. A finished state is never changed. */
+  private history: (readonly Mark[])[] = [[]];
+  private mode: Mode = "paint";
+  private at: Point = { x: 0, y: 0 };
+  private size: Size = { width: 1, height: 1 };
+  private readonly random = new Random(3);
+  private readonly layer = new OffscreenCanvas(1, 1);
+  private readonly width = slider({
+    label: "Brush size",
+    min: 2,
+    max: 64,
+    step: 1,
+    value: 8,
+    format: (width) => `${width} px`,
+    onInput: () => this.showBrush(),
+  });
+  private readonly modeButtons = Object.entries(MODES).map(([mode, text]) =>
+    button(text, () => this.setMode(mode as Mode), { small: true }),
+  );
+
+  constructor(events: MaskEvents) {
+    this.events = events;
+    const small = (text: string, action: () => void) => button(text, action, { small: true });
+    const group = (label: string, ...buttons: HTMLElement[]) =>
+      el("fieldset", {}, el("legend", {}, label), el("div", { class: "row" }, ...buttons));
+    this.controls = [
+      group(
+        "Mask",
+        el("div", { class: "segments" }, ...this.modeButtons),
+        small("Undo", () => this.undo()),
+        small("Clear", () => this.change([])),
+      ),
+      this.width.element,
+      group(
+        "Add simulated damage",
+        small("Scratches", () => this.addScratches()),
+        small("Text", () => this.add({ kind: "text", size: this.size })),
+        small("Half the pixels", () => this.add({ kind: "speckle", size: this.size })),
+      ),
+    ];
+  }
+
+  get marks(): readonly Mark[] {
+    return this.history[this.history.length - 1];
+  }
+
+  get step(): number {
+    return this.width.value / 2;
+  }
+
+  get position(): Point {
+    return this.at;
+  }
+
+  set position(point: Point) {
+    this.at = point;
+    this.showBrush();
+  }
+
+  /** Starts an empty mask. */
+  open({ width, height }: Size): void {
+    this.size = { width, height };
+    this.history = [[]];
+    this.at = centreOf(wholeOf(this.size));
+    this.setMode("paint");
+  }
+
+  addScratches(): void {
+    this.add(...scratches(this.size, this.random));
+  }
+
+  startDrawing(at: Point): Drawing | undefined {
+    if (this.mode === "move") return undefined;
+    const stroke: Stroke = { kind: this.mode, points: [at], width: this.width.value };
+    this.add(stroke);
+    return {
+      extend: (to) => {
+        stroke.points.push(to);
+        this.events.onChange();
+      },
+      discard: () => this.undo(),
+    };
+  }
+
+  /** Tints the masked pixels. The marks get a layer of their own, so that erasing spares the photograph. */
+  draw(context: Context): void {
+    const { layer, size } = this;
+    const { width, height } = context.canvas;
+    Object.assign(layer, { width, height });
+    const tint = contextOf(layer);
+    tint.setTransform(context.getTransform());
+    drawMarks(tint, this.marks);
+    tint.globalCompositeOperation = "source-in";
+    tint.fillStyle = MASK_COLOUR;
+    tint.fillRect(0, 0, size.width, size.height);
+    context.resetTransform();
+    context.drawImage(layer, 0, 0);
+  }
+
+  private add(...marks: Mark[]): void {
+    this.change([...this.marks, ...marks]);
+  }
+
+  private change(marks: Mark[]): void {
+    this.history.push(marks);
+    this.events.onChange();
+  }
+
+  private undo(): void {
+    if (this.history.length === 1) return;
+    this.history.pop();
+    this.events.onChange();
+  }
+
+  private setMode(mode: Mode): void {
+    this.mode = mode;
+    Object.keys(MODES).forEach((name, i) => {
+      setAttributes(this.modeButtons[i], { "aria-pressed": String(name === mode) });
+    });
+    this.showBrush();
+  }
+
+  private showBrush(): void {
+    const width = this.width.value;
+    const area = { x: this.at.x - width / 2, y: this.at.y - width / 2, width, height: width };
+    this.events.onBrush(area, this.mode !== "move");
+  }
+}

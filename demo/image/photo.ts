@@ -1,0 +1,62 @@
+import { pixelCount, type Size, sizeText } from "./area.ts";
+import { inBackground } from "./background.ts";
+import type { Picture } from "./picture.ts";
+
+const MAX_MEGAPIXELS = 52;
+const MAX_SIDE = 16_384;
+const MIN_SIDE = 16;
+
+/** The image that is open. */
+export interface Photo extends Picture {
+  name: string;
+  isGrey: boolean;
+  /** A bundled sample is clean, so the page offers it with simulated damage. */
+  isSample: boolean;
+}
+
+/** An <img> knows its size from the file's header, before any pixel is decoded. */
+function measure(file: File): Promise<Size> {
+  const image = new Image();
+  return new Promise<Size>((resolve, reject) => {
+    image.onload = () => resolve({ width: image.naturalWidth, height: image.naturalHeight });
+    image.onerror = reject;
+    image.src = URL.createObjectURL(file);
+  }).finally(() => URL.revokeObjectURL(image.src));
+}
+
+function requireWorkableSize(name: string, size: Size): void {
+  const { width, height } = size;
+  const refuse = (rule: string) => new Error(`${name} is ${sizeText(size)} pixels. ${rule}`);
+  if (Math.min(width, height) < MIN_SIDE) {
+    throw refuse(`Each side must be at least ${MIN_SIDE} pixels, to hold a patch.`);
+  }
+  if (pixelCount(size) > MAX_MEGAPIXELS * 1e6 || Math.max(width, height) > MAX_SIDE) {
+    throw refuse(
+      `This page takes up to ${MAX_MEGAPIXELS} megapixels, and ${MAX_SIDE} pixels a side. ` +
+        "Crop or reduce it first.",
+    );
+  }
+}
+
+export async function openPhoto(
+  file: File,
+  isSample: boolean,
+  signal: AbortSignal,
+): Promise<Photo> {
+  function undecodable(cause: unknown): never {
+    throw new Error(
+      `This browser cannot decode ${file.name}: it is damaged, or not in a format that the ` +
+        "browser reads. JPEG, PNG and WebP work everywhere; export a HEIC, TIFF, SVG or raw file " +
+        "as one of those.",
+      { cause },
+    );
+  }
+  requireWorkableSize(file.name, await measure(file).catch(undecodable));
+  const decoded = await inBackground("decode", [file], signal).catch(undecodable);
+  return { ...decoded, name: file.name, isSample };
+}
+
+/** ("cat.jpg", "denoised.png") → "cat-denoised.png". */
+export function derivedName(photo: Photo, suffix: string): string {
+  return `${photo.name.replace(/\.[^.]+$/, "")}-${suffix}`;
+}

@@ -1,0 +1,17 @@
+import { pixelCount, type Size } from "./area.ts";
+
+const REDUCED_PIXELS = 1_500_000;
+
+/** An image, with a copy that is small enough to draw and to learn from at once. */
+export interface Picture {
+  pixels: ImageData;
+  /** `pixels` itself, if that is small enough. */
+  reduced: ImageData;
+}
+
+export const needsReducing = (size: Size): boolean => pixelCount(size) > REDUCED_PIXELS;
+
+export function reducedSize(size: Size): Size {
+  const scale = Math.sqrt(REDUCED_PIXELS / pixelCount(size));
+  return { width: Math.floor(size.width * scale), height: Math.floor(size.height * scale) };
+}
