@@ -169,6 +169,15 @@ describe("with a microphone", () => {
     await track("Take 1").waitFor();
   });
 
+  test("a microphone that is unplugged in mid-take is reported, and the take is kept", async () => {
+    const { page, click, read, track, message } = await open({ microphone });
+    await click("Record a take");
+    await eventually(() => read("Recorded")).toBeGreaterThan(1.5);
+    await page.evaluate(() => window.microphoneTracks[0].dispatchEvent(new Event("ended")));
+    await message("The microphone was disconnected").waitFor();
+    expect(await track("Take 1").count()).toBe(1);
+  });
+
   test("a silent take is explained, and replaces no voice", async () => {
     const { record, message, track } = await open({
       microphone: writeWav("muted.wav", [new Float64Array(RATE)]),

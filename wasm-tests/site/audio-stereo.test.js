@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { openAudio } from "./support/audio-page.js";
-import { expectAccessible, expectNoOverflow } from "./support/checks.js";
+import { captureDownload, expectAccessible, expectNoOverflow } from "./support/checks.js";
 import { eventually, NARROW, samplePath, useSite } from "./support/site.js";
 import {
   blend,
@@ -37,6 +37,16 @@ test("an uploaded stereo file of panned voices is told from a room, and separate
   await upload(writeWav("panned.wav", [blend(a, 0.6, b, 0.3), blend(a, 0.25, b, 0.6)]));
   await eventually(() => treatedAs(panel)).toBe("Instantaneous");
   expect(separationOf(await sourcesOf(download), [a, b])).toBeGreaterThan(35);
+});
+
+test("all channels download as one file, which opens again", async () => {
+  const { page, panel, click, upload, track } = await open();
+  await click("Try a simulated room");
+  await track("Source 2").waitFor();
+  const { name, bytes } = await captureDownload(page, () => click("Download all channels"));
+  await upload({ name, mimeType: "audio/wav", buffer: bytes });
+  await panel.getByRole("heading", { name }).waitFor();
+  await eventually(() => treatedAs(panel)).toContain("room");
 });
 
 test("files that two microphones cannot have made are explained, and the last result stays", async () => {
