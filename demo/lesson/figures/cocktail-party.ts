@@ -1,20 +1,20 @@
 import { ICA, Matrix } from "linear-factors";
-import { el } from "../../kit/dom.ts";
+
 import { fetchFile } from "../../kit/files.ts";
 import { fixed } from "../../kit/format.ts";
 import type { Point } from "../../kit/pen.ts";
 import { decodeSound, peak, playButton, stopSound } from "../../kit/sound.ts";
 import { VOICES } from "../../samples/index.ts";
-import { dots, lane, lanes } from "../parts/marks.ts";
-import { correlation, dot } from "../parts/numbers.ts";
+import { minus, plus } from "../parts/geometry.ts";
+import { dots, lanes, path, vertical } from "../parts/marks.ts";
+import { dot, list, mean } from "../parts/numbers.ts";
+import { arriving, leadOfFirstVoice, SAMPLE_RATE, together } from "../parts/room.ts";
 import { EXPECT_WARNINGS } from "../parts/simulate.ts";
 import { checkbox, select } from "../runtime/controls.ts";
 import { derivedAsync } from "../runtime/derived.ts";
 import type { Figure } from "../runtime/figure.ts";
 import { point } from "../runtime/handles.ts";
 
-const SAMPLE_RATE = 16_000;
-const SPEED_OF_SOUND = 343;
 const MICROPHONES: Point[] = [
   [1.4, 0.5],
   [2.6, 0.5],
@@ -26,24 +26,17 @@ const TRACKS = {
   h2: "ICA’s source 2",
 };
 
-const distance = (from: Point, to: Point) => Math.hypot(from[0] - to[0], from[1] - to[1]);
+const distance = (from: Point, to: Point) => Math.hypot(...minus(from, to));
 
-/** A voice as it arrives from `metres` away: fainter, and perhaps later. */
-function arriving(voice: Float32Array, metres: number, isDelayed: boolean): Float32Array {
-  const delay = isDelayed ? Math.round((SAMPLE_RATE * metres) / SPEED_OF_SOUND) : 0;
-  return voice.map((_, t) => (t < delay ? 0 : voice[t - delay] / metres));
-}
-
-/** By how many decibels the louder voice stands above the other, averaged over the channels. */
-function separation(weights: ArrayLike<number>[], arrivals: Float32Array[][]): number {
-  const ratios = weights.map((row) => {
-    const [one, other] = arrivals.map(([left, right]) => {
-      const heard = left.map((value, t) => row[0] * value + row[1] * right[t]);
-      return dot(heard, heard);
-    });
-    return Math.abs(10 * Math.log10(one / other));
-  });
-  return (ratios[0] + ratios[1]) / 2;
+/** The shape of a waveform, as a polygon that fits a lane: far quicker to draw than the samples. */
+function outline(samples: Float32Array): Point[] {
+  const block = 256;
+  const peaks = list(samples.length / block, (i) =>
+    peak(samples.subarray(i * block, (i + 1) * block)),
+  );
+  const gain = 0.47 / Math.max(...peaks);
+  const upper = peaks.map((height, i): Point => [(i * block) / SAMPLE_RATE, gain * height]);
+  return [...upper, ...upper.map(([time, height]): Point => [time, -height]).reverse()];
 }
 
 export default async function cocktailParty(figure: Figure): Promise<void> {
@@ -87,12 +80,20 @@ export default async function cocktailParty(figure: Figure): Promise<void> {
   );
 
   const track = select(figure, "listen", "Listen to", TRACKS);
-  const play = playButton("the chosen sound", () => {
-    const samples = party()?.tracks[Object.keys(TRACKS).indexOf(track.value)];
-    return samples && { channels: [samples], sampleRate: SAMPLE_RATE };
-  });
+  let playhead: number | undefined;
+  const play = playButton(
+    "the chosen sound",
+    () => {
+      const samples = party()?.tracks[Object.keys(TRACKS).indexOf(track.value)];
+      return samples && { channels: [samples], sampleRate: SAMPLE_RATE };
+    },
+    (seconds) => {
+      playhead = seconds;
+      waveforms.redraw();
+    },
+  );
   play.className = "player";
-  figure.controls.append(el("div", {}, play));
+  figure.controls.append(play);
   const isDelayed = checkbox(figure, "delay", "Sound takes time to travel");
   figure.settings.listeners.add(stopSound);
   figure.onHidden.add(stopSound);
@@ -101,43 +102,40 @@ export default async function cocktailParty(figure: Figure): Promise<void> {
     const arrivals = voices.map((voice, j) =>
       MICROPHONES.map((at) => arriving(voice, distance(speakers[j].value, at), isDelayed.value)),
     );
-    const recorded = MICROPHONES.map((_, i) =>
-      arrivals[0][i].map((value, t) => value + arrivals[1][i][t]),
-    );
+    const recorded = MICROPHONES.map((_, i) => together(arrivals[0][i], arrivals[1][i]));
     const x = Matrix.fromColumns(recorded);
     const model = await ICA.fitAsync(x, EXPECT_WARNINGS);
-    const h = model.transform(x);
-    // ICA's order is arbitrary, so the English voice is put first. One source is all that is
-    // found when both speakers reach the microphones in the same proportions.
-    const likeness = (j: number) => Math.abs(correlation(h.column(j), arrivals[0][0]));
-    const order = [0, model.nComponents - 1].sort((a, b) => likeness(b) - likeness(a));
+    const h = await model.transformAsync(x);
+
+    // ICA's order is arbitrary, so the English voice is put first. It finds only one source when
+    // both speakers reach the microphones in the same proportions.
+    const lead = leadOfFirstVoice(arrivals);
+    const sources = [0, model.nComponents - 1]
+      .map((j) => ({ samples: h.column(j) as Float32Array, lead: lead(model.unmixing.row(j)) }))
+      .sort((a, b) => b.lead - a.lead);
+    const tracks = [...recorded, ...sources.map(({ samples }) => samples)];
     return {
-      tracks: [...recorded, ...order.map((j) => Float32Array.from(h.column(j)))],
-      before: separation(
-        [
-          [1, 0],
-          [0, 1],
-        ],
-        arrivals,
-      ),
-      after: separation(
-        order.map((j) => model.unmixing.row(j)),
-        arrivals,
-      ),
+      tracks,
+      outlines: tracks.map(outline),
+      before: mean([lead([1, 0]), lead([0, 1])].map(Math.abs)),
+      after: mean(sources.map((source) => Math.abs(source.lead))),
     };
   });
 
-  figure.plot({
-    title: "What the microphones record, [x], and what ICA finds, [h]",
+  const waveforms = figure.plot({
+    title: "The recordings [x], and what ICA finds, [h]",
     label: "The waveforms of the two microphones and of the two recovered sources",
     width: 20,
     height: 250,
     ...lanes(["mic 1", "mic 2", "source 1", "source 2"], voices[0].length / SAMPLE_RATE, "seconds"),
-    draw: (pen) =>
-      party()?.tracks.forEach((samples, i) => {
+    draw(pen) {
+      party()?.outlines.forEach((points, i) => {
         const alpha = Object.keys(TRACKS)[i] === track.value ? 1 : 0.55;
-        lane(pen, i, samples, 1.05 * peak(samples), { color: i < 2 ? "x" : "h", alpha });
-      }),
+        const shifted = points.map((at) => plus(at, [0, i]));
+        path(pen, shifted, { color: i < 2 ? "x" : "h", alpha, fill: true });
+      });
+      if (playhead !== undefined) vertical(pen, playhead, { color: "w" });
+    },
   });
 
   const decibels = (value?: number) => (value === undefined ? "…" : `${fixed(value, 1)} dB`);

@@ -67,23 +67,21 @@ export default function covariance(figure: Figure): void {
   );
 
   figure.newRow();
-  heatTable("Shared: [WW]ᵀ", "w", (i, j) => loadings[i].value * loadings[j].value);
+  heatTable("Shared: [WWᵀ]", "w", (i, j) => loadings[i].value * loadings[j].value);
   heatTable("+ private: [Ψ]", "noise", (i, j) => (i === j ? noises[i].value : 0));
   heatTable("= covariance of [x]", "x", (i, j) => total().get(i, j));
 
-  const whole = (value: number) => Math.round(value).toLocaleString("en");
-  const size = slider(figure, "d", {
+  const whole = (value: number) => value.toLocaleString("en");
+  const d = slider(figure, "d", {
     label: "Count the parameters for more sensors",
     min: 3,
-    max: 3000,
+    max: 200,
+    step: 1,
     value: 3,
-    log: true,
-    step: 0.1,
-    format: (value) => `d = ${whole(value)}`,
+    format: (value) => `d = ${value}`,
   });
-  const d = () => Math.round(size.value);
-  const free = () => (d() * (d() + 1)) / 2;
+  const free = () => (d.value * (d.value + 1)) / 2;
   figure.readout("Any covariance", () => whole(free()));
-  figure.readout("One factor", () => whole(2 * d()));
-  figure.readout("Saved", () => percent(1 - (2 * d()) / free(), 1));
+  figure.readout("One factor", () => whole(2 * d.value));
+  figure.readout("Saved", () => percent(1 - (2 * d.value) / free(), 1));
 }

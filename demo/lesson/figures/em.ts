@@ -12,7 +12,7 @@ import type { Figure } from "../runtime/figure.ts";
 
 const LAST_STEP = 12;
 /** Starts that point well away from the answer, so that there is something to watch. */
-const SEEDS = { a: 68, b: 142, c: 48 };
+const SEEDS = { a: 142, b: 68, c: 48 };
 
 export default function em(figure: Figure): void {
   const points = cloud(50, 35, 1.45, 0.8, 6);

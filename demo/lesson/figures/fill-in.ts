@@ -6,10 +6,10 @@ import { TABLES } from "../../samples/index.ts";
 import { list, type Numbers, squaredDistance } from "../parts/numbers.ts";
 import { FULL_INK, loadTable } from "../parts/tables.ts";
 import { cell, inked, sheet, tile } from "../parts/tiles.ts";
-import { button, slider } from "../runtime/controls.ts";
+import { button, seedButton, slider } from "../runtime/controls.ts";
 import { derived, type Input } from "../runtime/derived.ts";
 import type { Figure } from "../runtime/figure.ts";
-import { type Codec, numberIn } from "../runtime/settings.ts";
+import type { Codec } from "../runtime/settings.ts";
 
 const SIDE = 8;
 const SAMPLE_COUNT = 7;
@@ -36,16 +36,10 @@ export default async function fillIn(figure: Figure): Promise<void> {
 
   const digit = slider(figure, "digit", { label: "Digit", min: 0, max: 9, step: 1, value: 3 });
   const mask: Input<bigint> = { value: 0n };
-  const seed: Input<number> = { value: 0 };
+
   mask.value = figure.settings.add("erased", MASK, THREE_ROWS, () => mask.value);
-  seed.value = figure.settings.add(
-    "seed",
-    numberIn([1, 999], { whole: true }),
-    1,
-    () => seed.value,
-  );
   button(figure, "Restore the digit", () => (mask.value = 0n));
-  button(figure, "Sample again", () => (seed.value = (seed.value % 999) + 1));
+  const seed = seedButton(figure, "Sample again");
 
   const original = () => features.row(digit.value);
   const erased = () => list(SIDE * SIDE, (i) => i).filter((i) => (mask.value >> BigInt(i)) & 1n);
@@ -61,11 +55,13 @@ export default async function fillIn(figure: Figure): Promise<void> {
     label: "The digit with its erased pixels crossed out",
     width: 5,
     ...sheet(1, 1),
+    // The handle's y grows upwards, so that the arrow keys move it as they should.
+    y: { domain: [0, 1] },
     draw(pen) {
       const remaining = damaged().map((value) => value || 0);
       tile(pen, remaining, inked("x", FULL_INK), [0, 0], { gap: 0 });
       for (const [x, y] of erased().map((i) => cell(i, SIDE))) {
-        const at = (dx: number, dy: number): Point => [(x + dx) / SIDE, (y + dy) / SIDE];
+        const at = (dx: number, dy: number): Point => [(x + dx) / SIDE, 1 - (y + dy) / SIDE];
         pen.rect(at(0, 0), at(1, 1), { color: "surface" });
         pen.segment(at(0.35, 0.35), at(0.65, 0.65), { color: "rule-strong", width: 1 });
         pen.segment(at(0.35, 0.65), at(0.65, 0.35), { color: "rule-strong", width: 1 });
@@ -73,18 +69,18 @@ export default async function fillIn(figure: Figure): Promise<void> {
     },
   });
   const indexAt = (position: number) => Math.min(SIDE - 1, Math.floor(position * SIDE));
-  let before: Point = [4.5 / SIDE, 4.5 / SIDE];
+  let before: Point = [4.5 / SIDE, 3.5 / SIDE];
   handle(canvas, {
     label: "Eraser",
     color: "c4",
     value: before,
     step: 1 / SIDE,
-    describe: ([x, y]) => `column ${indexAt(x) + 1}, row ${indexAt(y) + 1}`,
+    describe: ([x, y]) => `column ${indexAt(x) + 1}, row ${indexAt(1 - y) + 1}`,
     onMove(to) {
       // A quick drag skips pixels, so the whole stretch is erased.
       for (let part = 0; part <= 1; part += 1 / 16) {
-        const [x, y] = before.map((from, axis) => indexAt(from + part * (to[axis] - from)));
-        mask.value |= 1n << BigInt(y * SIDE + x);
+        const [x, y] = before.map((from, axis) => from + part * (to[axis] - from));
+        mask.value |= 1n << BigInt(indexAt(1 - y) * SIDE + indexAt(x));
       }
       before = to;
       figure.changed();

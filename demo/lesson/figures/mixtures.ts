@@ -20,7 +20,7 @@ export default function mixtures(figure: Figure): void {
   });
   const prior = select(figure, "prior", "Each source is", priorNames("laplace", "uniform"));
 
-  const sources = derived([prior], () => drawSources(prior.value, MOST_SOURCES, 20_000, 2));
+  const sources = derived([prior], () => drawSources(prior.value, MOST_SOURCES, 30_000, 3));
   const mixture = derived([prior, count], () => {
     const weights = list(count.value, () => 1);
     return standardized(mix([weights], sources().slice(0, count.value)).column(0));

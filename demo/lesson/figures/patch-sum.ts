@@ -47,7 +47,7 @@ export default async function patchSum(figure: Figure): Promise<void> {
   const centre = point(figure, plot, "at", {
     label: "Centre of the patch",
     color: "x",
-    value: [346, 96],
+    value: [351, 98],
     step: 4,
     x: [half, width - half],
     y: [half, height - half],

@@ -1,10 +1,17 @@
 import { PCA } from "linear-factors";
 import { fixed, percent } from "../../kit/format.ts";
 import type { Point } from "../../kit/pen.ts";
-import { angleOf, degrees, direction, lineAngle, pointOf } from "../parts/geometry.ts";
-import { project } from "../parts/geometry.ts";
-import { circle, curve, dots, lineAlong, plane } from "../parts/marks.ts";
-import { REFERENCE, ties, vertical } from "../parts/marks.ts";
+import { angleOf, degrees, direction, lineAngle, pointOf, project } from "../parts/geometry.ts";
+import {
+  circle,
+  curve,
+  dots,
+  lineAlong,
+  plane,
+  REFERENCE,
+  ties,
+  vertical,
+} from "../parts/marks.ts";
 import { variance } from "../parts/numbers.ts";
 import { cloud } from "../parts/simulate.ts";
 import { checkbox, select } from "../runtime/controls.ts";
@@ -15,7 +22,7 @@ import { dial } from "../runtime/handles.ts";
 const PLAIN = cloud(40, 24, 1.4, 0.5, 4);
 const DATA: Record<string, Point[]> = {
   plain: PLAIN,
-  strays: [...PLAIN, [-0.2, 3.8], [-0.7, 3.7], [0.3, -3.8], [0.6, -3.7]],
+  strays: [...PLAIN, [0.3, 3.7], [-0.9, 3.6], [-0.2, -3.7], [0.8, -3.6]],
   units: PLAIN.map(([x, y]) => [x, 2.54 * y]),
 };
 

@@ -1,6 +1,7 @@
 import { PCA } from "linear-factors";
 import { fixed } from "../../kit/format.ts";
 import type { Point } from "../../kit/pen.ts";
+import type { PlotAxis } from "../../kit/plot.ts";
 import { reducedMotion } from "../../kit/theme.ts";
 import { TABLES } from "../../samples/index.ts";
 import { angleOf, direction, ORIGIN, plus, pointOf, times, turned } from "../parts/geometry.ts";
@@ -48,14 +49,19 @@ export default async function pcaSteps(figure: Figure): Promise<void> {
   }
 
   let shown = step.value;
+  /** The view stays on the cloud, so that it is the origin that is seen to move. */
+  function aroundTheMean(): Record<"x" | "y", PlotAxis> {
+    const [x, y] = place(ORIGIN, shown);
+    return { x: { domain: [x - 4.2, x + 4] }, y: { domain: [y - 1.7, y + 1.7] } };
+  }
+
   const plot = figure.plot({
     title: "Petals of 150 irises, in centimetres",
     label: "Petal length against petal width, at the chosen step of PCA",
-    aspect: 2.1,
+    aspect: 2.3,
     equal: true,
     axes: "cross",
-    x: { domain: [-3.9, 7.4] },
-    y: { domain: [-1.8, 3] },
+    ...aroundTheMean(),
     draw(pen) {
       const at = (code: Point) => place(code, shown);
       if (shown === 5) {
@@ -84,7 +90,7 @@ export default async function pcaSteps(figure: Figure): Promise<void> {
         const left = step.value - shown;
         shown =
           Math.abs(left) < 1.5 * seconds ? step.value : shown + Math.sign(left) * 1.5 * seconds;
-        plot.redraw();
+        plot.setAxes(aroundTheMean());
         return shown !== step.value;
       });
     }),

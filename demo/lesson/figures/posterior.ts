@@ -23,6 +23,7 @@ export default function posterior(figure: Figure): void {
     y: { domain: [-4.3, 4.3] },
     draw(pen) {
       const look = { breadth: 0.24, alpha: 0.6 };
+      if (isMissing.value) pen.text("off", [-0.14, 0], { color: "muted", dy: -10 });
       bars(pen, observed(), { ...look, color: "x", shift: -0.14 });
       bars(pen, belief().predicted, { ...look, color: "w", shift: 0.14 });
     },

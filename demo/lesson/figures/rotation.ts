@@ -1,7 +1,15 @@
 import { FactorAnalysis, rotate } from "linear-factors";
 import { fixed } from "../../kit/format.ts";
-import { angleOf, degrees, direction, ORIGIN, pointOf } from "../parts/geometry.ts";
-import { pointsOf, times, turned } from "../parts/geometry.ts";
+import {
+  angleOf,
+  degrees,
+  direction,
+  ORIGIN,
+  pointOf,
+  pointsOf,
+  times,
+  turned,
+} from "../parts/geometry.ts";
 import { circle, dots, plane, symbol } from "../parts/marks.ts";
 import { variance } from "../parts/numbers.ts";
 import { drawSources, mix } from "../parts/simulate.ts";

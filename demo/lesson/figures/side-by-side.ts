@@ -12,12 +12,12 @@ import {
   standardized,
 } from "../parts/numbers.ts";
 import { drawSources, EXPECT_WARNINGS, mix } from "../parts/simulate.ts";
-import { select } from "../runtime/controls.ts";
-import { derived, derivedAsync } from "../runtime/derived.ts";
+import { seedButton, select } from "../runtime/controls.ts";
+import { derivedAsync } from "../runtime/derived.ts";
 import type { Figure } from "../runtime/figure.ts";
 
 const LENGTH = 3000;
-const SHOWN = 90;
+const SHOWN = 60;
 /** Each sensor’s row of W. Neither the principal axes nor the varimax axes are the true ones. */
 const LOADINGS = [15, 60, 30, 115, 145, 50, 130, 35].map((angle) => direction(angle));
 const QUIET = list(LOADINGS.length, () => 0.15);
@@ -39,20 +39,17 @@ function drifting(innovations: number[], memory: number): number[] {
   return standardized(innovations.map((push) => (value = memory * value + push)));
 }
 
-function simulate(kind: "spiky" | "flat" | "slow" | "noisy"): { sources: number[][]; x: Matrix } {
-  const random = new Random(3);
-  const gaussian = drawSources("gaussian", 2, LENGTH, 4);
-  const sources = {
-    spiky: gaussian.map((h) => standardized(h.map((v) => (random.uniform() < 0.15 ? v : 0)))),
-    flat: drawSources("uniform", 2, LENGTH, 3),
-    slow: [drifting(gaussian[0], 0.97), drifting(gaussian[1], 0.4)],
-    noisy: gaussian,
-  }[kind];
-  return {
-    sources,
-    x: mix(LOADINGS, sources, kind === "noisy" ? QUIET.with(2, 4).with(5, 4) : QUIET),
-  };
-}
+const gaussian = (seed: number) => drawSources("gaussian", 2, LENGTH, seed);
+
+const SOURCES = {
+  spiky(seed: number) {
+    const random = new Random(-seed);
+    return gaussian(seed).map((h) => standardized(h.map((v) => (random.uniform() < 0.15 ? v : 0))));
+  },
+  flat: (seed: number) => drawSources("uniform", 2, LENGTH, seed),
+  slow: (seed: number) => gaussian(seed + 3).map((h, j) => drifting(h, [0.97, 0.4][j])),
+  noisy: (seed: number) => gaussian(seed + 4),
+};
 
 interface Comparison {
   estimates: number[][];
@@ -88,9 +85,10 @@ export default function sideBySide(figure: Figure): void {
     slow: "Gaussian: one slow, one fast",
     noisy: "Gaussian, with two bad sensors",
   });
-  const data = derived([kind], () => simulate(kind.value));
-  const results = derivedAsync(figure, [kind], async () => {
-    const { sources, x } = data();
+  const seed = seedButton(figure, "Draw new data");
+  const results = derivedAsync(figure, [kind, seed], async () => {
+    const sources = SOURCES[kind.value](seed.value);
+    const x = mix(LOADINGS, sources, kind.value === "noisy" ? QUIET.with(2, 4).with(5, 4) : QUIET);
     const codes = await Promise.all(Object.values(MODELS).map((encode) => encode(x)));
     return { sources, found: codes.map((h) => compare(sources, h)) };
   });
@@ -114,7 +112,7 @@ export default function sideBySide(figure: Figure): void {
         const result = results();
         pen.rect([0, -0.55], [SHOWN, 1.55], { color: "sunken", alpha: 0.6 });
         result?.sources.forEach((source, j) => {
-          const reach = Math.max(...source.slice(0, SHOWN).map(Math.abs));
+          const reach = Math.max(2, ...source.slice(0, SHOWN).map(Math.abs));
           lane(pen, j, source.slice(0, SHOWN), reach, { color: "noise", width: 3.5, alpha: 0.35 });
           lane(pen, j, result.found[index].estimates[j].slice(0, SHOWN), reach, { color: "h" });
         });

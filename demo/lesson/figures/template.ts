@@ -54,7 +54,7 @@ export default function template(figure: Figure): void {
     height: 300,
     ...plane(3.2, "h₁", "h₂"),
     draw(pen) {
-      dots(pen, factors(), { color: "h", alpha: 0.3, radius: 1.6 });
+      dots(pen, factors(), { color: "h", alpha: 0.4, radius: 1.6 });
       dots(pen, [factors()[current()]], { color: "h", alpha: 1, radius: 5.5 });
     },
   });
@@ -77,14 +77,14 @@ export default function template(figure: Figure): void {
     draw: drawObserved,
   });
 
-  const box = { x: [-2.5, 2.5], y: [-2.5, 2.5] } as const;
+  const box = (reach: number) => ({ x: [-reach, reach], y: [-reach, reach] }) as const;
   const offset = point(figure, observed, "b", {
-    ...box,
+    ...box(1.2),
     label: "Offset b",
     color: "b",
     value: [0.5, 0.3],
   });
-  const tip = { ...box, from: offset };
+  const tip = { ...box(2.3), from: offset };
   const first = point(figure, observed, "w1", { ...tip, label: "Column w1", value: [1.6, 0.4] });
   const second = point(figure, observed, "w2", { ...tip, label: "Column w2", value: [0.3, 1.2] });
 
@@ -126,7 +126,7 @@ export default function template(figure: Figure): void {
   }
 
   function drawObserved(pen: Pen): void {
-    dots(pen, samples(), { alpha: 0.3, radius: 1.6 });
+    dots(pen, samples(), { alpha: 0.4, radius: 1.6 });
 
     // The present sample walks from b along h₁w₁, then h₂w₂, then its noise.
     const [w1, w2] = columns();

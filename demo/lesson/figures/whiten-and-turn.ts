@@ -60,10 +60,11 @@ export default function whitenAndTurn(figure: Figure): void {
     const measured = figure.plot({
       title,
       label: `${title} against the angle of the line`,
+      width: 9,
       height: 150,
-      x: { domain: [0, 180], ticks: [0, 45, 90, 135, 180], format: degrees },
+      x: { domain: [0, 180], ticks: [0, 90, 180], format: degrees },
       y: { domain: FLAT_SCALES[measure] },
-      margin: { left: 44 },
+      margin: { left: 36, right: 14 },
       draw(pen) {
         const values = around().map((found, i): Point => [ANGLES[i], found[measure]]);
         horizontal(pen, 0);

@@ -49,6 +49,20 @@ export function button(figure: Figure, text: string, onClick: () => void): void 
   );
 }
 
+/** A button that moves on to the next random seed. Its key is "seed". */
+export function seedButton(figure: Figure, text: string): Input<number> {
+  const last = 999;
+  const seed = { value: 1 };
+  seed.value = figure.settings.add(
+    "seed",
+    numberIn([1, last], { whole: true }),
+    1,
+    () => seed.value,
+  );
+  button(figure, text, () => (seed.value = (seed.value % last) + 1));
+  return seed;
+}
+
 export interface Player {
   readonly element: HTMLElement;
   setPlaying(isPlaying: boolean): void;

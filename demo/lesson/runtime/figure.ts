@@ -60,6 +60,7 @@ export class Figure {
 
   plot(options: ViewOptions & PlotOptions): Plot {
     const plot = new Plot({ height: options.aspect ? undefined : 280, ...options });
+    if (!options.aspect) plot.element.classList.add(options.axes ? "scene" : "chart");
     this.view(options, plot.element);
     this.onRefresh(plot.redraw);
     return plot;

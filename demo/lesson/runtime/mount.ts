@@ -24,4 +24,6 @@ export async function mount(element: HTMLElement): Promise<void> {
   find("figcaption", element).append(sharingTools(element, settings, isEmbedded));
   if (isEmbedded) keepInAddressBar(settings);
   element.classList.add("ready");
+  // A canvas does not redraw itself when the font of its symbols arrives.
+  void document.fonts.ready.then(figure.refresh);
 }

@@ -8,6 +8,7 @@ const rows = Array.from({ length: 20000 }, (_, t) => {
 const { loadings } = ICA.fit(rows);
 
 // Order and scale are lost, but each column's slope survives.
-const slopes = [0, 1].map((j) => loadings.get(1, j) / loadings.get(0, j));
+const slope = (j) => loadings.get(1, j) / loadings.get(0, j);
+const slopes = [slope(0), slope(1)];
 console.log(Math.min(...slopes).toFixed(1)); // → 0.5
 console.log(Math.max(...slopes).toFixed(1)); // → 2.0

@@ -75,7 +75,7 @@ export function typesetLesson(): Lesson {
     question,
     derivation: (title, body) =>
       `<details class="derivation"><summary>${phrase(title)}</summary>${paragraphs(body)}</details>`,
-    snippet: (name, body) => paragraphs(body) + snippet(name),
+    snippet: (name, body) => `<h3>In code</h3>${paragraphs(body)}${snippet(name)}`,
     table: (label, body) =>
       `<div class="wide-table scroll-x" tabindex="0" role="region" aria-label="${label}">${paragraphs(body)}</div>`,
     references: (_, body) => `<div class="references"><h3>References</h3>${paragraphs(body)}</div>`,

@@ -15,6 +15,7 @@ const MACROS = {
   "\\noise": coloured("noise", "\\sigma^2"),
   "\\Noise": coloured("noise", "\\Psi"),
   "\\own": coloured("noise", "\\psi"),
+  "\\named": "\\underset{\\htmlClass{name}{\\text{#2}}}{\\vphantom{\\big(}#1}",
   "\\T": "^{\\top}",
   "\\E": "\\operatorname{E}",
   "\\Cov": "\\operatorname{Cov}",
@@ -30,8 +31,8 @@ function typeset(tex: string): string {
 }
 
 /**
- * `$$ … $$`. KaTeX's display mode never breaks a line, so these are set inline in display style:
- * on a narrow screen they wrap, first at each `\qquad` and then at relations.
+ * `$$ … $$`. KaTeX's display mode never breaks a line, so these are set in pieces that can wrap on a
+ * narrow screen: first at each `\qquad`, and then where the source has a new line.
  */
 export const displayFormula: TokenizerAndRendererExtension = {
   name: "displayFormula",
@@ -41,7 +42,12 @@ export const displayFormula: TokenizerAndRendererExtension = {
     return match ? { type: "displayFormula", raw: match[0], tex: match[1] } : undefined;
   },
   renderer({ tex }) {
-    const parts = (tex as string).split("\\qquad").map((part) => typeset(`\\displaystyle ${part}`));
+    // The empty group keeps the space around a sign that continues the line before.
+    const piece = (line: string, index: number) =>
+      typeset(`{\\displaystyle ${index > 0 ? "{}" : ""}${line}}`);
+    const parts = (tex as string)
+      .split("\\qquad")
+      .map((part) => `<span>${part.trim().split("\n").map(piece).join("<wbr />")}</span>`);
     return `<div class="equation">${parts.join("")}</div>`;
   },
 };

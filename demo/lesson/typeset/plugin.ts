@@ -6,6 +6,14 @@ import { typesetLesson } from "./chapters.ts";
 const FOLDER = normalizePath(join(import.meta.dirname, ".."));
 const EMBED_PAGE = /\/lesson\/embed\/([\w-]+)\/(index\.html)?$/;
 
+/** Every browser that runs the package reads WOFF2, so KaTeX's other font formats are left out. */
+const woff2Only = {
+  postcssPlugin: "woff2-only",
+  Once(sheet: { replaceValues(pattern: RegExp, text: string): unknown }): void {
+    sheet.replaceValues(/,url\([^)]+\.(woff|ttf)\) format\("\w+"\)/g, "");
+  },
+};
+
 /** Fills in a page's `<!-- lesson:name -->` comments. */
 function fill(html: string, parts: Record<string, string>): string {
   return html.replace(/<!-- lesson:(\w+) -->/g, (_, name) => parts[name]);
@@ -30,7 +38,7 @@ export function lesson(): Plugin {
       const pages = build?.rolldownOptions?.input as string[];
       if (!pages.map(normalizePath).includes(`${FOLDER}/index.html`)) return undefined;
       const input = typeset.figures.map(({ id }) => `${FOLDER}/embed/${id}/index.html`);
-      return { build: { rolldownOptions: { input } } };
+      return { build: { rolldownOptions: { input } }, css: { postcss: { plugins: [woff2Only] } } };
     },
     resolveId: { filter: { id: EMBED_PAGE }, handler: (id) => id },
     load: { filter: { id: EMBED_PAGE }, handler: embedPage },
@@ -38,12 +46,6 @@ export function lesson(): Plugin {
     transformIndexHtml: {
       order: "pre",
       handler: (html) => fill(html, { contents: typeset.contents, chapters: typeset.chapters }),
-    },
-
-    // Every browser that runs the package reads WOFF2, so KaTeX's other formats are left out.
-    transform: {
-      filter: { id: /katex.*\.css/ },
-      handler: (css) => css.replace(/,url\([^)]+\.(woff|ttf)\) format\("\w+"\)/g, ""),
     },
 
     configureServer(server) {

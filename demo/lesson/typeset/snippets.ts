@@ -16,5 +16,5 @@ function highlight(code: string): string {
 /** A program of snippets/, as HTML. Its `// →` comments are its output, which a test checks. */
 export function snippet(name: string): string {
   const code = readFileSync(join(import.meta.dirname, "../snippets", `${name}.js`), "utf8");
-  return `<pre class="snippet" data-snippet="${name}"><code>${highlight(code.trim())}</code></pre>`;
+  return `<pre class="snippet" tabindex="0" data-snippet="${name}"><code>${highlight(code.trim())}</code></pre>`;
 }
