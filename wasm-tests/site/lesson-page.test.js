@@ -1,0 +1,180 @@
+// The lesson as an article: its text, its weight, and how its figures start and pause.
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { gzipSync } from "node:zlib";
+import { expect, test } from "vitest";
+import { figureIds, LiveFigure } from "./lesson/figure.js";
+import { expectAccessible, expectNoOverflow } from "./support/checks.js";
+import { eventually, NARROW, SITE_DIR, useSite } from "./support/site.js";
+
+const site = useSite();
+
+const fetched = (page) =>
+  page.evaluate(() => performance.getEntriesByType("resource").map(({ name }) => name));
+const frames = (page, count) =>
+  page.evaluate(async (left) => {
+    while (left-- > 0) await new Promise(requestAnimationFrame);
+  }, count);
+
+test("text, formulas, derivations and feedback all work without any script", async () => {
+  const page = await site.open("lesson/", { javaScriptEnabled: false });
+  expect(await page.locator(".katex math").count()).toBeGreaterThan(200);
+  expect(await page.locator("article").innerText()).not.toMatch(/\$|:::/);
+
+  const derivation = page.locator("details", { hasText: "the zero-noise limit" });
+  expect(await derivation.locator(".equation").first().isVisible()).toBe(false);
+  await derivation.locator("summary").click();
+  expect(await derivation.locator(".equation").first().isVisible()).toBe(true);
+
+  const question = page.getByRole("group", { name: /50 features, 3 factors/ });
+  const feedback = () => question.locator(".feedback:visible").allTextContents();
+  expect(await feedback()).toEqual([]);
+  await question.getByLabel("In three clusters.").check();
+  expect(await feedback()).toEqual([expect.stringMatching(/^Not so\. Factors are amounts/)]);
+  await question.getByLabel(/flat three-dimensional sheet/).check();
+  expect(await feedback()).toEqual([expect.stringMatching(/^Right\./)]);
+});
+
+test("every chapter has questions with one right answer, a snippet and references", async () => {
+  const page = await site.open("lesson/");
+  const chapters = await page.locator("section.chapter").all();
+  expect(chapters).toHaveLength(9);
+  for (const chapter of chapters) {
+    for (const part of [".question", ".snippet", ".references li"]) {
+      expect(await chapter.locator(part).count(), part).toBeGreaterThan(0);
+    }
+  }
+  for (const question of await page.locator(".question").all()) {
+    expect(await question.locator(".right").count()).toBe(1);
+  }
+  const brokenLinks = await page
+    .locator("a[href^='#']")
+    .evaluateAll((links) =>
+      links.map(({ hash }) => hash).filter((id) => !document.querySelector(id)),
+    );
+  expect(brokenLinks).toEqual([]);
+});
+
+test("each snippet, copied from the page and run, prints what its comments say", async () => {
+  const page = await site.open("lesson/");
+  const snippets = await page.locator(".snippet").allTextContents();
+  expect(snippets).toHaveLength(9);
+  for (const code of snippets) {
+    const promised = [...code.matchAll(/\/\/ → (.*)/g)].map(([, line]) => `${line}\n`);
+    // Inside the repository, "linear-factors" resolves to the package itself.
+    const printed = execFileSync(process.execPath, ["--input-type=module"], {
+      input: code,
+      cwd: import.meta.dirname,
+      env: { ...process.env, NO_COLOR: "1", FORCE_COLOR: undefined },
+      encoding: "utf8",
+    });
+    expect(promised.length).toBeGreaterThan(0);
+    expect(printed, code).toBe(promised.join(""));
+  }
+});
+
+test("no WebAssembly loads up front, and the first figure is reached within 100 KB of script", async () => {
+  const page = await site.open("lesson/", { viewport: NARROW });
+  await frames(page, 5);
+  expect((await fetched(page)).filter((url) => url.endsWith(".wasm"))).toEqual([]);
+  expect(await page.locator("figure.ready").count()).toBe(0);
+
+  await LiveFigure.in(page, "template");
+  const urls = await fetched(page);
+  const bytes = urls
+    .filter((url) => url.endsWith(".js"))
+    .map((url) => gzipSync(readFileSync(join(SITE_DIR, url.replace(site.url(""), "")))).length);
+  expect(bytes.length).toBeGreaterThan(1);
+  expect(bytes.reduce((total, size) => total + size)).toBeLessThan(100_000);
+  expect(urls.filter((url) => /KaTeX_Math.*woff2$/.test(url))).not.toEqual([]);
+  expect(await page.locator("figure.ready").count()).toBe(1);
+});
+
+test("where WebAssembly is switched off, a figure says that it could not start", async () => {
+  const page = await site.open("lesson/#posterior", {
+    initScript: () => delete window.WebAssembly,
+  });
+  await eventually(() => page.locator("#posterior .notice").textContent()).toMatch(
+    /could not start.*WebAssembly/,
+  );
+});
+
+test("a playing figure pauses out of sight, and goes on when it is back", async () => {
+  const page = await site.open("lesson/");
+  const figure = await LiveFigure.in(page, "stripes");
+  const frame = async () => Number(await figure.role("slider", "Frame").inputValue());
+  await figure.click("Play");
+  await eventually(frame).toBeGreaterThan(1);
+
+  await page.evaluate(() => scrollTo(0, 0));
+  await frames(page, 5);
+  const pausedAt = await frame();
+  await frames(page, 40);
+  expect(await frame()).toBe(pausedAt);
+
+  await figure.element.scrollIntoViewIfNeeded();
+  await eventually(frame).toBeGreaterThan(pausedAt);
+});
+
+test.each([
+  ["no-preference", "Pause", true],
+  ["reduce", "Play", false],
+])(
+  "with reduced motion set to %s, the first figure offers %s",
+  async (reducedMotion, text, moves) => {
+    const figure = await LiveFigure.open(site, "template", { reducedMotion });
+    const graph = () => figure.picture("The directed graph: each factor points to each feature");
+    expect(await figure.role("button", text).count()).toBe(1);
+    await figure.page.evaluate(() => document.fonts.ready);
+    const first = await graph();
+    await frames(figure.page, 20);
+    await eventually(async () => (await graph()) !== first).toBe(moves);
+  },
+);
+
+test("a finger drags a handle without scrolling the page", async () => {
+  const page = await site.open("lesson/", { viewport: NARROW, hasTouch: true, isMobile: true });
+  const figure = await LiveFigure.in(page, "posterior");
+  const handle = figure.role("slider", "Reading 1");
+  await handle.hover();
+  const { x, y, width, height } = await handle.boundingBox();
+  const top = async () => (await figure.element.boundingBox()).y;
+  const topBefore = await top();
+
+  const browser = await page.context().newCDPSession(page);
+  const touch = (type, ...touchPoints) =>
+    browser.send("Input.dispatchTouchEvent", { type, touchPoints });
+  const finger = (down) => ({ x: x + width / 2, y: y + height / 2 + down });
+  await touch("touchStart", finger(0));
+  for (const down of [20, 40, 60]) await touch("touchMove", finger(down));
+  await touch("touchEnd");
+
+  await eventually(() => figure.number("Posterior mean")).toBeLessThan(10);
+  expect(await top()).toBeCloseTo(topBefore, -1);
+});
+
+test("with everything started and unfolded, the lesson is accessible and fits a phone", async () => {
+  const page = await site.open("lesson/", { viewport: NARROW, colorScheme: "dark" });
+  const ids = await page.locator("figure").evaluateAll((figures) => figures.map(({ id }) => id));
+  expect(ids.toSorted()).toEqual(figureIds());
+  for (const id of ids) {
+    const { element } = await LiveFigure.in(page, id);
+    const controls = await element.locator(".controls :is(input, select, button)").count();
+    expect(controls, `controls of ${id}`).toBeLessThanOrEqual(3);
+    expect(await element.locator(".readout").count(), `readouts of ${id}`).toBeGreaterThan(0);
+  }
+  await page.evaluate(() => {
+    for (const details of document.querySelectorAll("details")) details.open = true;
+    for (const choice of document.querySelectorAll(".choice:first-of-type input")) choice.click();
+  });
+  const tooWide = await page
+    .locator(".equation")
+    .evaluateAll((all) =>
+      all.filter((e) => e.scrollWidth > e.clientWidth + 2).map((e) => e.textContent),
+    );
+  expect(tooWide).toEqual([]);
+  expect(await page.locator(".notice").allTextContents()).toEqual([]);
+  await expectNoOverflow(page);
+  await expectAccessible(page);
+});

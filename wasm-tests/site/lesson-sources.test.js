@@ -1,0 +1,191 @@
+// The figures of the chapters on ICA, slow features, sparse coding and the whole family.
+import { expect, test } from "vitest";
+import { LiveFigure } from "./lesson/figure.js";
+import { drag } from "./support/checks.js";
+import { eventually, useSite } from "./support/site.js";
+
+const site = useSite();
+const open = (address, options) => LiveFigure.open(site, address, options);
+
+test("mixing takes the kurtosis of spiky and of flat sources towards zero", async () => {
+  const figure = await open("mixtures");
+  expect(await figure.number("Excess kurtosis")).toBeGreaterThan(2.5);
+  await figure.slide("Sources added together", 12);
+  expect(await figure.number("Excess kurtosis")).toBeLessThan(0.4);
+  await figure.choose("Each source is", "Uniform (flat)");
+  expect(await figure.number("Excess kurtosis")).toBeGreaterThan(-0.2);
+  await figure.slide("Sources added together", 1);
+  expect(await figure.number("Excess kurtosis")).toBeCloseTo(-1.2, 1);
+});
+
+test("after whitening a source can be found by turning, unless the sources are Gaussian", async () => {
+  const figure = await open("whiten-and-turn");
+  expect(await figure.number("Variance")).toBeGreaterThan(2);
+  await figure.tick("Whiten first");
+  const mixed = await figure.number("Negentropy");
+  await figure.press("Direction to look along", "Shift+ArrowUp", 7);
+  expect(await figure.number("Variance")).toBe(1);
+  expect(await figure.number("Excess kurtosis")).toBeCloseTo(-1.2, 1);
+  expect(await figure.number("Negentropy")).toBeGreaterThan(3 * mixed);
+
+  const range = await figure.number("Range of kurtosis");
+  await figure.choose("Sources", "Gaussian");
+  expect(await figure.number("Range of kurtosis")).toBeLessThan(range / 3);
+  expect(await figure.number("Negentropy")).toBeLessThan(0.001);
+});
+
+test("FastICA takes x = (3, 3) back to h = (2, 1), but not with Gaussian sources", async () => {
+  const figure = await open("fastica");
+  expect(await figure.number("Amari distance")).toBeGreaterThan(0.5);
+  await figure.press("Iteration", "End");
+  expect(await figure.number("Amari distance")).toBeLessThan(0.03);
+  expect(await figure.numbers("h for x = (3, 3)")).toEqual([
+    expect.closeTo(2, 1),
+    expect.closeTo(1, 1),
+  ]);
+  await figure.choose("Sources", "Gaussian");
+  expect(await figure.number("Amari distance")).toBeGreaterThan(0.15);
+});
+
+test("ICA separates the two voices wherever they stand, until sound takes time to travel", async () => {
+  const figure = await open("cocktail-party");
+  await eventually(() => figure.number("Separation after ICA")).toBeGreaterThan(30);
+  const before = await figure.number("Separation at the microphones");
+  expect(before).toBeLessThan(6);
+  await figure.press("English speaker", "Shift+ArrowDown", 2);
+  await eventually(() => figure.number("Separation at the microphones")).not.toBe(before);
+  expect(await figure.number("Separation after ICA")).toBeGreaterThan(30);
+  await figure.tick("Sound takes time to travel");
+  await eventually(() => figure.number("Separation after ICA")).toBeLessThan(10);
+});
+
+test("the party is silent until Play is pressed, and then plays the chosen sound", async () => {
+  function noteSounds() {
+    const { start } = AudioBufferSourceNode.prototype;
+    window.played = [];
+    AudioBufferSourceNode.prototype.start = function (...times) {
+      window.played.push(this.buffer.getChannelData(0)[20_000]);
+      start.apply(this, times);
+    };
+  }
+  const figure = await open("cocktail-party", { initScript: noteSounds });
+  const played = () => figure.page.evaluate(() => window.played);
+  await eventually(() => figure.number("Separation after ICA")).toBeGreaterThan(30);
+  expect(await played()).toEqual([]);
+  await figure.click("Play the chosen sound");
+  await figure.choose("Listen to", "ICA’s source 2");
+  await figure.click("Play the chosen sound");
+  expect(new Set(await played()).size).toBe(2);
+});
+
+test("ICA takes the blinks and the heartbeat out of the EEG, and PCA cannot", async () => {
+  const figure = await open("eeg");
+  const distance = () => figure.number("Distance from the brain’s own signal");
+  const raw = await distance();
+  await figure.tick("Remove the blinks");
+  expect(await distance()).toBeLessThan(raw / 2);
+  await figure.tick("Remove the heartbeat");
+  expect(await distance()).toBeLessThan(raw / 10);
+  await figure.choose("Components from", "PCA");
+  expect(await distance()).toBeGreaterThan(raw / 3);
+});
+
+test("the slowest direction by hand is SFA's, and equal speeds leave no choice", async () => {
+  const figure = await open("slow-by-hand?angle=45");
+  await figure.tick("Show SFA’s answer");
+  const [slowness, angle] = await figure.numbers("SFA’s");
+  expect(await figure.number("Your mean squared step")).toBeGreaterThan(3 * slowness);
+  await figure.press("Direction to look along", "ArrowUp", angle - 45);
+  expect(await figure.number("Your mean squared step")).toBeCloseTo(slowness, 3);
+
+  await figure.choose("The two sources", "Equally fast");
+  const step = await figure.number("Your mean squared step");
+  await figure.press("Direction to look along", "Shift+ArrowUp", 9);
+  expect(await figure.number("Your mean squared step")).toBeCloseTo(step, 3);
+});
+
+test("the slow feature follows the striped shape, unless time is shuffled", async () => {
+  const figure = await open("stripes");
+  await eventually(() => figure.number("Correlation with position")).toBeGreaterThan(0.95);
+  expect(await figure.number("Feature’s")).toBeLessThan(
+    (await figure.number("Pixel’s mean squared step")) / 20,
+  );
+  const start = await figure.number("Position now");
+  await figure.click("Play");
+  await eventually(() => figure.number("Position now")).toBeGreaterThan(start + 1);
+  await figure.tick("Shuffle the frames before learning");
+  await eventually(() => figure.number("Correlation with position")).toBeLessThan(0.3);
+});
+
+test("the slowness penalty trades variance for slowness, and ends at SFA's direction", async () => {
+  const figure = await open("slowness-penalty");
+  expect(await figure.number("Variance kept")).toBeGreaterThan(75);
+  expect(await figure.number("Angle to SFA")).toBeGreaterThan(60);
+  await figure.press("Slowness penalty λ", "End");
+  expect(await figure.number("Variance kept")).toBeLessThan(30);
+  expect(await figure.number("Mean squared step")).toBeLessThan(0.01);
+  expect(await figure.number("Angle to SFA")).toBeLessThan(2);
+});
+
+test("the Laplace prior gives exact zeros, and the Gaussian prior none", async () => {
+  const figure = await open("exact-zeros");
+  expect(await figure.text("Exact zeros")).toBe("2 of 4");
+  const code = await figure.text("Code");
+  await drag(figure.role("slider", "The point x"), -90, 0);
+  expect(await figure.text("Code")).not.toBe(code);
+  await figure.slide("Weight of the prior, λ", 2);
+  expect(await figure.text("Exact zeros")).toBe("4 of 4");
+  await figure.choose("Prior", "Gaussian");
+  expect(await figure.text("Exact zeros")).toBe("0 of 4");
+});
+
+test("more atoms explain more of a patch, and an edge needs fewer than grass", async () => {
+  const figure = await open("patch-sum");
+  await eventually(() => figure.text("Atoms used")).toBe("3 of 200");
+  const edge = await figure.number("Energy explained");
+  expect(edge).toBeGreaterThan(75);
+  await figure.press("Centre of the patch", "Shift+ArrowRight", 4);
+  const grass = await figure.number("Energy explained");
+  expect(grass).toBeLessThan(edge - 25);
+  await figure.slide("Atoms", 12);
+  expect(await figure.text("Atoms used")).toBe("12 of 200");
+  expect(await figure.number("Energy explained")).toBeGreaterThan(grass + 10);
+});
+
+test("atoms become localized on photographs, and not on noise", async () => {
+  const figure = await open("dictionary");
+  const extent = () => figure.number("Mean extent of an atom");
+  await eventually(extent).toBeGreaterThan(40);
+  await figure.click("Play");
+  await eventually(() => figure.number("Rounds done")).toBeGreaterThan(1);
+  await figure.press("Round of learning", "End");
+  await eventually(() => figure.number("Rounds done")).toBe(50);
+  expect(await extent()).toBeLessThan(30);
+  await figure.choose("Learn from", "Noise");
+  await eventually(extent).toBeGreaterThan(40);
+});
+
+test("side by side, each model wins on the data that suits it", async () => {
+  const figure = await open("side-by-side");
+  const axes = async (model) => (await figure.numbers(model))[0];
+  const plane = async (model) => (await figure.numbers(model))[1];
+
+  await eventually(() => axes("Sparse coding")).toBeGreaterThan(95);
+  expect(await plane("PCA")).toBeGreaterThan(95);
+  expect(await axes("PCA")).toBeLessThan(80);
+
+  await figure.choose("The two sources are", "Uniform");
+  await eventually(() => axes("Sparse coding")).toBeLessThan(80);
+  expect(await axes("ICA")).toBeGreaterThan(95);
+
+  await figure.choose("The two sources are", "Gaussian: one slow, one fast");
+  await eventually(() => axes("SFA")).toBeGreaterThan(95);
+
+  await figure.choose("The two sources are", "Gaussian, with two bad sensors");
+  await eventually(() => plane("PPCA")).toBeLessThan(30);
+  expect(await plane("Factor analysis")).toBeGreaterThan(95);
+
+  const lucky = await axes("ICA");
+  await figure.click("Draw new data");
+  await eventually(() => axes("ICA")).not.toBe(lucky);
+});

@@ -1,0 +1,74 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { readNumber } from "../support/checks.js";
+import { SITE_DIR } from "../support/site.js";
+
+export const figureIds = () => readdirSync(join(SITE_DIR, "lesson/embed"));
+
+/** A live figure, operated by the names that a visitor sees. */
+export class LiveFigure {
+  /** Opens "id" or "id?query" on its own page. */
+  static async open(site, address, options) {
+    const [id, query = ""] = address.split(/(?=\?)/);
+    return LiveFigure.in(await site.open(`lesson/embed/${id}/${query}`, options), id);
+  }
+
+  /** Scrolls to a figure of a page or a frame, and waits for it to start. */
+  static async in(scope, id) {
+    const element = scope.locator(`figure#${id}`);
+    await element.scrollIntoViewIfNeeded();
+    await element.and(scope.locator(".ready")).waitFor();
+    await element.scrollIntoViewIfNeeded();
+    return new LiveFigure(element);
+  }
+
+  constructor(element) {
+    this.element = element;
+    this.page = element.page();
+  }
+
+  role(role, name) {
+    return this.element.getByRole(role, { name, exact: true });
+  }
+
+  text(readout) {
+    return this.role("status", readout).textContent();
+  }
+
+  number(readout) {
+    return readNumber(this.element, readout);
+  }
+
+  async numbers(readout) {
+    const text = (await this.text(readout)).replaceAll("−", "-");
+    return (text.match(/-?\d+(\.\d+)?/g) ?? []).map(Number);
+  }
+
+  slide(slider, value) {
+    return this.role("slider", slider).fill(String(value));
+  }
+
+  async press(slider, key, times = 1) {
+    for (let i = 0; i < times; i++) await this.role("slider", slider).press(key);
+  }
+
+  choose(menu, label) {
+    return this.role("combobox", menu).selectOption({ label });
+  }
+
+  tick(checkbox) {
+    return this.role("checkbox", checkbox).check();
+  }
+
+  click(button) {
+    return this.role("button", button).click();
+  }
+
+  /** A picture's pixels, once any pending drawing is done. */
+  picture(label) {
+    return this.role("img", label).evaluate(async (canvas) => {
+      for (let frame = 0; frame < 2; frame++) await new Promise(requestAnimationFrame);
+      return canvas.toDataURL();
+    });
+  }
+}
