@@ -5,6 +5,13 @@ import { NARROW, SITE_DIR, useSite, WIDE } from "./support/site.js";
 
 const site = useSite();
 
+const LOOKS = [
+  [WIDE, "light"],
+  [NARROW, "dark"],
+  [WIDE, "dark"],
+  [NARROW, "light"],
+];
+
 const paths = readdirSync(SITE_DIR, { recursive: true })
   .map((file) => `/${file.replaceAll("\\", "/")}`)
   .filter((file) => file.endsWith("/index.html"))
@@ -19,13 +26,12 @@ test("the site has all of its pages", () => {
 test.each(paths)("%s is accessible and fits, wide and at 360 px, light and dark", async (path) => {
   const page = await site.open(`.${path}`);
   await page.waitForLoadState("networkidle");
-  for (const viewport of [WIDE, NARROW]) {
+  // A figure is also checked as a part of the lesson, so two of the four looks do for its own page.
+  for (const [viewport, colorScheme] of path.includes("/embed/") ? LOOKS.slice(0, 2) : LOOKS) {
     await page.setViewportSize(viewport);
-    for (const colorScheme of ["light", "dark"]) {
-      await page.emulateMedia({ colorScheme });
-      await expectNoOverflow(page);
-      await expectAccessible(page);
-    }
+    await page.emulateMedia({ colorScheme });
+    await expectNoOverflow(page);
+    await expectAccessible(page);
   }
 
   const links = await page
