@@ -1,11 +1,18 @@
 import { needsReducing, type Picture } from "./picture.ts";
 import type { TASKS } from "./pixel-tasks.ts";
-import type { Reply, Request } from "./pixel-worker.ts";
+import { pack, unpack } from "./transfer.ts";
 
 type Tasks = typeof TASKS;
 
 /** Values that one turn of the event loop works through: a few milliseconds' worth. */
 const SLICE_LENGTH = 1 << 22;
+
+/** Not a timer, which a hidden tab may run only once a minute. */
+function nextTurn(): Promise<unknown> {
+  const { port1, port2 } = new MessageChannel();
+  port2.postMessage(null);
+  return new Promise((resolve) => (port1.onmessage = resolve)).finally(() => port1.close());
+}
 
 /** Calls `work` for each slice of a long array, and lets the page respond in between. */
 export async function inSlices(
@@ -13,7 +20,7 @@ export async function inSlices(
   work: (start: number, end: number) => void,
 ): Promise<void> {
   for (let start = 0; start < length; start += SLICE_LENGTH) {
-    if (start > 0) await new Promise((resolve) => setTimeout(resolve));
+    if (start > 0) await nextTurn();
     work(start, Math.min(start + SLICE_LENGTH, length));
   }
 }
@@ -35,15 +42,14 @@ export function inBackground<Task extends keyof Tasks>(
 ): Promise<Awaited<ReturnType<Tasks[Task]>>> {
   signal?.throwIfAborted();
   const worker = new Worker(new URL("./pixel-worker.ts", import.meta.url), { type: "module" });
-  const transfer = inputs.flatMap((part) => (part instanceof ImageData ? [part.data.buffer] : []));
   return new Promise<never>((resolve, reject) => {
     signal?.addEventListener("abort", () => reject(signal.reason));
     worker.onerror = () => reject(new Error("The page's worker did not start. Reload the page."));
-    worker.onmessage = ({ data }: MessageEvent<Reply>) => {
+    worker.onmessage = ({ data }) => {
       if ("error" in data) reject(new Error(data.error));
-      else resolve(data.result as never);
+      else resolve(unpack(data) as never);
     };
-    worker.postMessage({ task, inputs } satisfies Request, transfer);
+    worker.postMessage(...pack({ task, ...inputs }));
   }).finally(() => worker.terminate());
 }
 

@@ -2,7 +2,7 @@ import { denoiseAsync } from "linear-factors/image";
 import { checkbox, readout, slider } from "../kit/controls.ts";
 import { fixed } from "../kit/format.ts";
 import { latest } from "../kit/latest.ts";
-import type { Job, Status } from "../kit/status.ts";
+import { type Job, Status } from "../kit/status.ts";
 import { type Area, crop } from "./area.ts";
 import { copyOf, inBackground } from "./background.ts";
 import { fillSlots, type Panel } from "./panel.ts";
@@ -54,7 +54,8 @@ export class DenoisePanel implements Panel {
   private readonly quality = qualityChoice();
   private readonly sigma = readout("Noise σ");
   private readonly psnrs = [readout("PSNR before"), readout("PSNR after")];
-  private noisy?: { photo: Photo; sigma: number; picture: Promise<Picture> };
+  private readonly noiseStatus = new Status();
+  private noisy?: { sigma: number; picture: Promise<Picture> };
 
   readonly show = latest(
     async () => {
@@ -78,7 +79,7 @@ export class DenoisePanel implements Panel {
     });
     this.status = this.bench.status;
     this.strength.element.hidden = true;
-    const controls = [this.added, this.estimate, this.strength, this.quality];
+    const controls = [this.added, this.noiseStatus, this.estimate, this.strength, this.quality];
     fillSlots(element, {
       viewer: [this.bench.viewer.element],
       controls: controls.map((control) => control.element),
@@ -90,18 +91,27 @@ export class DenoisePanel implements Panel {
   open(photo: Photo): void {
     this.added.value = photo.isSample ? SAMPLE_NOISE : 0;
     this.noisy = undefined;
+    this.noiseStatus.cancel();
     this.bench.open(photo);
   }
 
   /** The photograph with as much noise as the slider says. The last one is remembered. */
   private withNoise(photo: Photo): Promise<Picture> {
     const sigma = this.added.value;
-    if (this.noisy?.photo !== photo || this.noisy.sigma !== sigma) {
-      const add = async () =>
-        inBackground("addNoise", [await copyOf(photo.pixels), sigma, photo.isGrey]);
-      this.noisy = { photo, sigma, picture: sigma > 0 ? add() : Promise.resolve(photo) };
-    }
+    if (this.noisy?.sigma !== sigma) this.noisy = { sigma, picture: this.addNoise(photo, sigma) };
     return this.noisy.picture;
+  }
+
+  private async addNoise(photo: Photo, sigma: number): Promise<Picture> {
+    if (sigma === 0) return photo;
+    const picture = await this.noiseStatus.run("Adding noise…", async ({ signal }) =>
+      inBackground("addNoise", [await copyOf(photo.pixels), sigma, photo.isGrey], signal),
+    );
+    if (!picture && photo === this.bench.photo && sigma === this.added.value) {
+      this.added.value = 0;
+      this.noisy = undefined;
+    }
+    return picture ?? photo;
   }
 
   private async process(photo: Photo, area: Area, job: Job): Promise<Outcome<Figures>> {
@@ -127,7 +137,7 @@ export class DenoisePanel implements Panel {
       this.status.show(
         "info",
         "Hardly any noise was found, so little has changed. A camera's or a JPEG's smoothing hides " +
-          "noise from the estimate: untick it, and set the level yourself.",
+          "noise. Untick “Estimate the noise level” to set it yourself.",
       );
     }
   }

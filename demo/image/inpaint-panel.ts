@@ -46,6 +46,7 @@ export class InpaintPanel implements Panel {
       help: "Paint over what should go. With keys: arrows move the brush, Shift + arrows paint, and Space dabs.",
       tool: this.editor,
       decorate: (context) => this.editor.draw(context),
+      focus: () => (this.bench.result ? undefined : this.editor.lastPainted),
       previewSize: RESTORATION_PREVIEW,
       process: (photo, area, job) => this.process(photo, area, job),
       report: (figures) => {

@@ -1,13 +1,14 @@
 import { button, slider } from "../kit/controls.ts";
 import { el, setAttributes } from "../kit/dom.ts";
 import { Random } from "../kit/random.ts";
-import { type Area, centreOf, type Point, type Size, wholeOf } from "./area.ts";
+import { type Area, centreOf, clamp, type Point, type Size, wholeOf } from "./area.ts";
 import { type Context, contextOf } from "./canvas.ts";
 import type { Drawing, Tool } from "./gestures.ts";
 import { drawMarks, type Mark, scratches, type Stroke } from "./marks.ts";
 
 /** Rare in photographs, and the same in both themes. */
 const MASK_COLOUR = "#ff2d8a";
+const WIDEST_BRUSH = 64;
 const MODES = { paint: "Paint", erase: "Erase", move: "Move" };
 
 type Mode = keyof typeof MODES;
@@ -32,7 +33,7 @@ export class MaskEditor implements Tool {
   private readonly width = slider({
     label: "Brush size",
     min: 2,
-    max: 64,
+    max: WIDEST_BRUSH,
     step: 1,
     value: 8,
     format: (width) => `${width} px`,
@@ -68,6 +69,12 @@ export class MaskEditor implements Tool {
     return this.history[this.history.length - 1];
   }
 
+  /** The middle of the latest mark, if the visitor painted it. */
+  get lastPainted(): Point | undefined {
+    const mark = this.marks.at(-1);
+    return mark?.kind === "paint" ? mark.points[mark.points.length >> 1] : undefined;
+  }
+
   get step(): number {
     return this.width.value / 2;
   }
@@ -85,6 +92,8 @@ export class MaskEditor implements Tool {
   open({ width, height }: Size): void {
     this.size = { width, height };
     this.history = [[]];
+    // Wide enough to be seen while the whole photograph is in view.
+    this.width.value = clamp(Math.round(Math.max(width, height) / 200), 8, WIDEST_BRUSH);
     this.at = centreOf(wholeOf(this.size));
     this.setMode("paint");
   }

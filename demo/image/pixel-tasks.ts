@@ -34,7 +34,9 @@ export const TASKS = {
 
   reduce: (pixels: ImageData): Picture => toPicture(pixels),
 
-  encode: (pixels: ImageData): Promise<Blob> => canvasOf(pixels).convertToBlob(),
+  async encode(pixels: ImageData): Promise<{ png: Blob }> {
+    return { png: await canvasOf(pixels).convertToBlob() };
+  },
 
   /** White Gaussian noise, rounded and clipped as in a file. A grey image stays grey. */
   addNoise(pixels: ImageData, sigma: number, isGrey: boolean): Picture {

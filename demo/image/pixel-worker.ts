@@ -1,21 +1,12 @@
 import { TASKS } from "./pixel-tasks.ts";
+import { pack, unpack } from "./transfer.ts";
 
-export interface Request {
-  task: keyof typeof TASKS;
-  inputs: unknown[];
-}
-
-export type Reply = { result: unknown } | { error: string };
-
-self.onmessage = async ({ data: { task, inputs } }: MessageEvent<Request>) => {
+self.onmessage = async ({ data }) => {
   try {
-    const result = await (TASKS[task] as (...inputs: unknown[]) => Promise<object>)(...inputs);
-    const arrays = Object.values(result)
-      .map((part) => (part instanceof ImageData ? part.data : part))
-      .filter(ArrayBuffer.isView);
-    const transfer = [...new Set(arrays.map(({ buffer }) => buffer))];
-    self.postMessage({ result } satisfies Reply, { transfer });
+    const { task, ...inputs } = unpack(data);
+    const run = TASKS[task as keyof typeof TASKS] as (...inputs: unknown[]) => Promise<object>;
+    self.postMessage(...pack(await run(...Object.values(inputs))));
   } catch (error) {
-    self.postMessage({ error: (error as Error).message } satisfies Reply);
+    self.postMessage({ error: (error as Error).message });
   }
 };

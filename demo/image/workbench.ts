@@ -2,13 +2,23 @@ import { button } from "../kit/controls.ts";
 import { el } from "../kit/dom.ts";
 import { download } from "../kit/files.ts";
 import { type Job, Status } from "../kit/status.ts";
-import { type Area, areaAround, pixelCount, type Size, sizeText, wholeOf } from "./area.ts";
+import {
+  type Area,
+  areaAround,
+  pixelCount,
+  type Point,
+  type Size,
+  sizeText,
+  wholeOf,
+} from "./area.ts";
 import { copyOf, inBackground, pictureOf } from "./background.ts";
 import { derivedName, type Photo } from "./photo.ts";
 import { type Layer, Viewer, type ViewerOptions } from "./viewer.ts";
 
 /** A photograph of up to this many preview areas is worked on whole. */
-const WHOLE_UP_TO = 2;
+const WHOLE_UP_TO = 2.5;
+/** From this many pixels on, the visitor is told how long the full size can take. */
+const SLOW_FROM = 4_000_000;
 
 export interface Outcome<Figures> {
   image: ImageData;
@@ -22,6 +32,8 @@ export interface WorkbenchOptions<Figures> extends ViewerOptions {
   previewSize: Size;
   /** The preview area starts on a multiple of this. */
   grid?(): number;
+  /** A point that the next preview should be around, in place of the middle of the view. */
+  focus?(): Point | undefined;
   /** Its panel runs the preview unasked, so there is no button for that. */
   isAutomatic?: boolean;
   process(photo: Photo, area: Area, job: Job): Promise<Outcome<Figures>>;
@@ -46,7 +58,7 @@ export class Workbench<Figures> {
   onMove?: () => void;
 
   private readonly options: WorkbenchOptions<Figures>;
-  private readonly runButton = button("", () => this.run(this.previewArea), { primary: true });
+  private readonly runButton = button("", () => this.preview(), { primary: true });
   private readonly fullButton: HTMLButtonElement;
   private readonly note = el("p", { class: "hint" });
   private readonly outline = el("div", { class: "preview-area" });
@@ -104,9 +116,10 @@ export class Workbench<Figures> {
     const { verb, wait } = this.options.words;
     this.runButton.textContent = this.isLarge ? `${verb} the preview area` : verb;
     this.fullButton.hidden = this.note.hidden = !this.isLarge;
+    const delay = pixelCount(photo.pixels) < SLOW_FROM ? "takes longer" : `can take ${wait}`;
     this.note.textContent =
       "This image is large, so the preview covers the dashed area in the middle of the view. " +
-      `The download is always the full ${sizeText(photo.pixels)}, which can take ${wait}.`;
+      `The download is always the full ${sizeText(photo.pixels)}, which ${delay}.`;
     this.actions.hidden = false;
   }
 
@@ -132,11 +145,19 @@ export class Workbench<Figures> {
     if (pixelCount(view.visible) > 2 * pixelCount(area)) view.fit(area);
   }
 
+  private async preview(): Promise<void> {
+    const { focus, previewSize } = this.options;
+    const point = this.isLarge && focus?.();
+    const area = point ? areaAround(point, previewSize, this.whole) : this.previewArea;
+    if (point) this.viewer.view.fit(area);
+    else this.closeInOn(area);
+    await this.run(area);
+  }
+
   private async compute(area: Area): Promise<Result<Figures> | undefined> {
     const { photo, options } = this;
     if (!photo) return undefined;
     const isWhole = this.isWhole(area);
-    if (!isWhole && !options.isAutomatic) this.closeInOn(area);
     const part = !this.isLarge ? "" : isWhole ? " the full size" : " the preview area";
     const result = await this.status.run(`${options.words.doing}${part}…`, async (job) => {
       const { image, figures } = await options.process(photo, area, job);
@@ -164,9 +185,9 @@ export class Workbench<Figures> {
     const result = await (this.fullSizeRun ??
       (this.hasFullSize ? this.shown : this.run(this.whole)));
     if (!photo || !result) return;
-    const png = await this.status.run("Writing the PNG…", async ({ signal }) =>
+    const file = await this.status.run("Writing the PNG…", async ({ signal }) =>
       inBackground("encode", [await copyOf(result.picture.pixels)], signal),
     );
-    if (png) download(derivedName(photo, `${this.options.words.done}.png`), png);
+    if (file) download(derivedName(photo, `${this.options.words.done}.png`), file.png);
   }
 }
