@@ -1,4 +1,4 @@
-import { ICA, PCA, type Warning } from "linear-factors";
+import { ICA, type Matrix, PCA, type Warning } from "linear-factors";
 import { extractPatchesAsync, type PatchOptions } from "linear-factors/image";
 import { count } from "../kit/format.ts";
 import type { Job } from "../kit/status.ts";
@@ -7,9 +7,13 @@ import { Mosaic } from "./mosaic.ts";
 
 const MOST_COMPONENTS = 64;
 /** In grey levels: no more than the rounding of a patch's mean. */
-const FLAT = 0.01;
+const ROUNDING = 0.01;
 /** Further turns of the basis are too small to see. */
 const ICA_TOLERANCE = 1e-3;
+
+function areAllAlike({ data, cols }: Matrix): boolean {
+  return data.every((value, i) => Math.abs(value - data[i % cols]) < ROUNDING);
+}
 
 /** What PCA and ICA make of the patches that the atoms are learnt from. */
 export class Bases {
@@ -34,8 +38,10 @@ export class Bases {
       if (warning.code === "not-converged") job.onWarning({ message: `ICA: ${warning.message}` });
     };
     const patches = await extractPatchesAsync(image, { ...patchOptions, removeMean: true, signal });
-    if (patches.data.every((value) => Math.abs(value) < FLAT)) {
-      return job.onWarning({ message: "The image is flat, so there are no patterns to learn." });
+    if (areAllAlike(patches)) {
+      return job.onWarning({
+        message: "The patches are all alike, so PCA and ICA have nothing to find.",
+      });
     }
 
     const pca = await PCA.fitAsync(patches, { signal, onWarning });

@@ -91,6 +91,11 @@ export class InpaintPanel implements Panel {
           : "Nothing is masked yet. Paint over what should go, or add simulated damage.",
       );
     }
+    if (missing === mask.length) {
+      throw new Error(
+        "Every pixel is masked, so there is nothing to fill from. Erase or undo some.",
+      );
+    }
     const original = crop(photo.pixels, area);
     const { image } = await inpaintAsync(original, mask, { ...job, quality: this.quality.value });
     const isSimulated = marks.every(({ kind }) => kind !== "paint");

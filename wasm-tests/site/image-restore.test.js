@@ -107,6 +107,15 @@ test("the keyboard paints and erases, and undoing a change brings the result bac
   expect(await readNumber(page, "Pixels filled")).toBe(filled);
 });
 
+test("a mask that covers everything is refused", async () => {
+  const corner = sampleCrop("camera.png", 200, 100, 24, 24);
+  const page = await openImagePage(site, "inpaint", pngFile("small.png", corner));
+  await setSlider(page, "Brush size", 64);
+  await stageOf(page).press("Space");
+  await press(page, "Inpaint");
+  expect(await page.locator(".notice.error").textContent()).toContain("Every pixel is masked");
+});
+
 test("two fingers zoom the view, and leave no paint", async () => {
   const options = { viewport: NARROW, hasTouch: true };
   const page = await openImagePage(site, "inpaint", pngFile("man.png", man), options);

@@ -185,7 +185,7 @@ test("a file that is no dictionary of patches is refused, and the atoms stay", a
 test("a flat image gets an explanation in place of bases, and a flat approximation", async () => {
   const flat = makeImage(40, 30, () => [90, 90, 90]);
   const page = await openImagePage(site, "learn", pngFile("flat.png", flat));
-  await page.getByText("The image is flat").waitFor();
+  await page.getByText("The patches are all alike").waitFor();
   await openTab(page, "Approximate");
   await eventually(() => readNumber(page, "Nonzeros per patch")).toBe(0);
   expect(psnr(flat, await downloadImage(page))).toBe(Infinity);
