@@ -13,7 +13,8 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
 endif()
-set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+# The kernels are vectorized by hand, so -Os costs little speed and saves a fifth of the download.
+set(CMAKE_CXX_FLAGS_RELEASE "-Os -DNDEBUG")
 
 # Eigen is headers only, so the host's copy serves a cross build too.
 find_path(EIGEN_INCLUDE_DIR Eigen/Version PATH_SUFFIXES eigen3 include/eigen3
@@ -27,7 +28,7 @@ include_directories(SYSTEM ${EIGEN_INCLUDE_DIR})
 add_compile_definitions(EIGEN_NO_IO)
 
 # Contraction miscompiles with relaxed SIMD, and would make builds differ more than they need to.
-add_compile_options(-Wall -Wextra -ffp-contract=off -fno-math-errno)
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffp-contract=off -fno-math-errno -fcx-limited-range)
 if(EMSCRIPTEN)
   # Eigen has no WebAssembly back end: it vectorizes through Emscripten's SSE headers.
   set(target_flags -msimd128 -msse4.2 -fwasm-exceptions)
@@ -47,21 +48,27 @@ endif()
 
 file(GLOB core_sources CONFIGURE_DEPENDS cpp/*/*.cpp)
 list(FILTER core_sources EXCLUDE REGEX "/cpp/(bindings|tests)/[^/]*$")
-add_library(core STATIC ${core_sources})
+add_library(core OBJECT ${core_sources})
 target_precompile_headers(core PRIVATE <Eigen/Core> <functional> <optional> <string> <vector>)
 
 if(EMSCRIPTEN)
   file(GLOB binding_sources CONFIGURE_DEPENDS cpp/bindings/*.cpp)
-  add_executable(engine ${binding_sources})
+  # The core comes first: of the copies of a template, the linker keeps the first, and -Oz's are slow.
+  add_executable(engine $<TARGET_OBJECTS:core> ${binding_sources})
   target_precompile_headers(engine REUSE_FROM core)
-  target_link_libraries(engine PRIVATE core embind)
+  target_compile_options(engine PRIVATE -Oz)
+  target_link_libraries(engine PRIVATE embind)
   # Binaryen 121 does all that is asked of it, though Emscripten expects 123.
   target_link_options(engine PRIVATE -Wno-version-check)
   # The glue fetches nothing and uses no eval: web/engine hands it the compiled module.
   target_link_options(engine PRIVATE
-    --no-entry -sMODULARIZE -sENVIRONMENT=web,worker -sINCOMING_MODULE_JS_API=instantiateWasm,wasmMemory
+    -O2 --no-entry -sMODULARIZE -sENVIRONMENT=web,worker -sINCOMING_MODULE_JS_API=instantiateWasm,wasmMemory
     -sDYNAMIC_EXECUTION=0 -sEMBIND_AOT -sFILESYSTEM=0
     -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sINITIAL_MEMORY=4MB -sSTACK_SIZE=1MB)
+  if(LF_THREADS)
+    target_link_options(engine PRIVATE -Wno-pthreads-mem-growth
+      -sEXPORTED_FUNCTIONS=_malloc,__emscripten_wasm_worker_initialize)
+  endif()
 else()
   find_package(GTest REQUIRED)
   find_package(Threads REQUIRED)

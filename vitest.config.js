@@ -13,7 +13,11 @@ export default defineConfig({
       project("node", { testTimeout: 60_000, setupFiles: ["wasm-tests/support/setup.js"] }),
       project("data", { testTimeout: 600_000, setupFiles: ["wasm-tests/support/setup.js"] }),
       project("site", { testTimeout: 120_000, hookTimeout: 120_000, fileParallelism: false }),
-      project("release", { testTimeout: 900_000, hookTimeout: 900_000, fileParallelism: false }),
+      project("release", {
+        testTimeout: 900_000,
+        fileParallelism: false,
+        globalSetup: ["wasm-tests/release/support/pack.js"],
+      }),
     ],
   },
 });

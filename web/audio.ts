@@ -1,1 +1,19 @@
-export {};
+/**
+ * Blind separation of sound, recorded or live.
+ * @module linear-factors/audio
+ */
+export { LiveSeparator, type LiveOptions, type StreamOptions } from "./audio/live.js";
+export {
+  createSeparatorNode,
+  type SeparatorNode,
+  type SeparatorNodeOptions,
+} from "./audio/node.js";
+export {
+  separate,
+  separateAsync,
+  type AudioBufferLike,
+  type Channels,
+  type SeparateOptions,
+  type Separation,
+} from "./audio/separate.js";
+export type { Mixing, MixingOptions } from "./audio/settings.js";

@@ -1,15 +1,10 @@
 /** What kind of misuse a {@link LinearFactorsError} reports. */
 export type ErrorCode =
-  | "shape"
-  | "non-finite"
-  | "option"
-  | "rank"
-  | "too-large"
-  | "format"
-  | "not-initialized";
+  "shape" | "non-finite" | "option" | "rank" | "too-large" | "format" | "not-initialized";
 
 /** Every error that the library throws. The message names the value, its place, and what would work. */
 export class LinearFactorsError extends Error {
+  /** The same in every bundle, whatever a minifier calls the class. */
   override readonly name = "LinearFactorsError";
 
   /** The kind of error, for programs to branch on. */
@@ -39,8 +34,7 @@ export function typeName(value: unknown): string {
   return Object.prototype.toString.call(value).slice(8, -1);
 }
 
-/** @internal `3`, or `3 ("height")` where the columns have names. */
+/** @internal A column's name in quotes, or else its index. */
 export function columnLabel(column: number, featureNames?: readonly string[]): string {
-  const name = featureNames?.[column];
-  return name === undefined ? String(column) : `${column} (${describe(name)})`;
+  return describe(featureNames?.[column] ?? column);
 }

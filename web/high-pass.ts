@@ -41,7 +41,11 @@ export class HighPass {
   process(block: RowsLike): Matrix {
     const data = tableWithColumns(block, this.#channels, undefined, "the filter");
     const inputs = { cutoff: this.#cyclesPerSample, state: this.#state };
-    const { filtered, state } = run<Filtered, Filtered, unknown>({ operation: "highPass", data, inputs });
+    const { filtered, state } = run<Filtered, Filtered, unknown>({
+      operation: "highPass",
+      data,
+      inputs,
+    });
     this.#state = state;
     return new Matrix({ ...filtered, featureNames: data.featureNames });
   }

@@ -6,6 +6,7 @@ export type { FloatArray, VectorLike } from "./data/arrays.js";
 export { Matrix, type MatrixOptions } from "./data/matrix.js";
 export { SparseMatrix, type CompressedRows } from "./data/sparse-matrix.js";
 export type { FlatMatrix, MatrixLike, RowsLike } from "./data/table.js";
+export { inspect, type EngineFacts } from "./engine/inspect.js";
 export { init, type BinarySource, type InitOptions, type InitResult } from "./engine/init.js";
 export { LinearFactorsError, type ErrorCode } from "./errors.js";
 export { HighPass, type HighPassOptions } from "./high-pass.js";
@@ -23,6 +24,7 @@ export {
   parallelAnalysis,
   parallelAnalysisAsync,
   rotate,
+  rotateAsync,
   type ParallelAnalysis,
   type ParallelAnalysisOptions,
   type Rotated,

@@ -1,9 +1,24 @@
 import type { VectorLike } from "./data/arrays.js";
 import { Matrix } from "./data/matrix.js";
-import { requireColumns, shapeError, Table, tableWithColumns, trainingTable, type MatrixLike, type RowsLike } from "./data/table.js";
+import {
+  requireColumns,
+  shapeError,
+  Table,
+  tableWithColumns,
+  trainingTable,
+  type MatrixLike,
+  type RowsLike,
+} from "./data/table.js";
 import { run, type Job } from "./engine/job.js";
 import { describe, LinearFactorsError } from "./errors.js";
-import { checkOptions, anything, positive, requireValue, rule, wholeNumber } from "./options/rules.js";
+import {
+  checkOptions,
+  anything,
+  positive,
+  requireValue,
+  rule,
+  wholeNumber,
+} from "./options/rules.js";
 import { readSaved, writeSaved, type Saved } from "./saving/format.js";
 import * as field from "./saving/fields.js";
 
@@ -34,7 +49,10 @@ const SUMS_FIELDS = {
   covariance: field.symmetric("d"),
   precision: field.number(field.POSITIVE),
 };
-const OWN_FIELDS = { count: field.wholeNumber(0), halfLife: field.optional(field.number(field.POSITIVE)) };
+const OWN_FIELDS = {
+  count: field.wholeNumber(0),
+  halfLife: field.optional(field.number(field.POSITIVE)),
+};
 
 function scaled(matrix: Matrix, factor: number, featureNames?: readonly string[]): Matrix {
   return new Matrix({ ...matrix, data: matrix.data.map((value) => value * factor), featureNames });
@@ -61,7 +79,11 @@ export class Moments {
     const { nSamples, mean } = checkOptions(options, rules, "Moments.fromCovariance");
     requireValue(nSamples, wholeNumber(2, Number.MAX_SAFE_INTEGER), "nSamples");
     const table = Table.of(matrix);
-    const given = { covariance: matrix, mean: mean ?? new Float64Array(table.cols), precision: Number.EPSILON };
+    const given = {
+      covariance: matrix,
+      mean: mean ?? new Float64Array(table.cols),
+      precision: Number.EPSILON,
+    };
     const sums = field.readFields(given, SUMS_FIELDS) as unknown as Sums;
     const moments = new Moments();
     moments.#count = nSamples;
@@ -121,7 +143,11 @@ export class Moments {
 
   /** Adds the rows behind `other`, as the later ones, and returns this object. */
   merge(other: Moments): this {
-    requireValue(other, rule("a Moments", (value) => value instanceof Moments), "merge's argument");
+    requireValue(
+      other,
+      rule("a Moments", (value) => value instanceof Moments),
+      "merge's argument",
+    );
     if (other.halfLife !== this.halfLife) {
       const message = `halfLife is ${this.halfLife} here, and ${other.halfLife} in the other Moments.`;
       throw new LinearFactorsError("option", message);
@@ -141,7 +167,9 @@ export class Moments {
   }
 
   /** @internal The part of a job that names its input, which is a Moments or rows. */
-  static inputOf(source: unknown): Pick<Job<unknown>, "data" | "inputs" | "featureNames"> & { rows: number } {
+  static inputOf(
+    source: unknown,
+  ): Pick<Job<unknown>, "data" | "inputs" | "featureNames"> & { rows: number } {
     if (!(source instanceof Moments)) {
       const data = trainingTable(source);
       return { data, rows: data.rows };
@@ -167,8 +195,14 @@ export class Moments {
       earlier: { ...this.#sums, count: weight },
       later: { ...later, count: this.#weightOf(rows) },
     };
-    const sums = this.#sums ? run<Sums, Sums, unknown>({ operation: "mergeMoments", inputs }) : later;
-    this.#sums = { mean: sums.mean, covariance: new Matrix(sums.covariance), precision: sums.precision };
+    const sums = this.#sums
+      ? run<Sums, Sums, unknown>({ operation: "mergeMoments", inputs })
+      : later;
+    this.#sums = {
+      mean: sums.mean,
+      covariance: new Matrix(sums.covariance),
+      precision: sums.precision,
+    };
     this.#count += rows;
     this.#featureNames ??= featureNames;
     return this;
@@ -177,7 +211,8 @@ export class Moments {
   /** Weighted rows tell as much as (Σ w)² / Σ w² plain ones (Kish). */
   #forFit(): Sums & { count: number } {
     const count = this.#weightOf(this.#count) ** 2 / this.#weightOf(this.#count, 2);
-    if (this.#sums && count >= 1.5) return { ...this.#sums, count: this.halfLife ? count : this.#count };
+    if (this.#sums && count >= 1.5)
+      return { ...this.#sums, count: this.halfLife ? count : this.#count };
     const cause = this.#count < 2 ? `has ${this.#count}` : "has too short a halfLife";
     throw shapeError(`A covariance needs at least 2 rows, and the Moments ${cause}.`);
   }

@@ -1,1 +1,53 @@
-export {};
+// The processor behind `createSeparatorNode`. It is bundled into one self-contained file.
+import { Stream } from "./audio/stream.js";
+import {
+  PROCESSOR_NAME,
+  type ProcessorMessage,
+  type ProcessorOptions,
+} from "./audio/worklet-messages.js";
+import { instantiate } from "./engine/engine.js";
+
+declare class AudioWorkletProcessor {
+  readonly port: MessagePort;
+}
+declare function registerProcessor(name: string, processor: unknown): void;
+
+/** One instance of the engine serves all the nodes of a context. */
+let engine: ReturnType<typeof instantiate> | undefined;
+
+class SeparatorProcessor extends AudioWorkletProcessor {
+  #stream: Stream | undefined;
+  #closed = false;
+  readonly #sources: Float32Array[] = [];
+
+  constructor({ processorOptions }: { processorOptions: ProcessorOptions }) {
+    super();
+    this.port.onmessage = () => {
+      this.#closed = true;
+      this.#stream?.close();
+      this.#stream = undefined;
+    };
+    this.#open(processorOptions).then(
+      () => this.#send("ready"),
+      (error: unknown) => this.#send({ failure: String(error) }),
+    );
+  }
+
+  process(inputs: Float32Array[][], outputs: Float32Array[][]): boolean {
+    if (!this.#stream) return !this.#closed;
+    for (let k = 0; k < outputs.length; k++) this.#sources[k] = outputs[k][0];
+    const fault = this.#stream.process(inputs[0], this.#sources);
+    if (fault) this.#send(fault);
+    return true;
+  }
+
+  async #open({ module, settings }: ProcessorOptions): Promise<void> {
+    this.#stream = new Stream(await (engine ??= instantiate(module)), settings);
+  }
+
+  #send(message: ProcessorMessage): void {
+    this.port.postMessage(message);
+  }
+}
+
+registerProcessor(PROCESSOR_NAME, SeparatorProcessor);

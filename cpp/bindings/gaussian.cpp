@@ -179,7 +179,8 @@ struct Shape<Sphericity> {
 namespace {
 
 GaussianModel distributionIn(const Request& request) {
-  if (Request(request["model"]).has("factorCorrelation")) return request.get<GaussianModel>("model");
+  if (Request(request["model"]).has("factorCorrelation"))
+    return request.get<GaussianModel>("model");
   return request.get<Ppca>("model").distribution();
 }
 
@@ -217,7 +218,8 @@ val gaussianPosteriorCovariance(const Request& request) {
 }
 
 val gaussianScoreSamples(const Request& request) {
-  return withModelAndData(request, [](const auto& model, const auto& x) { return logLikelihoods(model, x); });
+  return withModelAndData(
+      request, [](const auto& model, const auto& x) { return logLikelihoods(model, x); });
 }
 
 val gaussianScore(const Request& request) {
@@ -232,13 +234,17 @@ val gaussianImpute(const Request& request) {
 }
 
 val gaussianOutliers(const Request& request) {
-  return withModelAndData(request, [](const auto& model, const auto& x) { return outliers(model, x); });
+  return withModelAndData(request,
+                          [](const auto& model, const auto& x) { return outliers(model, x); });
 }
 
-val gaussianCovariance(const Request& request) { return write(distributionIn(request).covariance()); }
+val gaussianCovariance(const Request& request) {
+  return write(distributionIn(request).covariance());
+}
 
 val gaussianSample(const Request& request) {
-  return write(distributionIn(request).sample(request.get<Index>("count"), request.get("seed", kDefaultSeed)));
+  return write(distributionIn(request).sample(request.get<Index>("count"),
+                                              request.get("seed", kDefaultSeed)));
 }
 
 val rotateLoadings(const Request& request) {
@@ -257,7 +263,8 @@ const Moments& requireRegularMoments(const Moments& moments, const char* /*purpo
 using lf::requireRegularMoments;
 
 val samplingAdequacy(const Request& request) {
-  return withMomentsOrData(request, [](const auto& data) { return kmo(requireRegularMoments(data, "kmo")); });
+  return withMomentsOrData(
+      request, [](const auto& data) { return kmo(requireRegularMoments(data, "kmo")); });
 }
 
 val sphericity(const Request& request) {

@@ -69,7 +69,8 @@ val icaRemove(const Request& request) {
 
 val icaCorrelate(const Request& request) {
   return request.withData([&](const auto& x) {
-    return request.get<Ica>("model").correlate<ScalarOf<decltype(x)>>(x, request.get<Vector>("reference"));
+    return request.get<Ica>("model").correlate<ScalarOf<decltype(x)>>(
+        x, request.get<Vector>("reference"));
   });
 }
 

@@ -71,7 +71,8 @@ val applyMap(const Request& request, const AffineMap& map) {
 
 val decode(const Request& request) {
   const Request model(request["model"]);
-  return applyMap(request, AffineMap::decoder(model.get<Matrix>("loadings"), model.get<Vector>("mean")));
+  return applyMap(request,
+                  AffineMap::decoder(model.get<Matrix>("loadings"), model.get<Vector>("mean")));
 }
 
 val pcaFit(const Request& request) {
@@ -83,7 +84,9 @@ val pcaTransform(const Request& request) {
   return applyMap(request, request.get<Pca>("model").encoder());
 }
 
-val pcaDecode(const Request& request) { return applyMap(request, request.get<Pca>("model").decoder()); }
+val pcaDecode(const Request& request) {
+  return applyMap(request, request.get<Pca>("model").decoder());
+}
 
 val pcaError(const Request& request) {
   return request.withData([&](const auto& x) {

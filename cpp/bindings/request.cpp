@@ -13,18 +13,21 @@ val failure(const std::string& code, const std::string& message) {
 }
 
 val outOfMemory() {
-  return failure("too-large",
-                 "The call needs more memory than WebAssembly could get. Use fewer rows or"
-                 " components. PCA, PPCA and FactorAnalysis can fit any number of rows from Moments.");
+  return failure(
+      "too-large",
+      "The call needs more memory than WebAssembly could get. Use fewer rows or"
+      " components. PCA, PPCA and FactorAnalysis can fit any number of rows from Moments.");
 }
 
 }  // namespace
 
-bool Request::progressIsDue() const { return has("observer") && (*this)["observer"].call<bool>("isDue"); }
+bool Request::progressIsDue() const {
+  return has("observer") && (*this)["observer"].call<bool>("isDue");
+}
 
 void Request::sendProgress(const Progress& progress, const val& model) const {
-  const bool delivered = (*this)["observer"].call<bool>("report", progress.iteration,
-                                                        progress.objective, progress.fraction, model);
+  const bool delivered = (*this)["observer"].call<bool>(
+      "report", progress.iteration, progress.objective, progress.fraction, model);
   if (!delivered) throw Interrupted{};
 }
 

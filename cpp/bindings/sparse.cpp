@@ -32,7 +32,8 @@ val sparseFromParameters(const Request& request) {
 val sparseTransform(const Request& request) {
   const auto model = request.get<SparseModel>("model");
   const CodingRule rule = model.ruleFor(request.options<CodingOptions>());
-  return request.withData([&](const auto& x) { return model.encode<ScalarOf<decltype(x)>>(x, rule); });
+  return request.withData(
+      [&](const auto& x) { return model.encode<ScalarOf<decltype(x)>>(x, rule); });
 }
 
 val sparseDecode(const Request& request) {

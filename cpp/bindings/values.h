@@ -141,8 +141,8 @@ void writeProperty(val& object, const char* name, const std::optional<T>& value)
 template <Record T>
 val write(const T& record) {
   val object = val::object();
-  Shape<T>::fields(record,
-                   [&](const char* name, const auto& member) { writeProperty(object, name, member); });
+  Shape<T>::fields(
+      record, [&](const char* name, const auto& member) { writeProperty(object, name, member); });
   return object;
 }
 

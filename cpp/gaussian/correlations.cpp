@@ -22,6 +22,14 @@ void requireIndependentInCompleteRows(const View<T>& x) {
 
 }  // namespace
 
+template <class T>
+void requireSampleRows(const View<T>& x) {
+  if (x.rows() != x.cols() || !(x.array() == x.transpose().array()).all()) return;
+  throw Error("shape",
+              "The data is square and symmetric, like a matrix of correlations or covariances, but "
+              "rows must be samples. Pass Moments.fromCovariance(matrix, { nSamples }).");
+}
+
 void requireVaryingColumns(const ColumnSummary& columns) {
   const Indices constant = columns.constantColumns();
   if (constant.empty()) return;
@@ -44,6 +52,7 @@ void requireIndependentColumns(const Moments& moments) {
 
 template <class T>
 std::optional<Moments> regularMoments(const View<T>& x) {
+  requireSampleRows<T>(x);
   requireRows(static_cast<double>(x.rows()), 3, "A factor model");
   if (x.rows() > x.cols() && !hasGaps<T>(x)) {
     Moments moments = momentsOf<T>(x);
@@ -60,12 +69,16 @@ std::optional<Moments> regularMoments(const View<T>& x) {
 
 template <class T>
 Moments requireRegularMoments(const View<T>& x, const char* purpose) {
+  requireSampleRows<T>(x);
   requireRows(static_cast<double>(x.rows()), x.cols() + 1, purpose);
   if (auto moments = regularMoments<T>(x)) return std::move(*moments);
-  throw Error("rank", text(purpose, " needs the correlation matrix, and too many entries are"
-                                    " missing to estimate it."));
+  throw Error("rank", text(purpose,
+                           " needs the correlation matrix, and too many entries are"
+                           " missing to estimate it."));
 }
 
+template void requireSampleRows(const View<float>&);
+template void requireSampleRows(const View<double>&);
 template std::optional<Moments> regularMoments(const View<float>&);
 template std::optional<Moments> regularMoments(const View<double>&);
 template Moments requireRegularMoments(const View<float>&, const char*);

@@ -5,6 +5,10 @@
 
 namespace lf {
 
+/// Refuses a symmetric matrix given as rows: it is surely a table of correlations.
+template <class T>
+void requireSampleRows(const View<T>& x);
+
 /// Refuses constant columns by name.
 void requireVaryingColumns(const ColumnSummary& columns);
 

@@ -23,7 +23,9 @@ struct Expectations {
   Matrix unseen;   ///< Per feature, the part of `latent` from rows that lack it, packed; or empty.
 
   Expectations(Index d, Index k)
-      : latent(Matrix::Zero(k + 1, k + 1)), cross(Matrix::Zero(k + 1, d)), squares(Vector::Zero(d)) {}
+      : latent(Matrix::Zero(k + 1, k + 1)),
+        cross(Matrix::Zero(k + 1, d)),
+        squares(Vector::Zero(d)) {}
 
   void allowGaps() {
     if (unseen.size() > 0) return;

@@ -15,7 +15,8 @@ namespace {
 Index mostFactors(Index features) {
   if (features < 3) {
     throw Error("shape", text("Factor analysis needs at least 3 columns to identify a factor, and"
-                              " got ", features, "."));
+                              " got ",
+                              features, "."));
   }
   Index most = 1;
   while (degreesOfFreedom(features, most + 1) >= 0 && most + 1 < features) ++most;
@@ -25,9 +26,9 @@ Index mostFactors(Index features) {
 void requireIdentifiable(Index features, const FactorOptions& options) {
   const Index most = mostFactors(features);
   if (options.nComponents.value_or(1) <= most) return;
-  throw Error("option", text("nComponents is ", options.nComponents.value_or(1), ", but ", features,
-                             " variables identify at most ", most,
-                             most == 1 ? " factor." : " factors."));
+  throw Error("option",
+              text("nComponents is ", options.nComponents.value_or(1), ", but ", features,
+                   " variables identify at most ", most, most == 1 ? " factor." : " factors."));
 }
 
 /// One fit: the choice of k, a solver, then the rotation and the report that all solvers share.
@@ -39,9 +40,11 @@ class Analysis {
       : mean_(columns.mean),
         scale_(columns.variance.cwiseSqrt()),
         options_(options),
-        observer_(convertSnapshots<GaussianModel>(observer, [this](const GaussianModel& model) {
-          return FactorModel{model.inUnits(scale_, mean_)};
-        })),
+        observer_(convertSnapshots<GaussianModel>(observer,
+                                                  [this](const GaussianModel& model) {
+                                                    return FactorModel{
+                                                        model.inUnits(scale_, mean_)};
+                                                  })),
         suggested_(options.nComponents
                        ? *options.nComponents
                        : parallelAnalysis(data, {.seed = options.rotation.seed}).factors.count) {}
@@ -73,10 +76,12 @@ class Analysis {
   template <class Data>
   [[nodiscard]] Fitted<GaussianModel> runEm(const Data& data, const GaussianModel& start,
                                             double offset) const {
-    return fitByEm(data, start, {false, kLeastUniqueness, stopping(kEmStopping), offset}, observer_);
+    return fitByEm(data, start, {false, kLeastUniqueness, stopping(kEmStopping), offset},
+                   observer_);
   }
 
-  [[nodiscard]] Fitted<FactorModel> finish(Fitted<GaussianModel> fit, const Moments* moments) const {
+  [[nodiscard]] Fitted<FactorModel> finish(Fitted<GaussianModel> fit,
+                                           const Moments* moments) const {
     auto& [model, report] = fit;
     warnOfDoubts(report, model);
     FactorModel result{model};
@@ -99,8 +104,9 @@ class Analysis {
 
   void warnOfDoubts(Report& report, const GaussianModel& model) const {
     if (suggested_ == 0) {
-      report.warn("no-factors", "Parallel analysis found no factor: the variables are no more"
-                                " correlated than noise. One factor was fitted all the same.");
+      report.warn("no-factors",
+                  "Parallel analysis found no factor: the variables are no more"
+                  " correlated than noise. One factor was fitted all the same.");
     }
     Indices bounded;
     for (Index j = 0; j < model.features(); ++j) {
@@ -197,6 +203,7 @@ Fitted<FactorModel> fitFactors(const Moments& moments, const FactorOptions& opti
 template <class T>
 ParallelAnalysis parallelAnalysis(const View<T>& x, const ParallelAnalysisOptions& options) {
   requireRows(static_cast<double>(x.rows()), 3, "parallelAnalysis");
+  requireSampleRows<T>(x);
   const bool gaps = hasGaps<T>(x);
   if (!gaps && x.rows() > x.cols()) return parallelAnalysis(momentsOf<T>(x), options);
   const ColumnSummary columns = summarizeObserved<T>(x);

@@ -2,6 +2,7 @@
 
 #include "numerics/decompositions.h"
 #include "numerics/error.h"
+#include "numerics/finite.h"
 #include "numerics/parallel.h"
 #include "numerics/products.h"
 
@@ -9,7 +10,10 @@ namespace lf {
 
 Matrix factorRoot(const GaussianModel& model) {
   auto root = choleskyFactor(model.factorCorrelation);
-  if (!root) throw Error("option", "factorCorrelation must be positive definite.");
+  if (!root || (model.factorCorrelation.diagonal().array() - 1).abs().maxCoeff() > 1e-6) {
+    throw Error("option",
+                "factorCorrelation must be positive definite, with ones on its diagonal.");
+  }
   return std::move(*root);
 }
 
@@ -18,6 +22,7 @@ Matrix GaussianModel::covariance() const {
   Matrix result = noise.asDiagonal();
   addGram<double>(result, product<double>(loadings, factorRoot(*this)).transpose());
   mirrorLower(result);
+  requireNoOverflow(allFinite<double>(result));
   return result;
 }
 
@@ -50,6 +55,7 @@ Matrix GaussianModel::sample(Index count, Seed seed) const {
     addProduct<double>(block, draws.leftCols(components()), decode);
     block.rowwise() += mean.transpose();
   }
+  requireNoOverflow(allFinite<double>(x));
   return x;
 }
 

@@ -72,7 +72,8 @@ ParallelAnalysis parallelAnalysis(const Moments& moments, const ParallelAnalysis
           compare(symmetricEigenvalues(correlation), plain, options.quantile)};
 }
 
-ParallelAnalysis parallelAnalysis(const Observations& data, const ParallelAnalysisOptions& options) {
+ParallelAnalysis parallelAnalysis(const Observations& data,
+                                  const ParallelAnalysisOptions& options) {
   const Matrix z = data.filledSample(data.cols);
   const Index side = std::min(z.rows() - 1, z.cols());
   const auto length = static_cast<double>(std::max(z.rows() - 1, z.cols()));

@@ -2,6 +2,7 @@
 
 #include "gaussian/minka.h"
 #include "gaussian/principal_axes.h"
+#include "numerics/centring.h"
 #include "numerics/conventions.h"
 #include "numerics/finite.h"
 #include "numerics/products.h"
@@ -23,9 +24,7 @@ template <class T>
 Eigenpairs penalizeSteps(const View<T>& x, const PrincipalAxes& axes, double penalty) {
   const Matrix project = axes.factors().asDiagonal() * axes.pairs.vectors.transpose();
   const Matrix steps = secondMomentOfMadeRows(x.rows() - 1, axes.rank, [&](Range range) {
-    const Matrix step = x.middleRows(range.first + 1, range.count).template cast<double>() -
-                        x.middleRows(range.first, range.count).template cast<double>();
-    return product<double>(step, project);
+    return product<double>(stepsOf<T>(x.middleRows(range.first, range.count + 1)), project);
   });
   Matrix objective = -penalty * steps;
   objective.diagonal() += axes.pairs.values;
@@ -57,7 +56,8 @@ Fitted<Pca> assemble(const PrincipalAxes& axes, const Eigenpairs& candidates,
   Report report;
   if (k > axes.rank) {
     report.warn("rank-deficient", text("The data has rank ", axes.rank, ", so the last ",
-                                       k - axes.rank, " of the ", k, " components have no"
+                                       k - axes.rank, " of the ", k,
+                                       " components have no"
                                        " variance and their directions are arbitrary."));
   } else if (options.whiten && knowsRank && static_cast<double>(axes.rank) < possibleRank) {
     warnOfRank(report, axes.rank, axes.features(), axes.columns.constantColumns());
@@ -86,10 +86,12 @@ void Pca::completeGivenParameters() {
   }
   const Matrix axes = loadings.transpose();
   const Index k = axes.rows();
-  const double error = (rowProducts<double>(axes, axes) - Matrix::Identity(k, k)).cwiseAbs().maxCoeff();
+  const double error =
+      (rowProducts<double>(axes, axes) - Matrix::Identity(k, k)).cwiseAbs().maxCoeff();
   if (error <= 0.02) return;
-  throw Error("option", text("The columns of PCA's loadings must be orthonormal, and WᵀW is ", error,
-                             " off the identity. For other loadings, use ICA.fromParameters."));
+  throw Error("option",
+              text("The columns of PCA's loadings must be orthonormal, and WᵀW is ", error,
+                   " off the identity. For other loadings, use ICA.fromParameters."));
 }
 
 AffineMap Pca::encoder() const {
@@ -109,8 +111,8 @@ double Pca::reconstructionError(const View<T>& x) const {
   const Matrix encode = encoder().matrix;
   const Matrix decode = -decoder().matrix;
   const auto addBlock = [&](double& sum, Range range) {
-    Matrix residual = x.middleRows(range.first, range.count).template cast<double>().rowwise() -
-                      mean.transpose();
+    Matrix residual =
+        x.middleRows(range.first, range.count).template cast<double>().rowwise() - mean.transpose();
     addProduct<double>(residual, product<double>(residual, encode), decode);
     sum += residual.squaredNorm();
   };

@@ -61,8 +61,9 @@ Posterior::Posterior(const GaussianModel& model, Scores scores)
   complete_.matrix = prior_.matrix + information_;
   complete_.logDeterminant = invertInPlace(complete_.matrix.data(), k, k);
   if (!std::isfinite(complete_.logDeterminant + prior_.logDeterminant)) {
-    throw Error("rank", "The scores are not defined: a column of the loadings is zero or follows"
-                        " from the others. Use fewer components.");
+    throw Error("rank",
+                "The scores are not defined: a column of the loadings is zero or follows"
+                " from the others. Use fewer components.");
   }
 }
 
@@ -108,8 +109,10 @@ Posterior::Block Posterior::infer(Matrix x, Index firstRow, const GapVisitor& vi
     const Index observed = d - std::ssize(gaps[i]);
     const double logDeterminant = invertPrecision(covariance, gaps[i]);
     if (!std::isfinite(logDeterminant) || (observed < k && prior_.matrix(0, 0) == 0)) {
-      throw Error("rank", text("Row ", firstRow + i, " has ", observed, " entries, which do not"
-                               " determine ", k, " Bartlett scores. Regression scores always exist."));
+      throw Error("rank", text("Row ", firstRow + i, " has ", observed,
+                               " entries, which do not"
+                               " determine ",
+                               k, " Bartlett scores. Regression scores always exist."));
     }
     for (Index j = 0; j < k; ++j) {
       block.means(i, j) = simd::dot(covariance.row(j).data(), evidence.row(i).data(), k);

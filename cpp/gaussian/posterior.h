@@ -48,14 +48,14 @@ class Posterior {
   double invertPrecision(Matrix& covariance, const Indices& missing) const;
 
   Vector mean_;
-  Vector precisions_;   // The diagonal of Ψ⁻¹.
-  Vector logNoise_;     // log 2πψ
-  Matrix whitened_;     // Ψ^(−½) W
-  Matrix weighted_;     // Ψ⁻¹ W
+  Vector precisions_;      // The diagonal of Ψ⁻¹.
+  Vector logNoise_;        // log 2πψ
+  Matrix whitened_;        // Ψ^(−½) W
+  Matrix weighted_;        // Ψ⁻¹ W
   Matrix negatedDecoder_;  // −Wᵀ
-  Inverse prior_;       // Φ⁻¹
-  Matrix information_;  // Wᵀ Ψ⁻¹ W
-  Inverse complete_;    // M⁻¹
+  Inverse prior_;          // Φ⁻¹
+  Matrix information_;     // Wᵀ Ψ⁻¹ W
+  Inverse complete_;       // M⁻¹
 };
 
 }  // namespace lf

@@ -18,6 +18,7 @@ class Units {
     // Noiseless data would give σ² = 0 and an infinite likelihood.
     const double smallest = (variances.array() > 0).select(variances, kInfinity).minCoeff();
     noiseFloor_ = (1e-10 * smallest + 1e-14 * variances.maxCoeff()) / square(unit_);
+    negligibleNoise_ = std::max(1.001 * noiseFloor_, 1e-7 * smallest / square(unit_));
   }
 
   [[nodiscard]] const Vector& mean() const { return mean_; }
@@ -37,10 +38,10 @@ class Units {
 
   [[nodiscard]] Fitted<Ppca> finish(Fitted<GaussianModel> fit) const {
     fit.model.loadings = Arrangement::byVariance(fit.model.loadings).columns(fit.model.loadings);
-    if (fit.model.noise[0] <= noiseFloor_ * 1.001) {
+    if (fit.model.noise[0] <= negligibleNoise_) {
       fit.report.warn("rank-deficient",
                       text("The data has no variance beyond ", fit.model.components(),
-                           " components, so noiseVariance is held just above zero, and scores and"
+                           " components, so noiseVariance is all but zero, and scores and"
                            " outliers mean little. Lower nComponents or drop redundant columns."));
     }
     return {restore(fit.model), std::move(fit.report)};
@@ -51,7 +52,8 @@ class Units {
                      const PpcaOptions& options, const Observer<Ppca>& observer) const {
     const auto converted = convertSnapshots<GaussianModel>(
         observer, [&](const GaussianModel& model) { return restore(model); });
-    return finish(fitByEm(data, start, {true, noiseFloor_, options.stopping, logJacobian}, converted));
+    return finish(
+        fitByEm(data, start, {true, noiseFloor_, options.stopping, logJacobian}, converted));
   }
 
  private:
@@ -59,6 +61,7 @@ class Units {
   Vector scale_;
   double unit_ = 1;
   double noiseFloor_ = 0;
+  double negligibleNoise_ = 0;
 };
 
 AxesRequest requestFor(const PpcaOptions& options, Index features) {
@@ -84,7 +87,11 @@ template <class T>
 Index componentCountWithGaps(const View<T>& x, const Observations& data,
                              const PrincipalAxes& observed, const AxesRequest& request) {
   if (request.count) return *request.count;
-  if (const auto moments = unrestrictedMoments<T>(x, observed.columns)) {
+  if (auto moments = unrestrictedMoments<T>(x, observed.columns)) {
+    // A covariance rests on the rows that have both its columns, and is that much noisier.
+    const double seen = static_cast<double>((!x.array().isNaN()).count()) / moments->count /
+                        static_cast<double>(x.cols());
+    moments->count = std::max(moments->count * square(seen), static_cast<double>(x.cols() + 1));
     return minkaComponentCount(principalAxes(*moments, request));
   }
   const Index count = minkaComponentCount(principalAxes<double>(data.filledSample(x.cols()), {}));
@@ -127,9 +134,9 @@ GaussianModel closedFormPpca(const PrincipalAxes& axes, Index k, double noiseFlo
       hasAll ? values.tail(values.size() - k).sum() : axes.totalVariance() - values.sum();
   const double noise = std::max(dropped / static_cast<double>(d - k), noiseFloor);
   const Vector lengths = (values.head(k).array() - noise).max(0).sqrt();
-  return GaussianModel::uncorrelated(Vector::Zero(d),
-                                     axes.pairs.vectors.topRows(k).transpose() * lengths.asDiagonal(),
-                                     Vector::Constant(d, noise));
+  return GaussianModel::uncorrelated(
+      Vector::Zero(d), axes.pairs.vectors.topRows(k).transpose() * lengths.asDiagonal(),
+      Vector::Constant(d, noise));
 }
 
 template <class T>

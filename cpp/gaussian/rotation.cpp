@@ -86,14 +86,17 @@ Complexity geomin(const Matrix& pattern) {
 // T is −Lᵀ (∂Q/∂L) T⁻ᵀ (Jennrich 2002), less its part along each row.
 Turn oblique(const Matrix& loadings, Complexity (*complexity)(const Matrix&), Seed seed) {
   const Index k = loadings.cols();
-  const auto asMatrix = [&](const Vector& point) { return Eigen::Map<const Matrix>(point.data(), k, k); };
+  const auto asMatrix = [&](const Vector& point) {
+    return Eigen::Map<const Matrix>(point.data(), k, k);
+  };
   const auto evaluate = [&](const Vector& point) -> Slope {
     const Vector lengths = asMatrix(point).rowwise().norm();
     const Matrix t = asMatrix(point).rowwise().normalized();
     const Matrix inverse = invert(t).matrix;
     const Matrix pattern = product<double>(loadings, inverse);
     const Complexity q = complexity(pattern);
-    Matrix gradient = -rowProducts<double>(product<double>(pattern.transpose(), q.gradient), inverse);
+    Matrix gradient =
+        -rowProducts<double>(product<double>(pattern.transpose(), q.gradient), inverse);
     gradient -= Vector(gradient.cwiseProduct(t).rowwise().sum()).asDiagonal() * t;
     gradient = lengths.cwiseInverse().asDiagonal() * gradient;
     return {q.value, gradient.reshaped<Eigen::RowMajor>()};

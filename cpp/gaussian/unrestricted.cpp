@@ -69,11 +69,10 @@ EmStep step(const Observations& data, const Vector& point, double& count) {
   const Row<double> mean = parameters(point, d).row(d);
   const auto precision = invertPositiveDefinite(parameters(point, d).topRows(d));
   if (!precision) return {-kInfinity, point};
-  Sums sums = sumOverBlocks(
-      data.blocks(), Sums{0, 0, Row<double>::Zero(d), Matrix::Zero(d, d)}, d * d,
-      [&](Sums& part, Range range) {
-        addBlock(part, data.block(range).rowwise() - mean, *precision);
-      });
+  Sums sums = sumOverBlocks(data.blocks(), Sums{0, 0, Row<double>::Zero(d), Matrix::Zero(d, d)},
+                            d * d, [&](Sums& part, Range range) {
+                              addBlock(part, data.block(range).rowwise() - mean, *precision);
+                            });
   if (!std::isfinite(sums.deviance)) return {-kInfinity, point};
   count = sums.count;
   mirrorLower(sums.second);

@@ -24,9 +24,16 @@ class PowerOfTwo {
     t = simd::max(t, least_);
     const Pack<T> shifted = t + rounder_;  // Its lowest bits now hold n plus the exponent's bias.
     const Pack<T> fraction = t - (shifted - rounder_);
-    Pack<T> sum = series_[kTerms - 1];
-#pragma GCC unroll 12
-    for (std::size_t i = 2; i <= kTerms; ++i) sum = madd(sum, fraction, series_[kTerms - i]);
+    // The even and the odd terms apart, which halves the chain of dependent steps.
+    const Pack<T> squared = fraction * fraction;
+    Pack<T> even = series_[kTerms - 1];
+    Pack<T> odd = series_[kTerms - 2];
+#pragma GCC unroll 6
+    for (std::size_t i = 3; i <= kTerms; i += 2) {
+      even = madd(even, squared, series_[kTerms - i]);
+      if (i < kTerms) odd = madd(odd, squared, series_[kTerms - i - 1]);
+    }
+    const Pack<T> sum = madd(odd, fraction, even);
     return sum * std::bit_cast<Pack<T>>(std::bit_cast<simd::Bits<T>>(shifted) << kMantissaBits);
   }
 
@@ -55,7 +62,8 @@ struct Derivatives {
   Pack<T> second;
 };
 
-/// Runs `evaluate` over y. The caller sums G, which each contrast does in its own way.
+/// Runs `evaluate` on y, y² and what `slopes` held. The caller sums G, which each contrast does in
+/// its own way.
 template <class T, class Evaluate>
 ContrastSums run(T* y, T* slopes, Index padded, const Evaluate& evaluate) {
   Pack<T> slope{};
@@ -63,7 +71,7 @@ ContrastSums run(T* y, T* slopes, Index padded, const Evaluate& evaluate) {
   for (Index i = 0; i < padded; i += simd::kLanes<T>) {
     const Pack<T> value = simd::load(y + i);
     const Pack<T> squared = value * value;
-    const Derivatives<T> g = evaluate(value, squared);
+    const Derivatives<T> g = evaluate(value, squared, simd::load(slopes + i));
     simd::store(y + i, g.first);
     simd::store(slopes + i, g.second);
     slope += g.second;
@@ -81,14 +89,18 @@ ContrastSums logcosh(T* y, T* slopes, Index padded) {
   const Pack<T> one = simd::constant(T(1));
   const Pack<T> two = simd::constant(T(2));
   const auto signBit = std::bit_cast<simd::Bits<T>>(simd::constant(T(-0.0)));
+  // Two short loops overlap their passes better than one long one. `slopes` carries 1 + e across.
   Pack<T> magnitudes{};
-  Pack<T> factors = one;
-  ContrastSums sums = run(y, slopes, padded, [&](Pack<T> value, Pack<T>) {
-    const auto signs = std::bit_cast<simd::Bits<T>>(value) & signBit;
-    const Pack<T> magnitude = simd::flipSigns<T>(value, signs);
-    const Pack<T> factor = one + power(rate * magnitude);
-    const Pack<T> tanh = two / factor - one;
+  for (Index i = 0; i < padded; i += simd::kLanes<T>) {
+    const auto bits = std::bit_cast<simd::Bits<T>>(simd::load(y + i));
+    const auto magnitude = std::bit_cast<Pack<T>>(bits & ~signBit);
     magnitudes += magnitude;
+    simd::store(slopes + i, one + power(rate * magnitude));
+  }
+  Pack<T> factors = one;
+  ContrastSums sums = run(y, slopes, padded, [&](Pack<T> value, Pack<T>, Pack<T> factor) {
+    const auto signs = std::bit_cast<simd::Bits<T>>(value) & signBit;
+    const Pack<T> tanh = two / factor - one;
     factors *= factor;
     return Derivatives<T>{simd::flipSigns<T>(tanh, signs), one - tanh * tanh};
   });
@@ -103,7 +115,7 @@ ContrastSums bell(T* y, T* slopes, Index padded) {
   const PowerOfTwo<T> power;
   const Pack<T> rate = simd::constant(T(-std::numbers::log2e / 2));
   Pack<T> total{};
-  ContrastSums sums = run(y, slopes, padded, [&](Pack<T> value, Pack<T> squared) {
+  ContrastSums sums = run(y, slopes, padded, [&](Pack<T> value, Pack<T> squared, Pack<T>) {
     const Pack<T> height = power(rate * squared);
     total += height;
     return Derivatives<T>{value * height, height - squared * height};
@@ -114,7 +126,7 @@ ContrastSums bell(T* y, T* slopes, Index padded) {
 
 template <class T>
 ContrastSums quartic(T* y, T* slopes, Index padded) {
-  ContrastSums sums = run(y, slopes, padded, [](Pack<T> value, Pack<T> squared) {
+  ContrastSums sums = run(y, slopes, padded, [](Pack<T> value, Pack<T> squared, Pack<T>) {
     return Derivatives<T>{value * squared, squared + squared + squared};
   });
   sums.value = sums.fourth / 4;
@@ -138,7 +150,7 @@ double negentropy(double meanLogcosh) {
 template <class T>
 ContrastSums applyContrast(Contrast contrast, T* y, T* slopes, Index count) {
   const Index padded = roundUp(count, kContrastPadding);
-  std::fill(y + count, y + padded, T(0));
+  if (count < padded) std::fill(y + count, y + padded, T(0));
   if (contrast == Contrast::kKurtosis) return quartic(y, slopes, padded);
   ContrastSums sums =
       contrast == Contrast::kLogcosh ? logcosh(y, slopes, padded) : bell(y, slopes, padded);

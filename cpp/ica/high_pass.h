@@ -6,7 +6,8 @@
 namespace lf {
 
 /// Filters each column of x in place. `cutoff` is in cycles per sample. `state` (4 × channels)
-/// carries over from the last block; if empty, the filter starts as if the first row had always held.
+/// carries over from the last block; if empty, the filter starts as if the first row had always
+/// held.
 template <class T>
 void highPass(Rows<T>& x, double cutoff, Matrix& state);
 

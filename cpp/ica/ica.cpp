@@ -13,6 +13,16 @@ namespace {
 
 /// The least gradient that sums in float resolve.
 constexpr double kFloatTolerance = 2e-6;
+constexpr int kMostRestarts = 3;
+
+/// Floats are chosen for speed, so a large fit of them stops well within its sampling error.
+template <class T>
+double toleranceFor(Index rows, Index k, std::optional<double> wanted) {
+  if (std::is_same_v<T, double>) return std::max(wanted.value_or(1e-7), 1e-13);
+  const bool large = static_cast<double>(rows) * static_cast<double>(k * k) > 2e6;
+  return std::max(wanted.value_or(large ? std::min(3e-4, 0.15 / std::sqrt(rows)) : 1e-5),
+                  kFloatTolerance);
+}
 
 void requireCompatible(const IcaOptions& options) {
   const bool infomax = options.algorithm == IcaAlgorithm::kInfomax;
@@ -70,6 +80,7 @@ class Stages {
     }
   }
 
+  void moveTo(Matrix w) { solution_.w = std::move(w); }
   [[nodiscard]] const Solution& solution() const { return solution_; }
 
  private:
@@ -93,6 +104,32 @@ void runCheapStages(Stages& stages, const WhiteSamples<T>& samples, Index rows,
     stages.run(WhiteSamples<float>(samples, 1).sweeper(), std::max(tolerance, kFloatTolerance),
                options.maxIterations);
   }
+}
+
+// A blend of a flat and a spiky source can look Gaussian, and hold a solver at a false optimum. So
+// pairs of weak sources are tried at other angles (as in Tichavský, Koldovský and Oja 2006).
+std::optional<Matrix> turnOutOfFalseOptimum(const Sweeper& samples, const Matrix& w,
+                                            const Vector& negentropies, double rows) {
+  constexpr double kWeak = 0.03;  // A uniform source has 0.057.
+  Indices weak = descendingOrder(-negentropies);
+  weak.resize(std::min<Index>(4, (negentropies.array() < kWeak).count()));
+  std::optional<Matrix> best;
+  double bestGain = 12 / rows;  // More than chance gives.
+  for (std::size_t i = 0; i < weak.size(); ++i) {
+    for (std::size_t j = 0; j < i; ++j) {
+      const Indices pair{weak[i], weak[j]};
+      Matrix turned(2, w.cols());
+      turned << w.row(pair[0]) + w.row(pair[1]), w.row(pair[0]) - w.row(pair[1]);
+      turned.rowwise().normalize();
+      const double after =
+          samples.sweep(turned, Contrast::kLogcosh, false).value.unaryExpr(&negentropy).sum();
+      const double gain = after - 1.2 * negentropies(pair).sum();
+      if (gain <= bestGain) continue;
+      bestGain = gain;
+      best.emplace(w)(pair, Eigen::placeholders::all) = turned;
+    }
+  }
+  return best;
 }
 
 /// Pairs each source with the initial one that it correlates with most, strongest pairs first.
@@ -120,8 +157,11 @@ void warnOfGaussianSources(Report& report, const Vector& negentropies, double ro
     const double score = std::sqrt(2 * rows * negentropies[order[m - 1]]);
     if (score > 2.4 + 1.1 * std::sqrt(static_cast<double>(m))) continue;
     report.warn("gaussian-sources",
-                text(m, " of the ", negentropies.size(), " sources cannot be told from Gaussian"
-                     " noise in ", static_cast<Index>(rows), " rows. ICA cannot separate those from one another: any"
+                text(m, " of the ", negentropies.size(),
+                     " sources cannot be told from Gaussian"
+                     " noise in ",
+                     static_cast<Index>(rows),
+                     " rows. ICA cannot separate those from one another: any"
                      " rotation of them fits as well. They have the smallest negentropy."));
     return;
   }
@@ -133,9 +173,15 @@ template <class T>
 Fitted<Ica> fitIca(Rows<T> x, const IcaOptions& options, const Observer<Ica>& observer) {
   requireCompatible(options);
   requireTall(x.rows(), x.cols(), "ICA");
+  requireFeatures(options.initialLoadings, x.cols());
   const Index rows = x.rows();
   const Moments moments = momentsOf<T>(x);
   const Whitening whitening(moments);
+  if (options.initialLoadings && options.initialLoadings->cols() > whitening.rank()) {
+    throw Error("rank", text("initialLoadings has ", options.initialLoadings->cols(),
+                             " columns, but the data has rank ", whitening.rank(),
+                             ". Leave it out to start afresh."));
+  }
   Report report;
   const Index k = whitening.componentCount(
       options.initialLoadings ? options.initialLoadings->cols() : options.nComponents, report);
@@ -149,24 +195,29 @@ Fitted<Ica> fitIca(Rows<T> x, const IcaOptions& options, const Observer<Ica>& ob
 
   const WhiteSamples<T> samples(std::move(x), moments.mean, whiten);
   const Matrix start = startingPoint(whiten, options);
-  const double tolerance = std::is_same_v<T, float>
-                               ? std::max(options.tolerance.value_or(1e-4), kFloatTolerance)
-                               : std::max(options.tolerance.value_or(1e-7), 1e-13);
+  const double tolerance = toleranceFor<T>(rows, k, options.tolerance);
   const Stopping stopping{options.maxIterations, tolerance};
   Stages stages(options, start, [&](const Matrix& w, double objective, double error) {
     const double fraction = stopping.fraction(report.iterations() + 1, error);
     recordIteration(report, observer, objective, fraction, [&] { return modelAt(w); });
   });
   if (!options.deflation) runCheapStages(stages, samples, rows, options, tolerance);
-  stages.run(samples.sweeper(), tolerance, options.maxIterations);
-  const Solution& solution = stages.solution();
-  report.finish(solution.converged, "ICA");
-
-  const Matrix w = solution.w.rowwise().normalized();
-  const bool sweepHolds = options.contrast == Contrast::kLogcosh && !options.deflation &&
-                          options.algorithm != IcaAlgorithm::kInfomax;
-  const Sweep sweep = sweepHolds ? solution.sweep : samples.sweep(w, Contrast::kLogcosh, false);
-  const Vector negentropies = sweep.value.unaryExpr(&negentropy);
+  Matrix w;
+  Sweep sweep;
+  Vector negentropies;
+  for (int attempt = 0;; ++attempt) {
+    stages.run(samples.sweeper(), tolerance, options.maxIterations);
+    w = stages.solution().w.rowwise().normalized();
+    const bool sweepHolds = options.contrast == Contrast::kLogcosh && !options.deflation &&
+                            options.algorithm != IcaAlgorithm::kInfomax;
+    sweep = sweepHolds ? stages.solution().sweep : samples.sweep(w, Contrast::kLogcosh, false);
+    negentropies = sweep.value.unaryExpr(&negentropy);
+    if (!stages.solution().converged || attempt == kMostRestarts) break;
+    const auto turned = turnOutOfFalseOptimum(samples.sweeper(), w, negentropies, moments.count);
+    if (!turned) break;
+    stages.moveTo(*turned);
+  }
+  report.finish(stages.solution().converged, "ICA");
   warnOfGaussianSources(report, negentropies, moments.count);
 
   const Ica model = modelAt(w);

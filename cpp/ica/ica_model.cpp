@@ -57,9 +57,9 @@ Vector Ica::correlate(const View<T>& x, const Vector& reference) const {
 double amariDistance(const Matrix& unmixing, const Matrix& mixing) {
   const Matrix gains = product<double>(unmixing, mixing).cwiseAbs();
   const auto k = static_cast<double>(gains.rows());
-  const double distance =
-      gains.rowwise().sum().cwiseQuotient(gains.rowwise().maxCoeff()).sum() +
-      gains.colwise().sum().cwiseQuotient(gains.colwise().maxCoeff()).sum() - 2 * k;
+  const double distance = gains.rowwise().sum().cwiseQuotient(gains.rowwise().maxCoeff()).sum() +
+                          gains.colwise().sum().cwiseQuotient(gains.colwise().maxCoeff()).sum() -
+                          2 * k;
   if (!std::isfinite(distance)) {
     throw Error("rank", "unmixing × mixing has a row or column of zeros: a source is lost.");
   }

@@ -7,8 +7,8 @@ namespace lf {
 
 struct Ica {
   Vector mean;
-  Matrix loadings;      ///< W: d × k
-  Matrix unmixing;      ///< k × d
+  Matrix loadings;                     ///< W: d × k
+  Matrix unmixing;                     ///< k × d
   std::optional<Vector> kurtosis{};    ///< Excess. Only a finished fit has this and the next.
   std::optional<Vector> negentropy{};  ///< In nats.
 

@@ -41,12 +41,6 @@ struct Rotations {
   static Matrix solve(const Matrix& curvature, const Matrix& gradient) {
     return gradient.cwiseQuotient(curvature);
   }
-
-  /// The Cayley transform keeps W orthogonal.
-  static Matrix move(const Matrix& w, const Matrix& step) {
-    const Matrix identity = Matrix::Identity(w.rows(), w.rows());
-    return product<double>(2 * invert(identity - step / 2).matrix - identity, w);
-  }
 };
 
 /// Minimizes −log |det W| + Σ E[yᵢ²/2 + signᵢ log cosh yᵢ].
@@ -79,9 +73,14 @@ struct Likelihood {
     return (h.transpose().cwiseProduct(gradient) - gradient.transpose()).array() /
            (h.cwiseProduct(h.transpose()).array() - 1);
   }
-
-  static Matrix move(const Matrix& w, const Matrix& step) { return w + product<double>(step, w); }
 };
+
+/// The Cayley transform, which is exp(E) to second order and keeps a rotation a rotation. With
+/// plain I + E, a long turn of two near-Gaussian sources would climb out of its narrow valley.
+Matrix moved(const Matrix& w, const Matrix& step) {
+  const Matrix identity = Matrix::Identity(w.rows(), w.rows());
+  return product<double>(2 * invert(identity - step / 2).matrix - identity, w);
+}
 
 Vector flat(const Matrix& matrix) { return Eigen::Map<const Vector>(matrix.data(), matrix.size()); }
 
@@ -96,7 +95,8 @@ class Descent {
       if (here_.sweep.curvature.size() > 0) curvature_ = Problem::curvature(here_, signs_);
       const Vector gradient = flat(Problem::gradient(here_, signs_));
       const double error = Problem::kGradientScale * gradient.lpNorm<Eigen::Infinity>();
-      if (iteration > 0) run_.onStep(here_.w, Problem::objective(here_, signs_, run_.contrast), error);
+      if (iteration > 0)
+        run_.onStep(here_.w, Problem::objective(here_, signs_, run_.contrast), error);
 
       const bool converged = error <= run_.stopping.tolerance;
       const bool withCurvature = (iteration + 1) % kStepsPerCurvature == 0;
@@ -149,11 +149,11 @@ class Descent {
     const double rounding = 4 * run_.samples.precision * here_.sweep.value.sum() + 1e-12;
     step /= std::max(1.0, step.lpNorm<Eigen::Infinity>() / kLongestStep);
     for (int attempt = 0; attempt < kMostTries; ++attempt, step /= 3) {
-      Point there = evaluate(Problem::move(here_.w, square(step)), withCurvature);
+      Point there = evaluate(moved(here_.w, square(step)), withCurvature);
       const Vector next = flat(Problem::gradient(there, signs_));
       const double change = Problem::loss(there, signs_) - loss;
-      const bool gains = change < -rounding ||
-                         (change <= rounding && next.dot(step) < -0.9 * gradient.dot(step));
+      const bool gains =
+          change < -rounding || (change <= rounding && next.dot(step) < -0.9 * gradient.dot(step));
       if (!gains) continue;
       memory_.add(step, next - gradient);
       here_ = std::move(there);

@@ -1,4 +1,4 @@
-// Picard (Ablin, Cardoso and Gramfort 2018): L-BFGS on relative updates W ← (I + E) W,
+// Picard (Ablin, Cardoso and Gramfort 2018): L-BFGS on relative updates W ← exp(E) W,
 // preconditioned by the part of the Hessian that couples each pair of sources.
 #pragma once
 

@@ -21,9 +21,11 @@ WhiteSamples<T>::WhiteSamples(Rows<T> x, const Vector& mean, const Matrix& white
   const Vector sizes = whiten.cwiseAbs().colwise().maxCoeff().transpose().cwiseMin(1e37);
   const Centring<T> centring(mean, sizes);
   const Rows<T> weights =
-      (whiten * (sizes.array() > 0).select(sizes.cwiseInverse(), 0).asDiagonal()).template cast<T>();
+      (whiten * (sizes.array() > 0).select(sizes.cwiseInverse(), 0).asDiagonal())
+          .template cast<T>();
   forEachBlock(blocks(), [&](Range range) {
-    const Rows<T> centred = centring.template transposed<T>(storage_.middleRows(range.first, range.count));
+    const Rows<T> centred =
+        centring.template transposed<T>(storage_.middleRows(range.first, range.count));
     Eigen::Map<Rows<T>> z(storage_.row(range.first).data(), channels_, range.count);
     multiply<T>(z, weights, centred);
   });

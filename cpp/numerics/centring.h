@@ -1,10 +1,28 @@
-// Copying a block of samples while subtracting a centre and scaling.
+// Copying a block of samples while subtracting a centre, or the sample before.
 #pragma once
 
 #include "numerics/simd.h"
 #include "numerics/types.h"
 
 namespace lf {
+
+/// Each row less the one before it.
+template <class T>
+Matrix stepsOf(const View<T>& x) {
+  Matrix steps(x.rows() - 1, x.cols());
+  const Index cols = x.cols();
+  for (Index i = 0; i < steps.rows(); ++i) {
+    const T* before = x.row(i).data();
+    const T* after = before + x.outerStride();
+    double* to = steps.row(i).data();
+    Index j = 0;
+    for (; j + 2 <= cols; j += 2) {
+      simd::store(to + j, simd::loadAs<double>(after + j) - simd::loadAs<double>(before + j));
+    }
+    if (j < cols) to[j] = double{after[j]} - before[j];
+  }
+  return steps;
+}
 
 /// z = (x − centre) · factor for each column, in the arithmetic of S.
 template <class S>
@@ -28,7 +46,8 @@ class Centring {
       S* to = z.data() + i * z.outerStride();
       Index j = 0;
       for (; j + kStep <= cols; j += kStep) {
-        const simd::Pack<S> centred = widen(from + j) - simd::load(high + j) - simd::load(low + j);
+        const simd::Pack<S> centred =
+            simd::loadAs<S>(from + j) - simd::load(high + j) - simd::load(low + j);
         simd::store(to + j, centred * simd::load(factor + j));
       }
       for (; j < cols; ++j) to[j] = (static_cast<S>(from[j]) - high[j] - low[j]) * factor[j];
@@ -56,32 +75,15 @@ class Centring {
       const auto factor = simd::splat(factor_[j]);
       Index i = 0;
       for (; i + simd::kLanes<S> <= rows; i += simd::kLanes<S>) {
-        simd::store(to + i, (gather(from + i * stride, stride) - high - low) * factor);
+        simd::store(to + i, (simd::gather<S>(from + i * stride, stride) - high - low) * factor);
       }
-      for (; i < rows; ++i) to[i] = (static_cast<S>(from[i * stride]) - high[0] - low[0]) * factor[0];
+      for (; i < rows; ++i)
+        to[i] = (static_cast<S>(from[i * stride]) - high[0] - low[0]) * factor[0];
     }
     return z;
   }
 
  private:
-  template <class T>
-  static simd::Pack<S> gather(const T* from, Index stride) {
-    if constexpr (std::is_same_v<S, float>) {
-      return simd::Floats{from[0], from[stride], from[2 * stride], from[3 * stride]};
-    } else {
-      return simd::Doubles{from[0], from[stride]};
-    }
-  }
-
-  template <class T>
-  static simd::Pack<S> widen(const T* from) {
-    if constexpr (std::is_same_v<T, S>) {
-      return simd::load(from);
-    } else {
-      return gather(from, 1);
-    }
-  }
-
   // The centre is split in two, since a float cannot hold it when it is far from zero.
   Row<S> high_;
   Row<S> low_;

@@ -36,6 +36,12 @@ void requireRank(Index wanted, Index rank) {
                            ". Ask for at most ", rank, ", or leave nComponents out."));
 }
 
+void requireFeatures(const std::optional<Matrix>& initialLoadings, Index features) {
+  if (!initialLoadings || initialLoadings->rows() == features) return;
+  throw Error("shape", text("initialLoadings has ", initialLoadings->rows(),
+                            " rows, and needs one for each of the ", features, " features."));
+}
+
 void requireDecomposable(Index side, const char* what) {
   constexpr Index kLargestSide = 5000;
   if (side <= kLargestSide) return;

@@ -37,6 +37,9 @@ void requireRows(double rows, Index needed, const char* purpose);
 /// Refuses a count of components that the data's rank cannot give.
 void requireRank(Index wanted, Index rank);
 
+/// Refuses a starting point with another number of features than the data.
+void requireFeatures(const std::optional<Matrix>& initialLoadings, Index features);
+
 /// Refuses a square matrix whose decomposition would take minutes.
 void requireDecomposable(Index side, const char* what);
 

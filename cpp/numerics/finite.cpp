@@ -64,8 +64,9 @@ void requireFiniteResult(bool finite, const View<T>& x) {
 
 void requireNoOverflow(bool finite) {
   if (finite) return;
-  throw Error("non-finite",
-              "The values are too large or too small: the result would overflow. Rescale the data.");
+  throw Error(
+      "non-finite",
+      "The values are too large or too small: the result would overflow. Rescale the data.");
 }
 
 template bool allFinite(const View<float>&);

@@ -2,6 +2,8 @@
 // the rows. That is as accurate as two passes, however far the data lies from zero.
 #include "numerics/moments.h"
 
+#include <array>
+
 #include "numerics/centring.h"
 #include "numerics/decompositions.h"
 #include "numerics/error.h"
@@ -30,7 +32,7 @@ struct Sums {
 /// The mean of evenly spaced rows. In a constant column it is that constant, to the last bit.
 template <class RowAt>
 Vector sampledCentre(Index rows, const RowAt& rowAt) {
-  const Index count = std::min(rows, kSampledRows);
+  const Index count = std::min(rows / 16 + 1, kSampledRows);
   const Row<double> origin = rowAt(0);
   Row<double> offset = Row<double>::Zero(origin.size());
   for (Index i = 1; i < count; ++i) offset += rowAt(i * (rows / count)) - origin;
@@ -44,7 +46,9 @@ Vector sampledCentre(const View<T>& x) {
 
 template <class S>
 Row<double> columnSums(const Rows<S>& z, const Row<S>& weights) {
-  return product<S>(weights, z).template cast<double>();
+  Row<S> sums = Row<S>::Zero(z.cols());
+  addCombination<S>(sums.data(), weights.data(), z);
+  return sums.template cast<double>();
 }
 
 /// `centredBlock` gives rows less `centre`.
@@ -88,12 +92,13 @@ void requireUsableSpreads(const ColumnSummary& columns, const View<T>& x) {
   requireFiniteResult<T>(columns.variance.allFinite() && columns.mean.allFinite(), x);
   for (Index j = 0; j < x.cols(); ++j) {
     const double variance = columns.variance[j];
-    const bool tiny = variance < 1e-120 && std::abs(columns.mean[j]) < 1e-44 &&
-                      (x.col(j).array().template cast<double>() - columns.mean[j]).abs().cwiseGreater(0).any();
+    const bool tiny =
+        variance < 1e-120 && std::abs(columns.mean[j]) < 1e-44 &&
+        (x.col(j).array().template cast<double>() - columns.mean[j]).abs().cwiseGreater(0).any();
     if (!tiny && variance <= 1e120) continue;
-    throw Error("non-finite", text("The values in ", nameColumn(j), " are too ",
-                                   tiny ? "small" : "large",
-                                   ": a spread must lie between 1e-60 and 1e60. Rescale the data."));
+    throw Error("non-finite",
+                text("The values in ", nameColumn(j), " are too ", tiny ? "small" : "large",
+                     ": a spread must lie between 1e-60 and 1e60. Rescale the data."));
   }
 }
 
@@ -152,13 +157,33 @@ ColumnSummary summarizeColumns(const View<T>& x) {
   const Index d = x.cols();
   const Vector centre = sampledCentre<T>(x);
   const auto addBlock = [&](Sums& sums, Range range) {
-    for (Index i = range.first; i < range.end(); ++i) {
-      const T* row = x.row(i).data();
-      for (Index j = 0; j < d; ++j) {
-        const double z = row[j] - centre[j];
-        sums.first[j] += z;
-        sums.second(0, j) += z * z;
+    // Strips of columns, so that the sums stay in registers over the block's rows.
+    constexpr Index kPacks = 4;
+    const T* top = x.row(range.first).data();
+    const Index stride = x.outerStride();
+    Index j = 0;
+    for (; j + 2 * kPacks <= d; j += 2 * kPacks) {
+      std::array<simd::Doubles, kPacks> first{};
+      std::array<simd::Doubles, kPacks> second{};
+      for (Index i = 0; i < range.count; ++i) {
+#pragma GCC unroll 4
+        for (Index p = 0; p < kPacks; ++p) {
+          const auto z =
+              simd::loadAs<double>(top + i * stride + j + 2 * p) - simd::load(&centre[j + 2 * p]);
+          first[p] += z;
+          second[p] = simd::madd(z, z, second[p]);
+        }
       }
+      simd::addScaled(&sums.first[j], 1.0,
+                      std::bit_cast<std::array<double, 2 * kPacks>>(first).data(), 2 * kPacks);
+      simd::addScaled(&sums.second(0, j), 1.0,
+                      std::bit_cast<std::array<double, 2 * kPacks>>(second).data(), 2 * kPacks);
+    }
+    for (; j < d; ++j) {
+      const auto z =
+          x.col(j).segment(range.first, range.count).array().template cast<double>() - centre[j];
+      sums.first[j] += z.sum();
+      sums.second(0, j) += z.square().sum();
     }
   };
   const Sums sums = sumOverBlocks(Blocks::ofRows(x.rows(), d),
@@ -205,9 +230,10 @@ Moments merge(const Moments& a, const Moments& b) {
   const double share = b.count / (a.count + b.count);
   const Vector step = b.mean - a.mean;
   const Vector spread = std::sqrt(share * (1 - share)) * step;
-  return {a.count + b.count, a.mean + share * step,
-          (1 - share) * a.covariance + share * b.covariance + spread.lazyProduct(spread.transpose()),
-          std::max(a.precision, b.precision)};
+  return {
+      a.count + b.count, a.mean + share * step,
+      (1 - share) * a.covariance + share * b.covariance + spread.lazyProduct(spread.transpose()),
+      std::max(a.precision, b.precision)};
 }
 
 void requireCovariance(const Moments& moments) {

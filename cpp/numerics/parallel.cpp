@@ -2,16 +2,14 @@
 
 #if defined(__EMSCRIPTEN__) && !defined(__wasm_atomics__)
 
-void lf::parallelFor(Index count, const std::function<void(Index)>& body) {
+void lf::runLoop(Index count, const std::function<void(Index)>& body) {
   for (Index i = 0; i < count; ++i) body(i);
 }
 
 #else
 
 #include <atomic>
-#include <condition_variable>
 #include <exception>
-#include <mutex>
 
 namespace lf {
 namespace {
@@ -20,8 +18,7 @@ struct Loop {
   Index count;
   const std::function<void(Index)>* body;
   std::atomic<Index> next = 0;
-  std::atomic<int> helpers = 0;
-  std::atomic_flag failed{};
+  std::atomic<bool> failed = false;
   std::exception_ptr failure{};
 
   void work() {
@@ -29,72 +26,80 @@ struct Loop {
       for (Index i = next++; i < count; i = next++) (*body)(i);
     } catch (...) {
       next = count;
-      if (!failed.test_and_set()) failure = std::current_exception();
+      if (!failed.exchange(true)) failure = std::current_exception();
     }
   }
 };
 
 /// Where the running loop is offered to the helpers.
 struct Board {
-  std::mutex mutex;
-  std::condition_variable changed;
-  Loop* loop = nullptr;
-  std::atomic<unsigned> posts = 0;
+  std::atomic<Loop*> loop = nullptr;
   std::atomic<bool> taken = false;
-  bool dismissed = false;
+  std::atomic<bool> dismissed = false;
+  std::atomic<int> visitors = 0;  ///< Helpers that may hold `loop`.
+  std::atomic<int> sleepers = 0;
+  std::atomic<int> posts = 0;
 
-  void post(Loop* offered) {
-    const std::scoped_lock lock(mutex);
-    loop = offered;
-    if (offered == nullptr) return;
+  // Emscripten's std::atomic::wait needs pthreads, whose glue does not survive bundling.
+  void announce() {
     ++posts;
-    changed.notify_all();
+    if (sleepers == 0) return;
+#ifdef __wasm_atomics__
+    __builtin_wasm_memory_atomic_notify(reinterpret_cast<int*>(&posts), ~0U);
+#else
+    posts.notify_all();
+#endif
+  }
+
+  void awaitNews(int seen) {
+    // Loops come in quick succession, and waking from a sleep takes as long as a short one.
+    constexpr int kPollsBeforeSleep = 2'000'000;
+    for (int poll = 0; poll < kPollsBeforeSleep; ++poll) {
+      if (posts != seen) return;
+    }
+    ++sleepers;
+#ifdef __wasm_atomics__
+    __builtin_wasm_memory_atomic_wait32(reinterpret_cast<int*>(&posts), seen, -1);
+#else
+    posts.wait(seen);
+#endif
+    --sleepers;
   }
 };
 
-Board board;  // NOLINT(*-non-const-global-variables): threads meet here.
+Board board;
 
 }  // namespace
 
-void parallelFor(Index count, const std::function<void(Index)>& body) {
-  if (count < 2 || board.taken.exchange(true)) {
+void runLoop(Index count, const std::function<void(Index)>& body) {
+  if (count < 2 || board.taken || board.taken.exchange(true)) {
     for (Index i = 0; i < count; ++i) body(i);
     return;
   }
   Loop loop{.count = count, .body = &body};
-  board.post(&loop);
+  board.loop = &loop;
+  board.announce();
   loop.work();
-  board.post(nullptr);
-  while (loop.helpers > 0) {
-    // Each helper has at most one item left, which ends sooner than a sleep would.
+  board.loop = nullptr;
+  while (board.visitors > 0) {
+    // Each helper has at most one item left.
   }
   board.taken = false;
   if (loop.failure) std::rethrow_exception(loop.failure);
 }
 
 void helpWithLoops() {
-  // Loops come in quick succession, and waking from a sleep takes as long as a short one.
-  constexpr int kPollsBeforeSleep = 1'000'000;
-  for (unsigned seen = 0;;) {
-    for (int poll = 0; poll < kPollsBeforeSleep && board.posts == seen; ++poll) {
-    }
-    std::unique_lock lock(board.mutex);
-    board.changed.wait(lock, [&] { return board.posts != seen || board.dismissed; });
-    if (board.dismissed) return;
-    seen = board.posts;
-    Loop* loop = board.loop;
-    if (loop == nullptr) continue;
-    ++loop->helpers;
-    lock.unlock();
-    loop->work();
-    --loop->helpers;
+  for (int seen = board.posts; !board.dismissed; seen = board.posts) {
+    ++board.visitors;
+    if (Loop* loop = board.loop) loop->work();
+    --board.visitors;
+    board.awaitNews(seen);
   }
 }
 
 void dismissHelpers() {
-  const std::scoped_lock lock(board.mutex);
   board.dismissed = true;
-  board.changed.notify_all();
+  board.announce();
 }
 
 }  // namespace lf

@@ -31,8 +31,13 @@ struct Blocks {
   Range operator[](Index i) const { return {i * size, std::min(size, total - i * size)}; }
 };
 
+void runLoop(Index count, const std::function<void(Index)>& body);
+
 /// Runs body(0) … body(count − 1), in any order. A loop inside another runs on one thread.
-void parallelFor(Index count, const std::function<void(Index)>& body);
+template <class Body>
+void parallelFor(Index count, const Body& body) {
+  runLoop(count, std::cref(body));  // A reference needs no allocation.
+}
 
 /// Makes the calling thread a helper of `parallelFor`, until `dismissHelpers`.
 void helpWithLoops();

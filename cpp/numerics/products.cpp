@@ -19,6 +19,23 @@ template <class T>
 constexpr Index kTileCols = 2 * kLanes<T>;
 constexpr Index kDepth = 256;  // A panel of this many rows stays in the first-level cache.
 
+/// C's layout by value, so that a store into C does not force it to be read again.
+template <class T>
+struct Target {
+  T* data;
+  Index rows;
+  Index cols;
+  Index stride;
+  bool accumulate;
+
+  Target(Span<T>& c, bool accumulate)
+      : data(c.data()),
+        rows(c.rows()),
+        cols(c.cols()),
+        stride(c.outerStride()),
+        accumulate(accumulate) {}
+};
+
 /// Eight sums in registers: 4 rows × 2 vectors.
 template <class T>
 struct Tile {
@@ -37,20 +54,19 @@ struct Tile {
   }
 
   /// Writes the tile at (row, col), cut off at the edges of C.
-  [[gnu::always_inline]] void write(Span<T>& c, Index row, Index col, bool accumulate) const {
-    const Index rows = std::min(kTileRows, c.rows() - row);
-    const Index cols = std::min(kTileCols<T>, c.cols() - col);
+  [[gnu::always_inline]] void write(const Target<T> c, Index row, Index col) const {
+    T* to = c.data + row * c.stride + col;
+    const Index cols = c.cols - col;
 #pragma GCC unroll 4
-    for (Index i = 0; i < kTileRows; ++i) {
-      if (i >= rows) break;
-      T* to = &c(row + i, col);
-      if (cols == kTileCols<T>) {
-        simd::store(to, accumulate ? load(to) + left[i] : left[i]);
-        simd::store(to + kLanes<T>, accumulate ? load(to + kLanes<T>) + right[i] : right[i]);
+    for (Index i = 0; i < kTileRows; ++i, to += c.stride) {
+      if (row + i >= c.rows) break;
+      if (cols >= kTileCols<T>) {
+        simd::store(to, c.accumulate ? load(to) + left[i] : left[i]);
+        simd::store(to + kLanes<T>, c.accumulate ? load(to + kLanes<T>) + right[i] : right[i]);
       } else {
         const std::array<Pack<T>, 2> halves{left[i], right[i]};
         const auto values = std::bit_cast<std::array<T, kTileCols<T>>>(halves);
-        for (Index j = 0; j < cols; ++j) to[j] = accumulate ? to[j] + values[j] : values[j];
+        for (Index j = 0; j < cols; ++j) to[j] = c.accumulate ? to[j] + values[j] : values[j];
       }
     }
   }
@@ -84,43 +100,53 @@ void packPanel(T* panel, const View<T>& b, Range rows, Index col) {
   }
 }
 
-/// One strip of C's columns, from all rows of A and one panel of B.
+/// Four rows of A times a panel of B.
 template <class T>
-void multiplyStrip(Span<T>& c, Index col, const View<T>& a, Range depth, const T* panel,
-                   Index panelStride, bool accumulate) {
-  for (Index row = 0; row < a.rows(); row += kTileRows) {
-    auto rows = rowPointers<kTileRows>(a, row, depth.first);
-    Tile<T> tile;
-    const T* b = panel;
-    const auto step = [&](Index p) {
-      tile.add([&](Index i) { return simd::splat(rows[i][p]); }, load(b), load(b + kLanes<T>));
-      b += panelStride;
-    };
-    Index left = depth.count;
-    for (; left >= 2; left -= 2) {
-      step(0);
-      step(1);
-      for (const T*& pointer : rows) pointer += 2;
-    }
-    if (left > 0) step(0);
-    tile.write(c, row, col, accumulate);
+[[gnu::always_inline]] inline Tile<T> multiplyTile(std::array<const T*, kTileRows> rows,
+                                                   Index depth, const T* b, Index stride) {
+  Tile<T> tile;
+  const auto step = [&](Index p) {
+    tile.add([&](Index i) { return simd::splat(rows[i][p]); }, load(b), load(b + kLanes<T>));
+    b += stride;
+  };
+  for (; depth >= 2; depth -= 2) {
+    step(0);
+    step(1);
+    for (const T*& pointer : rows) pointer += 2;
   }
+  if (depth > 0) step(0);
+  return tile;
+}
+
+/// With few rows in A, B is read where it lies, for as many whole panels as it has.
+template <class T>
+Index multiplyUnpacked(const Target<T> c, const View<T>& a, const View<T>& b, Range depth) {
+  const Index whole = b.cols() - b.cols() % kTileCols<T>;
+  const Index stride = b.outerStride();
+  const T* top = b.data() + depth.first * stride;
+  for (Index row = 0; row < a.rows(); row += kTileRows) {
+    const auto rows = rowPointers<kTileRows>(a, row, depth.first);
+    for (Index col = 0; col < whole; col += kTileCols<T>) {
+      multiplyTile<T>(rows, depth.count, top + col, stride).write(c, row, col);
+    }
+  }
+  return whole;
 }
 
 template <class T>
 void multiplyPanels(Span<T>& c, const View<T>& a, const View<T>& b, bool accumulate) {
   if (a.cols() == 0 && !accumulate) c.setZero();
-  // NOLINTNEXTLINE(*-member-init): packPanel fills what is read.
   alignas(16) std::array<T, kDepth * kTileCols<T>> panel;
-  const bool packingPays = a.rows() > 4 * kTileRows;
   for (Index first = 0; first < a.cols(); first += kDepth) {
     const Range depth{first, std::min(kDepth, a.cols() - first)};
-    for (Index col = 0; col < b.cols(); col += kTileCols<T>) {
-      const bool packed = packingPays || col + kTileCols<T> > b.cols();
-      if (packed) packPanel<T>(panel.data(), b, depth, col);
-      const T* strip = packed ? panel.data() : b.data() + first * b.outerStride() + col;
-      const Index stride = packed ? kTileCols<T> : b.outerStride();
-      multiplyStrip<T>(c, col, a, depth, strip, stride, accumulate || first > 0);
+    const Target<T> target(c, accumulate || first > 0);
+    Index col = a.rows() <= 4 * kTileRows ? multiplyUnpacked<T>(target, a, b, depth) : 0;
+    for (; col < b.cols(); col += kTileCols<T>) {
+      packPanel<T>(panel.data(), b, depth, col);
+      for (Index row = 0; row < a.rows(); row += kTileRows) {
+        const auto rows = rowPointers<kTileRows>(a, row, first);
+        multiplyTile<T>(rows, depth.count, panel.data(), kTileCols<T>).write(target, row, col);
+      }
     }
   }
 }
@@ -145,7 +171,7 @@ void addGramRows(Span<T>& c, Index row, const T* panels, Index depth) {
       step(kTileCols<T>);
     }
     if (left > 0) step(0);
-    tile.write(c, row, col, true);
+    tile.write({c, true}, row, col);
   }
 }
 
@@ -177,6 +203,26 @@ void addDotRows(Span<T>& c, Index row, Index cols, const View<T>& a, const View<
       if (col + 1 < c.cols()) c(row + i, col + 1) += second;
     }
   }
+}
+
+/// y += aᵀ B in strips of that many vectors, from `col` on. Returns the first column left over.
+template <Index Packs, class T>
+Index addCombinationStrips(T* y, const T* a, const View<T>& b, Index col) {
+  const Index stride = b.outerStride();
+  for (; col + Packs * kLanes<T> <= b.cols(); col += Packs * kLanes<T>) {
+    std::array<Pack<T>, Packs> sums{};
+    const T* row = b.data() + col;
+    for (Index i = 0; i < b.rows(); ++i, row += stride) {
+      const Pack<T> factor = simd::splat(a[i]);
+#pragma GCC unroll 8
+      for (Index p = 0; p < Packs; ++p) sums[p] = madd(factor, load(row + p * kLanes<T>), sums[p]);
+    }
+#pragma GCC unroll 8
+    for (Index p = 0; p < Packs; ++p) {
+      simd::store(y + col + p * kLanes<T>, load(y + col + p * kLanes<T>) + sums[p]);
+    }
+  }
+  return col;
 }
 
 /// Runs `addRows(row)` for each tile of C's rows, on all threads if the product is large.
@@ -222,24 +268,13 @@ void addGram(Span<T> c, const View<T>& a) {
 
 template <class T>
 void addCombination(T* y, const T* a, const View<T>& b) {
-  constexpr Index kPacks = 8;
-  const Index stride = b.outerStride();
-  Index col = 0;
-  for (; col + kPacks * kLanes<T> <= b.cols(); col += kPacks * kLanes<T>) {
-    std::array<Pack<T>, kPacks> sums{};
-    const T* row = b.data() + col;
-    for (Index i = 0; i < b.rows(); ++i, row += stride) {
-      const Pack<T> factor = simd::splat(a[i]);
-#pragma GCC unroll 8
-      for (Index p = 0; p < kPacks; ++p) sums[p] = madd(factor, load(row + p * kLanes<T>), sums[p]);
-    }
-#pragma GCC unroll 8
-    for (Index p = 0; p < kPacks; ++p) {
-      simd::store(y + col + p * kLanes<T>, load(y + col + p * kLanes<T>) + sums[p]);
-    }
-  }
-  for (Index i = 0; col < b.cols() && i < b.rows(); ++i) {
-    simd::addScaled(y + col, a[i], b.data() + i * stride + col, b.cols() - col);
+  Index col = addCombinationStrips<8, T>(y, a, b, 0);
+  col = addCombinationStrips<2, T>(y, a, b, col);
+  col = addCombinationStrips<1, T>(y, a, b, col);
+  for (; col < b.cols(); ++col) {
+    T sum = 0;
+    for (Index i = 0; i < b.rows(); ++i) sum += a[i] * b(i, col);
+    y[col] += sum;
   }
 }
 

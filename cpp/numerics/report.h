@@ -48,7 +48,8 @@ struct Progress {
   double fraction;  ///< An estimate of the share of the work that is done.
 };
 
-/// Hears of each iteration, with a function that makes the model so far. It stops a fit by throwing.
+/// Hears of each iteration, with a function that makes the model so far. It stops a fit by
+/// throwing.
 template <class Model>
 using Observer = std::function<void(const Progress&, const std::function<Model()>&)>;
 

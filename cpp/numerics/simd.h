@@ -40,6 +40,25 @@ inline Pack<T> load(const T* from) {
   return pack;
 }
 
+// Loads of T as vectors of S, which is at least as precise.
+template <class S, class T>
+inline Pack<S> gather(const T* from, Index stride) {
+  if constexpr (std::is_same_v<S, float>) {
+    return Floats{from[0], from[stride], from[2 * stride], from[3 * stride]};
+  } else {
+    return Doubles{from[0], from[stride]};
+  }
+}
+
+template <class S, class T>
+inline Pack<S> loadAs(const T* from) {
+  if constexpr (std::is_same_v<T, S>) {
+    return load(from);
+  } else {
+    return gather<S>(from, 1);
+  }
+}
+
 template <class T>
 inline void store(T* to, Pack<T> pack) {
   std::memcpy(to, &pack, sizeof pack);

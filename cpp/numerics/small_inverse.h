@@ -23,7 +23,7 @@ double invertInPlace(T* matrix, Index size, Index stride) {
 
     const T reciprocal = 1 / pivot;
     pivotRow[p] = 1;
-    for (Index j = 0; j < stride; ++j) pivotRow[j] *= reciprocal;
+    Eigen::Map<Row<T>>(pivotRow, stride) *= reciprocal;
     for (Index i = 0; i < size; ++i) {
       T* row = matrix + i * stride;
       if (i != p) simd::addScaled(row, -std::exchange(row[p], T(0)), pivotRow, stride);

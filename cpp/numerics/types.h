@@ -31,7 +31,9 @@ inline constexpr double kInfinity = std::numeric_limits<double>::infinity();
 inline constexpr Seed kDefaultSeed = 0;
 
 constexpr Index divideRoundingUp(Index a, Index b) { return (a + b - 1) / b; }
-constexpr Index roundUp(Index a, Index multiple) { return divideRoundingUp(a, multiple) * multiple; }
+constexpr Index roundUp(Index a, Index multiple) {
+  return divideRoundingUp(a, multiple) * multiple;
+}
 
 template <class T>
 constexpr T square(T value) {

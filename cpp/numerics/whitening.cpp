@@ -28,10 +28,12 @@ Whitening::Whitening(const Moments& moments) {
   }
 }
 
-Index Whitening::componentCount(std::optional<Index> wanted, Report& report, bool nameCulprits) const {
+Index Whitening::componentCount(std::optional<Index> wanted, Report& report,
+                                bool nameCulprits) const {
   const Index count = wanted.value_or(rank());
   requireRank(count, rank());
-  if (rank() < whiten.cols()) warnOfRank(report, rank(), whiten.cols(), nameCulprits ? redundantColumns : Indices{});
+  if (rank() < whiten.cols())
+    warnOfRank(report, rank(), whiten.cols(), nameCulprits ? redundantColumns : Indices{});
   return count;
 }
 

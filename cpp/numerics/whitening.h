@@ -13,8 +13,8 @@ namespace lf {
 Indices significantDirections(const Vector& values, const Vector& rounding);
 
 struct Whitening {
-  Matrix whiten;    ///< rank × d: z = whiten (x − mean) has unit covariance.
-  Matrix unwhiten;  ///< rank × d: x − mean = unwhitenᵀ z.
+  Matrix whiten;             ///< rank × d: z = whiten (x − mean) has unit covariance.
+  Matrix unwhiten;           ///< rank × d: x − mean = unwhitenᵀ z.
   Indices redundantColumns;  ///< Those that are constant or that others determine.
 
   explicit Whitening(const Moments& moments);

@@ -2,6 +2,7 @@
 #include "sfa/sfa.h"
 
 #include "numerics/affine.h"
+#include "numerics/centring.h"
 #include "numerics/conventions.h"
 #include "numerics/finite.h"
 #include "numerics/products.h"
@@ -46,16 +47,11 @@ template <class T>
 Matrix stepMoments(const View<T>& x, const Expansion& expansion, const SequenceRows& steps) {
   const auto width = static_cast<Index>(expansion.width());
   const auto stepsInto = [&](Range piece) -> Matrix {
-    if (isIdentity(expansion)) {
-      return x.middleRows(piece.first, piece.count).template cast<double>() -
-             x.middleRows(piece.first - 1, piece.count).template cast<double>();
-    }
-    const Matrix rows = expansion.of<T>(x, {piece.first - 1, piece.count + 1});
-    return rows.bottomRows(piece.count) - rows.topRows(piece.count);
+    if (isIdentity(expansion)) return stepsOf<T>(x.middleRows(piece.first - 1, piece.count + 1));
+    return stepsOf<double>(expansion.of<T>(x, {piece.first - 1, piece.count + 1}));
   };
-  return secondMomentOfMadeRows(steps.count(), width, [&](Range range) {
-    return steps.gather(range, width, stepsInto);
-  });
+  return secondMomentOfMadeRows(steps.count(), width,
+                                [&](Range range) { return steps.gather(range, width, stepsInto); });
 }
 
 }  // namespace

@@ -16,6 +16,7 @@ ActiveSet<T>::ActiveSet(Index paddedAtoms, Index capacity)
     : coefficients_(capacity),
       step_(roundUp(capacity, kLanes<T>)),
       input_(Row<T>::Zero(roundUp(capacity, kLanes<T>))),
+      weights_(capacity),
       factor_(std::min<Index>(capacity, 32), input_.size()),
       correlations_(paddedAtoms) {
   members_.reserve(capacity);
@@ -43,13 +44,14 @@ double ActiveSet<T>::explainedEnergy() const {
 
 // c = Wᵀx − Σ hⱼ Gⱼ, eight vectors at a time, with the maximum found on the way.
 template <class T>
-auto ActiveSet<T>::strongest(bool positiveOnly, const T* weights) -> Candidate {
+template <bool Weighted>
+auto ActiveSet<T>::findStrongest(bool positiveOnly, const T* weights) -> Candidate {
   constexpr Index kPacks = 8;
   constexpr Index kChunk = kPacks * kLanes<T>;
   const auto keptBits = ~std::bit_cast<simd::Bits<T>>(simd::splat(positiveOnly ? T(0) : T(-0.0)));
   const auto strength = [&](Pack<T> c, Index at) {
     const auto size = std::bit_cast<Pack<T>>(std::bit_cast<simd::Bits<T>>(c) & keptBits);
-    return weights != nullptr ? size * load(weights + at) : size;
+    return Weighted ? size * load(weights + at) : size;
   };
   const Index count = size();
   const Member* members = members_.data();
@@ -67,13 +69,16 @@ auto ActiveSet<T>::strongest(bool positiveOnly, const T* weights) -> Candidate {
 #pragma GCC unroll 8
       for (Index p = 0; p < kPacks; ++p) c[p] = simd::madd(scale, load(gram + p * kLanes<T>), c[p]);
     }
-    Pack<T> top{};
-#pragma GCC unroll 8
-    for (Index p = 0; p < kPacks; ++p) {
-      simd::store(correlations + first + p * kLanes<T>, c[p]);
-      top = simd::max(top, strength(c[p], first + p * kLanes<T>));
+    std::array<Pack<T>, kPacks / 2> tops{};
+#pragma GCC unroll 4
+    for (Index p = 0; p < kPacks; p += 2) {
+      const Index at = first + p * kLanes<T>;
+      simd::store(correlations + at, c[p]);
+      simd::store(correlations + at + kLanes<T>, c[p + 1]);
+      tops[p / 2] = simd::max(strength(c[p], at), strength(c[p + 1], at + kLanes<T>));
     }
-    const T chunkBest = simd::largest(top);
+    const T chunkBest =
+        simd::largest(simd::max(simd::max(tops[0], tops[1]), simd::max(tops[2], tops[3])));
     bestChunk = chunkBest > best ? first : bestChunk;
     best = simd::larger(best, chunkBest);
   }
@@ -90,22 +95,32 @@ auto ActiveSet<T>::strongest(bool positiveOnly, const T* weights) -> Candidate {
   return {atom, correlations[atom]};
 }
 
+template <class T>
+auto ActiveSet<T>::strongest(bool positiveOnly, const T* weights) -> Candidate {
+  return weights != nullptr ? findStrongest<true>(positiveOnly, weights)
+                            : findStrongest<false>(positiveOnly, weights);
+}
+
 /// step = RᵀR input, over the first `count` members.
 template <class T>
 void ActiveSet<T>::applyInverse(Index count) {
-  T* step = step_.data();
   const T* input = input_.data();
-  std::fill_n(step, roundUp(count, kLanes<T>), T(0));
+  const T* factor = factor_.data();
+  const Index stride = factor_.cols();
+  T* weights = weights_.data();
   for (Index i = 0; i < count; ++i) {
-    const T* row = factor_.row(i).data();
     Pack<T> products{};
     for (Index j = 0; j <= i; j += kLanes<T>) {
-      products = simd::madd(load(row + j), load(input + j), products);
+      products = simd::madd(load(factor + i * stride + j), load(input + j), products);
     }
-    const Pack<T> weight = simd::splat(simd::sum(products));
-    for (Index j = 0; j <= i; j += kLanes<T>) {
-      simd::store(step + j, simd::madd(weight, load(row + j), load(step + j)));
+    weights[i] = simd::sum(products);
+  }
+  for (Index j = 0; j < count; j += kLanes<T>) {
+    Pack<T> sum{};
+    for (Index i = j; i < count; ++i) {
+      sum = simd::madd(simd::splat(weights[i]), load(factor + i * stride + j), sum);
     }
+    simd::store(step_.data() + j, sum);
   }
 }
 
@@ -116,7 +131,8 @@ T ActiveSet<T>::factorRow(Index position) {
   for (Index j = 0; j < position; ++j) input_[j] = newest.gramRow[members_[j].atom];
   applyInverse(position);
   const T squaredNorm = newest.gramRow[newest.atom];
-  const T outside = squaredNorm - simd::dot(step_.data(), input_.data(), position);
+  T outside = squaredNorm;
+  for (Index j = 0; j < position; ++j) outside -= square(weights_[j]);
   const T scale = 1 / std::sqrt(std::max(outside, kDependent * squaredNorm));
 
   T* row = factor_.row(position).data();
@@ -149,7 +165,8 @@ template <class T>
 const T* ActiveSet<T>::stepForNewest(T excess) {
   const T* row = factor_.row(size() - 1).data();
   const Pack<T> scale = simd::splat(excess * row[size() - 1]);
-  for (Index j = 0; j < size(); j += kLanes<T>) simd::store(step_.data() + j, scale * load(row + j));
+  for (Index j = 0; j < size(); j += kLanes<T>)
+    simd::store(step_.data() + j, scale * load(row + j));
   return step_.data();
 }
 
@@ -158,7 +175,8 @@ const T* ActiveSet<T>::stepToOptimum(T lambda) {
   for (Index i = 0; i < size(); ++i) {
     const Member& member = members_[i];
     T excess = projections_[member.atom] - lambda * member.sign;
-    for (Index j = 0; j < size(); ++j) excess -= member.gramRow[members_[j].atom] * coefficients_[j];
+    for (Index j = 0; j < size(); ++j)
+      excess -= member.gramRow[members_[j].atom] * coefficients_[j];
     input_[i] = excess;
   }
   applyInverse(size());

@@ -59,6 +59,8 @@ class ActiveSet {
   static constexpr T kDependent = 64 * static_cast<T>(kEpsilon<T>);
 
  private:
+  template <bool Weighted>
+  Candidate findStrongest(bool positiveOnly, const T* weights);
   T factorRow(Index position);
   void applyInverse(Index count);
 
@@ -67,6 +69,7 @@ class ActiveSet {
   Row<T> coefficients_;
   Row<T> step_;
   Row<T> input_;
+  Row<T> weights_;  // R input
   Rows<T> factor_;
   Row<T> correlations_;
 };

@@ -138,7 +138,8 @@ class Coder<T>::RowSolver {
     T worst = 0;
     for (Index j = 0; j < active_.size(); ++j) {
       const auto& member = active_.member(j);
-      worst = simd::larger(worst, std::abs(active_.correlation(member.atom) - lambda * member.sign));
+      worst =
+          simd::larger(worst, std::abs(active_.correlation(member.atom) - lambda * member.sign));
     }
     return worst;
   }
@@ -148,7 +149,8 @@ class Coder<T>::RowSolver {
     if (observed_ == nullptr && coder_.gram_.size() > 0) return coder_.gram_.row(atom).data();
     const Rows<T>& w = coder_.columns_;
     Row<T> entries = w.col(atom).transpose();
-    if (observed_ != nullptr) entries.array() *= Eigen::Map<const Row<T>>(observed_, w.rows()).array();
+    if (observed_ != nullptr)
+      entries.array() *= Eigen::Map<const Row<T>>(observed_, w.rows()).array();
     T* row = ownGramRows_.emplace_back(Row<T>::Zero(w.cols())).data();
     addCombination<T>(row, entries.data(), w);
     return row;
@@ -165,8 +167,10 @@ class Coder<T>::RowSolver {
   void write(Codes<T>& codes) {
     const std::size_t first = codes.values.size();
     const Index count = active_.size();
-    codes.values.resize(first + count);
-    codes.indices.resize(first + count);
+    for (Index j = 0; j < count; ++j) {  // Quicker than resize, whose memset leaves WebAssembly.
+      codes.values.push_back(0);
+      codes.indices.push_back(0);
+    }
     for (Index j = 0; j < count; ++j) {
       // Counting the smaller atoms sorts a handful without a mispredicted branch.
       const Index atom = active_.member(j).atom;

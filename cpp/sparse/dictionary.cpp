@@ -30,7 +30,8 @@ CodedRows<T> Dictionary<T>::code(const Rows<T>& x) const {
   parallelFor(blocks.count(), [&](Index i) {
     const auto rows = x.middleRows(blocks[i].first, blocks[i].count);
     parts[i] = coder_->encode(rows).codes;
-    coded.residuals.middleRows(blocks[i].first, rows.rows()) = residualsOf<T>(rows, parts[i], atoms_);
+    coded.residuals.middleRows(blocks[i].first, rows.rows()) =
+        residualsOf<T>(rows, parts[i], atoms_);
   });
   for (const Codes<T>& part : parts) coded.codes.append(part);
   coded.objective = totalObjective(coded.residuals, coded.codes, rule_.lambda);
@@ -94,13 +95,32 @@ Indices Dictionary<T>::idleAtoms(double share) const {
 }
 
 template <class T>
+Rows<T> Dictionary<T>::cosines() const {
+  Rows<T> result = rowProducts<T>(atoms_, atoms_);
+  result.diagonal().setZero();
+  return rule_.nonnegative ? result : Rows<T>(result.cwiseAbs());
+}
+
+// If its nearest neighbour took over, the squared error would grow by about Aⱼⱼ sin² θ.
+template <class T>
+std::optional<Index> Dictionary<T>::surplusAtom() const {
+  const Eigen::ArrayX<T> sines = 1 - cosines().rowwise().maxCoeff().array().square();
+  const Vector costs = (codeProducts_.diagonal().array() * sines).template cast<double>();
+  const Indices order = descendingOrder(-costs);
+  // It must also lie far below the spread of the rest, which in natural data is wide.
+  const double low = costs[order[(order.size() + 2) / 5]];
+  const double high = costs[order[order.size() * 3 / 4]];
+  if (!(costs[order[0]] < low * std::min(0.6, square(low / high)))) return std::nullopt;
+  return order[0];
+}
+
+template <class T>
 Indices Dictionary<T>::repeatedAtoms() const {
   // In few dimensions many atoms must lie close together.
   const auto d = static_cast<double>(atoms_.cols());
   const double spacing = std::pow(static_cast<double>(atoms_.rows()), -1 / std::max(d - 1, 1.0));
   const double limit = std::cos(0.3 * spacing);
-  Rows<T> cosines = rowProducts<T>(atoms_, atoms_);
-  if (!rule_.nonnegative) cosines = cosines.cwiseAbs();
+  const Rows<T> cosines = this->cosines();
   Indices repeated;
   for (Index j = 0; j < cosines.rows(); ++j) {
     for (Index i = 0; i < cosines.rows(); ++i) {

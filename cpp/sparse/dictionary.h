@@ -10,7 +10,7 @@ namespace lf {
 template <class T>
 struct CodedRows {
   Codes<T> codes;
-  Rows<T> residuals;  ///< Zero in the gaps.
+  Rows<T> residuals;     ///< Zero in the gaps.
   double objective = 0;  ///< Summed over the rows.
 };
 
@@ -39,10 +39,17 @@ class Dictionary {
   /// Of each pair of nearly parallel atoms, the one used less.
   [[nodiscard]] Indices repeatedAtoms() const;
 
+  /// The atom that would be missed least, if it would be missed much less than most others. That
+  /// marks a local minimum: two atoms share one feature, while two other features share an atom.
+  [[nodiscard]] std::optional<Index> surplusAtom() const;
+
   /// Points those atoms at the largest residuals.
   void restart(const Indices& which, const Rows<T>& residuals);
 
  private:
+  /// With a zero diagonal.
+  [[nodiscard]] Rows<T> cosines() const;
+
   Rows<T> atoms_;
   CodingRule rule_;
   std::optional<Coder<T>> coder_;

@@ -29,7 +29,8 @@ class TrainingRows {
     const ColumnSummary columns = hasGaps<T>(x) ? summarizeObserved<T>(x) : summarizeColumns<T>(x);
     mean = options.center ? columns.mean : Vector::Zero(x.cols());
     typicalNorm = std::sqrt(columns.variance.sum() + (columns.mean - mean).squaredNorm());
-    requireNoOverflow(typicalNorm < std::numeric_limits<T>::max() && (typicalNorm == 0 || typicalNorm > std::numeric_limits<T>::min()));
+    requireNoOverflow(typicalNorm < std::numeric_limits<T>::max() &&
+                      (typicalNorm == 0 || typicalNorm > std::numeric_limits<T>::min()));
     if (typicalNorm == 0) typicalNorm = 1;
   }
 
@@ -90,56 +91,77 @@ class Learner {
   Learner(const View<T>& x, const LearningOptions& options, const Observer<SparseModel>& observer)
       : options_(options),
         observer_(observer),
+        stopping_{
+            options.maxIterations,
+            options.tolerance.value_or(options.method == LearningMethod::kOnline ? 2e-3 : 1e-4)},
         rows_(x, options),
+        watched_(rows_.tail(512)),
         lambda_(options.lambda.value_or(defaultLambda(rows_.typicalNorm, x.cols()))),
         dictionary_(startingAtoms(rows_, atomCount(x.cols(), options), options),
                     {.lambda = lambda_ / rows_.typicalNorm, .nonnegative = options.nonnegative}) {}
 
   Fitted<SparseModel> fit() {
-    const bool converged = options_.method == LearningMethod::kOnline ? online() : batch();
-    report_.finish(converged, "Dictionary learning");
+    const std::optional<double> objective = descend(kInfinity);
+    if (objective) escapeLocalMinima(*objective);
+    report_.finish(objective.has_value(), "Dictionary learning");
     SparseModel model = describe();
     return {std::move(model), std::move(report_)};
   }
 
  private:
+  /// The objective at which it converged, or nothing if the iterations ran out. Batch steps are
+  /// reported only once they are below `ceiling`, so that the trace never rises.
+  std::optional<double> descend(double ceiling) {
+    return options_.method == LearningMethod::kOnline ? online() : batch(ceiling);
+  }
+
+  /// Moves a surplus atom to where the error is largest, for as long as that ends better.
+  void escapeLocalMinima(double objective) {
+    constexpr int kMostFailures = 2;
+    for (int failures = 0; failures < kMostFailures;) {
+      const std::optional<Index> surplus = dictionary_.surplusAtom();
+      if (!surplus) return;
+      const Dictionary<T> before = dictionary_;
+      dictionary_.restart({*surplus}, dictionary_.code(rows_.nextBatch(512)).residuals);
+      const double after = descend(objective).value_or(kInfinity);
+      failures += after < objective * (1 - stopping_.tolerance) ? 0 : 1;
+      if (after >= objective) dictionary_ = before;
+      objective = std::min(objective, after);
+    }
+  }
+
   // A mini-batch's objective is too noisy to stop on, so a fixed sample is coded now and then.
-  bool online() {
-    constexpr Index kRowsPerCheck = 6144;
-    const auto stepsPerCheck =
-        static_cast<int>(std::max<Index>(kRowsPerCheck / std::min(options_.batchSize, rows_.count()), 4));
-    const Stopping stopping{options_.maxIterations, options_.tolerance.value_or(2e-3)};
-    const Rows<T> watched = rows_.tail(512);
+  std::optional<double> online() {
+    const Index stepsPerCheck = std::clamp<Index>(6144 / options_.batchSize, 8, 400);
     double lastObjective = kInfinity;
     double fall = 1;
-    for (int step = 1; step <= stopping.maxIterations; ++step) {
+    for (int step = 1; steps_ < stopping_.maxIterations; ++step) {
       const Rows<T> batch = rows_.nextBatch(options_.batchSize);
       const CodedRows<T> coded = dictionary_.code(batch);
-      // Old codes came from worse atoms, so only about the last tenth of the run is remembered.
-      const double age = step + (options_.initialLoadings ? 30 : 0);
-      dictionary_.forget(static_cast<T>(std::pow(1 - 1 / (age + 1), 10)));
+      // Old codes came from worse atoms, so only about the last fifth of the run is remembered.
+      const double age = ++steps_ + (options_.initialLoadings ? 30 : 0);
+      dictionary_.forget(static_cast<T>(std::pow(1 - 1 / (age + 1), 4)));
       dictionary_.remember(batch, coded);
       dictionary_.update(1);
-      record(coded.objective / static_cast<double>(batch.rows()), stopping.fraction(step, fall));
-      if (step % std::min(stepsPerCheck, 24) != 0) continue;
+      record(coded.objective / static_cast<double>(batch.rows()), fall);
+      if (step % stepsPerCheck != 0) continue;
 
-      const CodedRows<T> check = dictionary_.code(watched);
+      const CodedRows<T> check = dictionary_.code(watched_);
       fall = (lastObjective - check.objective) / (check.objective + 1e-300);
-      if (fall <= stopping.tolerance) return true;
+      if (fall <= stopping_.tolerance) return check.objective;
       lastObjective = check.objective;
-      if (step + stepsPerCheck <= stopping.maxIterations) {
+      if (stopping_.maxIterations - steps_ >= stepsPerCheck) {
         dictionary_.restart(dictionary_.repeatedAtoms(), coded.residuals);
         dictionary_.restart(dictionary_.idleAtoms(0.1), check.residuals);
       }
     }
-    return false;
+    return std::nullopt;
   }
 
-  bool batch() {
-    const Stopping stopping{options_.maxIterations, options_.tolerance.value_or(1e-4)};
+  std::optional<double> batch(double ceiling) {
     const Blocks blocks{rows_.count(), 2048};
     double lastObjective = kInfinity;
-    for (int step = 1; step <= stopping.maxIterations; ++step) {
+    while (steps_ < stopping_.maxIterations) {
       dictionary_.forget(0);
       double objective = 0;
       Rows<T> residuals;
@@ -148,21 +170,22 @@ class Learner {
         CodedRows<T> coded = dictionary_.code(block);
         dictionary_.remember(block, coded);
         objective += coded.objective / static_cast<double>(rows_.count());
-        if (i == step % blocks.count()) residuals = std::move(coded.residuals);
+        if (i == steps_ % blocks.count()) residuals = std::move(coded.residuals);
       }
+      ++steps_;
       dictionary_.update(3);
       dictionary_.restart(dictionary_.idleAtoms(0), residuals);
       const double fall = (lastObjective - objective) / (objective + 1e-300);
-      record(objective, stopping.fraction(step, fall));
-      if (fall <= stopping.tolerance) return true;
+      if (objective < ceiling) record(objective, fall);
+      if (fall <= stopping_.tolerance) return objective;
       lastObjective = objective;
     }
-    return false;
+    return std::nullopt;
   }
 
-  void record(double objective, double fraction) {
-    fraction_ = std::max(fraction_, fraction);
-    recordIteration(report_, observer_, objective * square(rows_.typicalNorm), fraction_,
+  void record(double objective, double fall) {
+    const double fraction = stopping_.fraction(steps_, fall);
+    recordIteration(report_, observer_, objective * square(rows_.typicalNorm), fraction,
                     [&] { return snapshot(); });
   }
 
@@ -178,19 +201,18 @@ class Learner {
     const CodedRows<T> coded = dictionary_.code(sample);
     Vector uses = Vector::Zero(model.loadings.cols());
     for (const Index atom : coded.codes.indices) uses[atom] += 1;
-    double energy = 0;
-    for (const double value : coded.codes.values) energy += square(value);
-    if (energy == 0 && !coded.residuals.isZero(0)) {
-      report_.warn("all-zero-codes", text("With lambda ", lambda_, " every code is zero, so nothing"
+    if (coded.codes.values.empty() && !coded.residuals.isZero(0)) {
+      report_.warn("all-zero-codes", text("With lambda ", lambda_,
+                                          " every code is zero, so nothing"
                                           " was learnt. The rows' typical norm is ",
                                           rows_.typicalNorm, "; try a tenth of that."));
     }
-    // A Laplace or exponential variable of scale b has the mean square 2 b².
-    const auto coefficients = static_cast<double>(sample.rows() * uses.size());
-    model.priorScale = rows_.typicalNorm * std::sqrt(energy / coefficients / 2);
-    const auto observed = static_cast<double>((!sample.array().isNaN()).count());
-    model.noiseVariance =
-        square(rows_.typicalNorm) * coded.residuals.squaredNorm() / std::max(observed, 1.0);
+    // Samples get the data's mean square. A Laplace or exponential variable of scale b has 2 b².
+    const auto observed = std::max(1.0, static_cast<double>((!sample.array().isNaN()).count()));
+    const double noise = coded.residuals.squaredNorm() / observed;
+    const double signal = std::max(0.0, 1 - noise * static_cast<double>(sample.cols()));
+    model.noiseVariance = square(rows_.typicalNorm) * noise;
+    model.priorScale = rows_.typicalNorm * std::sqrt(signal / static_cast<double>(2 * uses.size()));
 
     Arrangement arrangement = Arrangement::of(model.loadings, uses);
     if (options_.nonnegative) arrangement.signs.setOnes();
@@ -200,11 +222,13 @@ class Learner {
 
   LearningOptions options_;
   Observer<SparseModel> observer_;
+  Stopping stopping_;
   TrainingRows<T> rows_;
+  Rows<T> watched_;
   double lambda_;
   Dictionary<T> dictionary_;
   Report report_;
-  double fraction_ = 0;
+  int steps_ = 0;
 };
 
 }  // namespace
@@ -213,6 +237,7 @@ template <class T>
 Fitted<SparseModel> learnDictionary(const View<T>& x, const LearningOptions& options,
                                     const Observer<SparseModel>& observer) {
   requireRows(static_cast<double>(x.rows()), 2, "SparseCoding");
+  requireFeatures(options.initialLoadings, x.cols());
   return Learner<T>(x, options, observer).fit();
 }
 

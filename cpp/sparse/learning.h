@@ -20,7 +20,8 @@ struct LearningOptions {
   bool center = false;
   std::optional<Matrix> initialLoadings;  ///< d × atoms
   int maxIterations = 2000;
-  std::optional<double> tolerance;  ///< On the objective's relative fall; each method has a default.
+  std::optional<double>
+      tolerance;  ///< On the objective's relative fall; each method has a default.
   Seed seed = kDefaultSeed;
 };
 

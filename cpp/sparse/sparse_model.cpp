@@ -1,6 +1,6 @@
 #include "sparse/sparse_model.h"
 
-#include <mutex>
+#include <atomic>
 
 #include "numerics/centring.h"
 #include "numerics/error.h"
@@ -18,7 +18,7 @@ class BlockCoder {
  public:
   BlockCoder(const SparseModel& model, const CodingRule& rule, const View<T>& x)
       : atoms(model.loadings.transpose().cast<T>()),
-        blocks{x.rows(), 96},
+        blocks{x.rows(), 128},
         model_(&model),
         rule_(rule),
         x_(x),
@@ -35,7 +35,7 @@ class BlockCoder {
     auto result = coder_.encode(rows);
     if (std::is_same_v<T, double> || !result.doubtful) return std::move(result.codes);
     Codes<T> codes;
-    codes.append(preciseCoder().encode(rows.template cast<double>()).codes);
+    codes.append(encodePrecisely(rows.template cast<double>()));
     return codes;
   }
 
@@ -43,10 +43,16 @@ class BlockCoder {
   Blocks blocks;
 
  private:
-  const Coder<double>& preciseCoder() {
-    const std::scoped_lock lock(mutex_);
-    if (!precise_) precise_.emplace(model_->loadings.transpose(), rule_, x_.rows());
-    return *precise_;
+  /// Made on first need. A thread that finds another making it makes its own for this once.
+  Codes<double> encodePrecisely(const Matrix& rows) {
+    if (preciseIsReady_ && precise_) return precise_->encode(rows).codes;
+    Coder<double> own(model_->loadings.transpose(), rule_, x_.rows());
+    Codes<double> codes = own.encode(rows).codes;
+    if (!preciseIsClaimed_.exchange(true)) {
+      precise_ = std::move(own);
+      preciseIsReady_ = true;
+    }
+    return codes;
   }
 
   const SparseModel* model_;
@@ -54,7 +60,8 @@ class BlockCoder {
   View<T> x_;
   Centring<T> centring_;
   Coder<T> coder_;
-  std::mutex mutex_;
+  std::atomic<bool> preciseIsClaimed_ = false;
+  std::atomic<bool> preciseIsReady_ = false;
   std::optional<Coder<double>> precise_;
 };
 
@@ -77,8 +84,9 @@ double totalObjective(const Rows<T>& residuals, const Codes<T>& codes, double la
 
 CodingRule SparseModel::ruleFor(const CodingOptions& options) const {
   const bool limited = options.maxNonzeros || options.maxResidual;
-  CodingRule rule{.method = options.method.value_or(limited ? CodingMethod::kOmp : CodingMethod::kLasso),
-                  .nonnegative = nonnegative};
+  CodingRule rule{
+      .method = options.method.value_or(limited ? CodingMethod::kOmp : CodingMethod::kLasso),
+      .nonnegative = nonnegative};
   if (rule.method == CodingMethod::kLasso ? limited : options.lambda.has_value()) {
     throw Error("option", R"(lambda belongs to the method "lasso", and maxNonzeros and maxResidual)"
                           R"( to "omp". Give the options of one method only.)");
@@ -105,7 +113,8 @@ Codes<T> SparseModel::encode(const View<T>& x, const CodingRule& rule) const {
   codes.values.reserve(nonzeros);
   codes.indices.reserve(nonzeros);
   for (const Codes<T>& part : parts) codes.append(part);
-  requireNoOverflow(allFinite<T>(Eigen::Map<const Row<T>>(codes.values.data(), std::ssize(codes.values))));
+  requireNoOverflow(
+      allFinite<T>(Eigen::Map<const Row<T>>(codes.values.data(), std::ssize(codes.values))));
   return codes;
 }
 
@@ -162,6 +171,7 @@ Matrix SparseModel::sample(Index count, Seed seed) const {
     row = mean.transpose() + std::sqrt(noiseVariance) * random.normals(1, atoms.cols());
     addCombination<double>(row.data(), h.data(), atoms);
   }
+  requireNoOverflow(allFinite<double>(x));
   return x;
 }
 

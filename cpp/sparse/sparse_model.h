@@ -23,7 +23,8 @@ struct SparseModel {
   Matrix loadings;  ///< d × atoms
   double lambda = 0;
   bool nonnegative = false;
-  double priorScale = 1;  ///< Of the Laplace prior on each coefficient (exponential, if nonnegative).
+  double priorScale =
+      1;  ///< Of the Laplace prior on each coefficient (exponential, if nonnegative).
   double noiseVariance = 0;
 
   [[nodiscard]] CodingRule ruleFor(const CodingOptions& options) const;

@@ -8,14 +8,20 @@ import { fail, root, runTool, toStandardError } from "./shell.js";
 const ENTRY_POINTS = ["index", "audio", "image"];
 const SELF_CONTAINED = ["worker", "worklet"];
 
+/** The path of the glue that a binary shares with its relaxed twin. A quick build has one glue. */
+function glueFor(folders, name) {
+  const read = (folder) => readFileSync(join(folder, "engine.js"), "utf8");
+  const glue = read(folders[name] ?? folders.simd);
+  const twin = folders[`relaxed-${name}`];
+  if (twin && read(twin) !== glue) fail(`${name} and its relaxed twin need different glue.`);
+  // It is CommonJS, which a file ending in .js is not in this package.
+  const path = join(root, "build", `${name}-glue.cjs`);
+  writeFileSync(path, glue);
+  return path;
+}
+
 /** `folders` maps each binary's name to the folder that it was compiled in. */
 export async function bundle(folders) {
-  const glue = readFileSync(join(folders.simd, "engine.js"), "utf8");
-  const relaxed = folders["relaxed-simd"];
-  if (relaxed && readFileSync(join(relaxed, "engine.js"), "utf8") !== glue) {
-    fail("the two binaries need different glue, and the package ships only one.");
-  }
-
   const staging = join(root, "build", "dist");
   rmSync(staging, { recursive: true, force: true });
   mkdirSync(staging, { recursive: true });
@@ -25,21 +31,27 @@ export async function bundle(folders) {
     else writeFileSync(join(staging, `${name}.wasm`), "");
   }
 
-  // The glue is CommonJS, which a file ending in .js is not in this package.
-  const gluePath = join(root, "build", "glue.cjs");
-  writeFileSync(gluePath, glue);
   const common = {
     absWorkingDir: root,
     outdir: staging,
     bundle: true,
     format: "esm",
     target: "es2022",
-    alias: { "#glue": gluePath },
+    alias: {
+      "#glue": glueFor(folders, "simd"),
+      "#threaded-glue": glueFor(folders, "simd-threads"),
+    },
     define: { BUILDS: JSON.stringify(Object.keys(folders)) },
     logLevel: "warning",
   };
   const sources = (names) => names.map((name) => `web/${name}.ts`);
-  await build({ ...common, entryPoints: sources(ENTRY_POINTS), splitting: true });
+  await build({
+    ...common,
+    entryPoints: sources(ENTRY_POINTS),
+    splitting: true,
+    minify: true,
+    keepNames: true,
+  });
   await build({ ...common, entryPoints: sources(SELF_CONTAINED), minify: true });
   runTool("tsc", ["-p", "web", "--outDir", join(staging, "types")], toStandardError);
 

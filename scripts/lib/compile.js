@@ -9,6 +9,8 @@ import { root, run, toStandardError } from "./shell.js";
 export const BINARIES = {
   simd: [],
   "relaxed-simd": ["-DLF_RELAXED_SIMD=ON"],
+  "simd-threads": ["-DLF_THREADS=ON"],
+  "relaxed-simd-threads": ["-DLF_RELAXED_SIMD=ON", "-DLF_THREADS=ON"],
 };
 
 /** Runs CMake's configure step, unless the folder has been configured in just this way. */
@@ -30,7 +32,10 @@ export function buildFolder(folder, env) {
 
 /** Gives the folder that holds `engine.wasm` and its glue, `engine.js`. */
 export function compile(name) {
-  const env = { ...withPrograms(environment("compiler")), EM_BINARYEN_ROOT: environment("binaryen") };
+  const env = {
+    ...withPrograms(environment("compiler")),
+    EM_BINARYEN_ROOT: environment("binaryen"),
+  };
   // Settings of another Emscripten on this machine must not reach the pinned one.
   for (const variable of ["EM_CONFIG", "EM_CACHE", "EMSDK", "EMSDK_PYTHON"]) delete env[variable];
   const folder = join(root, "build", name);

@@ -11,6 +11,7 @@ const PACKAGES = {
   binaryen: ["binaryen=121"],
   native: ["cxx-compiler", "gtest", "clang-tools=21"],
   firefox: ["firefox"],
+  node20: ["nodejs=20"],
   peers: [
     "scikit-learn=1.9",
     "scikit-image",

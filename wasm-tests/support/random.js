@@ -31,7 +31,16 @@ export function matrix(rows, cols, entry, Storage = Float64Array) {
 }
 
 /** x = W h + b + noise, with Gaussian W. `source` names the distribution of h. */
-export function planted({ n, d, k, noise = 0.3, source = "normal", strength = () => 1, seed = 1, Storage }) {
+export function planted({
+  n,
+  d,
+  k,
+  noise = 0.3,
+  source = "normal",
+  strength = () => 1,
+  seed = 1,
+  Storage,
+}) {
   const random = generator(seed);
   const loadings = table(d, k, (_, c) => random.normal() * strength(c));
   const mean = Array.from({ length: d }, () => 3 * random.normal());

@@ -1,5 +1,12 @@
 import { describe } from "../errors.js";
-import { allocate, isCount, isVector, typedArrayName, type FloatArray, type VectorLike } from "./arrays.js";
+import {
+  allocate,
+  isCount,
+  isVector,
+  typedArrayName,
+  type FloatArray,
+  type VectorLike,
+} from "./arrays.js";
 import { readRecords } from "./records.js";
 import { checkedNames, shapeError, Table, type FlatMatrix, type RowsLike } from "./table.js";
 
@@ -57,14 +64,17 @@ export class Matrix {
     const rows = channels[0]?.length ?? 0;
     for (let j = 0; j < cols; j++) {
       const channel: unknown = channels[j];
-      if (!isVector(channel)) throw shapeError(`Column ${j} is ${describe(channel)}, not an array.`);
+      if (!isVector(channel))
+        throw shapeError(`Column ${j} is ${describe(channel)}, not an array.`);
       if (channel.length === rows) continue;
       throw shapeError(`Column ${j} has ${channel.length} values, but column 0 has ${rows}.`);
     }
     const featureNames = options?.featureNames;
     const allTyped = channels.every((channel) => typedArrayName(channel));
     // Plain arrays may hold anything, which `Matrix.from` checks.
-    const data = allTyped ? allocate(rows, cols, Table.of(channels).single) : new Array(rows * cols);
+    const data = allTyped
+      ? allocate(rows, cols, Table.of(channels).single)
+      : new Array(rows * cols);
     const STRIP = 1024; // Rows filled at a time, so that they stay in the cache.
     for (let first = 0; first < rows; first += STRIP) {
       const end = Math.min(rows, first + STRIP);

@@ -1,4 +1,11 @@
-import { allocate, isCount, isSingle, typedArrayName, type FloatArray } from "./arrays.js";
+import {
+  allocate,
+  isCount,
+  isSingle,
+  isVector,
+  typedArrayName,
+  type FloatArray,
+} from "./arrays.js";
 import { Matrix } from "./matrix.js";
 import { shapeError } from "./table.js";
 
@@ -9,32 +16,35 @@ export interface CompressedRows {
   /** The number of columns. */
   readonly cols: number;
   /** The nonzero entries, row after row. */
-  readonly values: FloatArray;
+  readonly values: ArrayLike<number>;
   /** The column of each entry. */
-  readonly indices: Int32Array;
+  readonly indices: ArrayLike<number>;
   /** `rows + 1` positions: row `i` has the entries from `rowOffsets[i]` up to `rowOffsets[i + 1]`. */
-  readonly rowOffsets: Int32Array;
+  readonly rowOffsets: ArrayLike<number>;
 }
 
 /** @internal Refuses arrays that do not form compressed rows. */
 export function requireCompressedRows(parts: CompressedRows): void {
-  const { rows, cols, values, indices, rowOffsets } = parts;
+  const { rows, cols, values, indices, rowOffsets } = parts as SparseMatrix;
   const isSound =
     isCount(rows) &&
     isCount(cols) &&
-    [values, indices, rowOffsets].every(typedArrayName) &&
+    [values, indices, rowOffsets].every(isVector) &&
     indices.length === values.length &&
     rowOffsets.length === rows + 1 &&
     rowOffsets[0] === 0 &&
     rowOffsets[rows] === values.length &&
     rowOffsets.every((offset, i) => i === 0 || offset >= rowOffsets[i - 1]) &&
-    indices.every((index) => index >= 0 && index < cols);
+    indices.every((index, at) => index >= 0 && index < cols && Number.isFinite(values[at]));
   if (isSound) return;
   throw shapeError(
-    "A SparseMatrix needs typed arrays: values, as many indices below cols, and rows + 1 " +
-      "rowOffsets that rise from 0 to the number of values.",
+    "A SparseMatrix needs finite values, as many indices below cols, and rows + 1 rowOffsets " +
+      "that rise from 0 to the number of values.",
   );
 }
+
+const asIntegers = (array: ArrayLike<number>): Int32Array =>
+  typedArrayName(array) === "Int32Array" ? (array as Int32Array) : Int32Array.from(array);
 
 /** Sparse codes. Within a row the indices rise. */
 export class SparseMatrix implements CompressedRows {
@@ -44,13 +54,15 @@ export class SparseMatrix implements CompressedRows {
   readonly indices: Int32Array;
   readonly rowOffsets: Int32Array;
 
-  /** Wraps the arrays without copying them. */
+  /** Wraps typed arrays without copying them. */
   constructor({ rows, cols, values, indices, rowOffsets }: CompressedRows) {
     this.rows = rows;
     this.cols = cols;
-    this.values = values;
-    this.indices = indices;
-    this.rowOffsets = rowOffsets;
+    this.values = /^Float(32|64)/.test(typedArrayName(values) ?? "")
+      ? (values as FloatArray)
+      : Float64Array.from(values);
+    this.indices = asIntegers(indices);
+    this.rowOffsets = asIntegers(rowOffsets);
     Object.freeze(this);
   }
 
@@ -65,6 +77,14 @@ export class SparseMatrix implements CompressedRows {
       }
     }
     return new Matrix({ data, rows, cols });
+  }
+
+  /** A form that survives `JSON.stringify`, and that `inverseTransform` and the constructor take. */
+  toJSON(): CompressedRows {
+    const [values, indices, rowOffsets] = [this.values, this.indices, this.rowOffsets].map(
+      (array) => Array.from(array),
+    );
+    return { ...this, values, indices, rowOffsets };
   }
 
   /** The rows, with their zeros, as plain arrays. */

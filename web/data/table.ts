@@ -25,7 +25,13 @@ export interface FlatMatrix {
 }
 
 /** Rows are samples and columns are features. The last form is an ml-matrix. */
-export type MatrixLike = readonly VectorLike[] | FlatMatrix | { to2DArray(): number[][] };
+export type MatrixLike =
+  | readonly VectorLike[]
+  | FlatMatrix
+  | {
+      /** The rows as plain arrays. */
+      to2DArray(): number[][];
+    };
 
 /** What a model's methods take: a matrix, or a flat vector as one row. */
 export type RowsLike = MatrixLike | VectorLike;
@@ -60,7 +66,7 @@ export class Table {
     }
     if (!isObject(like) || !isVector(like.data)) {
       throw shapeError(
-        `Expected an array of rows or { data, rows, cols }, and got ${describe(like)}.`,
+        `Expected an array of rows or { data, rows, cols }, and got ${describe(like)}.${cureFor(like)}`,
       );
     }
     const { data, rows, cols } = like;
@@ -138,6 +144,14 @@ export class Table {
   }
 }
 
+/** For our own objects, given where a matrix belongs. */
+function cureFor(like: unknown): string {
+  if (!isObject(like)) return "";
+  if ("rowOffsets" in like) return " For a SparseMatrix, pass its toDense().";
+  if ("loadings" in like) return " For a model, pass its loadings.";
+  return "merge" in like ? " Only PCA, PPCA and FactorAnalysis fit from Moments." : "";
+}
+
 /** @internal */
 export function shapeError(message: string): LinearFactorsError {
   return new LinearFactorsError("shape", message);
@@ -182,6 +196,10 @@ export function tableWithColumns(
 ): Table {
   const table = Table.of(like);
   if (table.rows === 0 && table.cols === 0) return Table.of({ data: [], rows: 0, cols });
+  if (table.cols !== cols && table.rows === cols) {
+    const hint = "If each array is a column, pass Matrix.fromColumns(arrays).";
+    throw shapeError(`The data has ${table.cols} columns, but ${owner} has ${cols}. ${hint}`);
+  }
   requireColumns(table, cols, featureNames, owner);
   return table;
 }
@@ -190,7 +208,8 @@ export function tableWithColumns(
 export function trainingTable(like: unknown): Table {
   const table = Table.of(like);
   if (table.rows < 2) {
-    const hint = table.rows === 1 ? " A flat array is one row; for columns use Matrix.fromColumns." : "";
+    const hint =
+      table.rows === 1 ? " A flat array is one row; for columns use Matrix.fromColumns." : "";
     throw shapeError(`The data needs at least 2 rows, and has ${table.rows}.${hint}`);
   }
   if (table.cols === 0) throw shapeError("The rows have no columns.");

@@ -20,9 +20,14 @@ export interface Observer {
 
 export type Engine = Record<string, (request: Request) => Reply>;
 
-export function instantiate(module: WebAssembly.Module): Promise<Engine> {
+export function instantiate(
+  module: WebAssembly.Module,
+  create = createEngine,
+  wasmMemory?: WebAssembly.Memory,
+): Promise<Engine> {
   return new Promise((resolve, reject) => {
-    const starting = createEngine({
+    const starting = create({
+      wasmMemory,
       instantiateWasm(imports, receive) {
         WebAssembly.instantiate(module, imports)
           .then((instance) => receive(instance, module))

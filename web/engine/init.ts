@@ -5,7 +5,8 @@ import { FILES } from "../files.js";
 import { checkOptions, rule, wholeNumber } from "../options/rules.js";
 import { instantiate, type Engine } from "./engine.js";
 import { acceptsRelaxedSimd, acceptsSimd } from "./features.js";
-import { readBinary } from "./platform.js";
+import type { Team } from "./messages.js";
+import { readBinary, usableCores } from "./platform.js";
 
 /** Where a binary is, or its bytes. In Node a string is a path or a URL. */
 export type BinarySource = string | URL | ArrayBuffer | ArrayBufferView;
@@ -37,6 +38,7 @@ export interface Loaded {
   build: InitResult["build"];
   module: WebAssembly.Module;
   engine: Engine;
+  wasm: InitOptions["wasm"];
 }
 
 /** The builds in this copy of the package: a quick local build has only the first. */
@@ -46,12 +48,16 @@ const INIT_RULES = {
   threads: wholeNumber(1, 64),
   wasm: rule(
     "a function or an object that maps file names to URLs or bytes",
-    (value) => typeof value === "function" || (isObject(value) && Object.keys(value).some((key) => Object.hasOwn(FILES, key))),
+    (value) =>
+      typeof value === "function" ||
+      (isObject(value) && Object.keys(value).some((key) => Object.hasOwn(FILES, key))),
   ),
 };
 
 let loading: Promise<Loaded> | undefined;
 let loaded: Loaded | undefined;
+let threadsWanted: number | undefined;
+let threadedModule: Promise<WebAssembly.Module | undefined> | undefined;
 
 function isOnOffer(build: string, wasm: InitOptions["wasm"]): boolean {
   return BUILDS.includes(build) && (typeof wasm !== "object" || `${build}.wasm` in wasm);
@@ -77,7 +83,7 @@ async function load(wasm: InitOptions["wasm"]): Promise<Loaded> {
   const build = isOnOffer("relaxed-simd", wasm) && acceptsRelaxedSimd() ? "relaxed-simd" : "simd";
   try {
     const module = await compile(build, wasm);
-    return { build, module, engine: await instantiate(module) };
+    return { build, module, engine: await instantiate(module), wasm };
   } catch (cause) {
     throw new LinearFactorsError(
       "not-initialized",
@@ -100,6 +106,20 @@ export function ensureLoaded(wasm?: InitOptions["wasm"]): Promise<Loaded> {
   return loading;
 }
 
+function threadCount({ build, wasm }: Loaded): number {
+  const cores = isOnOffer(`${build}-threads`, wasm) ? usableCores() : 1;
+  return cores === 1 ? 1 : (threadsWanted ?? Math.min(cores, 8));
+}
+
+/** @internal The threaded twin of the loaded build, fetched on first use. Without it, one thread gives the same result. */
+export async function threadedBuild(base: Loaded): Promise<Team | undefined> {
+  const threads = threadCount(base);
+  if (threads === 1) return undefined;
+  threadedModule ??= compile(`${base.build}-threads`, base.wasm).catch(() => undefined);
+  const module = await threadedModule;
+  return module && { module, threads };
+}
+
 /** @internal */
 export function currentEngine(): Engine {
   if (loaded) return loaded.engine;
@@ -114,7 +134,8 @@ export function currentEngine(): Engine {
  * run it themselves. It can be called twice, and again after a failure.
  */
 export async function init(options?: InitOptions): Promise<InitResult> {
-  const { wasm } = checkOptions(options, INIT_RULES, "init");
-  const { build } = await ensureLoaded(wasm);
-  return { build, threads: 1 };
+  const { wasm, threads } = checkOptions(options, INIT_RULES, "init");
+  threadsWanted = threads ?? threadsWanted;
+  const base = await ensureLoaded(wasm);
+  return { build: base.build, threads: threadCount(base) };
 }

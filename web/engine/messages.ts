@@ -2,14 +2,34 @@
 import { Table } from "../data/table.js";
 import type { Reply, Request } from "./engine.js";
 
+/** The threaded binary, and how many threads may run it. */
+export interface Team {
+  module: WebAssembly.Module;
+  threads: number;
+}
+
+/** Turns a new worker into a helper thread. */
+export interface HelperMessage {
+  module: WebAssembly.Module;
+  memory: WebAssembly.Memory;
+  stack: { address: number; bytes: number };
+}
+
 export interface JobMessage {
   module: WebAssembly.Module;
+  /** Given for a large job. */
+  team: Team | undefined;
   operation: string;
   request: Request;
   wantsProgress: boolean;
 }
 
-export type ProgressArguments = [iteration: number, objective: number, fraction: number, model: unknown];
+export type ProgressArguments = [
+  iteration: number,
+  objective: number,
+  fraction: number,
+  model: unknown,
+];
 
 export type WorkerMessage = { progress: ProgressArguments } | { reply: Reply } | { crash: string };
 

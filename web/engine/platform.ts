@@ -18,12 +18,24 @@ export interface Thread<Sent, Received> extends Port<Sent, Received> {
 export async function readBinary(url: URL | string): Promise<Response | BufferSource> {
   const node = nodeProcess();
   if (node && !/^(https?|data|blob):/.test(String(url))) {
-    const path = String(url).startsWith("file:") ? node.getBuiltinModule("url").fileURLToPath(String(url)) : String(url);
+    const path = String(url).startsWith("file:")
+      ? node.getBuiltinModule("url").fileURLToPath(String(url))
+      : String(url);
     return node.getBuiltinModule("fs").readFileSync(path);
   }
   const response = await fetch(url);
   if (!response.ok) throw new Error(`${response.url} answered ${response.status}`);
   return response;
+}
+
+/** The threads that could run at once on shared memory: 1 on a page that is not cross-origin isolated. */
+export function usableCores(): number {
+  if (globalThis.crossOriginIsolated === false || typeof SharedArrayBuffer !== "function") return 1;
+  return (
+    nodeProcess()?.getBuiltinModule("os").availableParallelism() ??
+    globalThis.navigator?.hardwareConcurrency ??
+    1
+  );
 }
 
 function startNodeThread<Sent, Received>(
@@ -33,7 +45,9 @@ function startNodeThread<Sent, Received>(
 ): Thread<Sent, Received> {
   const { Worker } = node.getBuiltinModule("worker_threads");
   // The parent's flags, such as --input-type or a loader, are not meant for this file.
-  const worker = new Worker(node.getBuiltinModule("url").fileURLToPath(String(url)), { execArgv: [] });
+  const worker = new Worker(node.getBuiltinModule("url").fileURLToPath(String(url)), {
+    execArgv: [],
+  });
   worker.on("error", onDeath).on("exit", (status) => onDeath(`it exited with status ${status}`));
   return {
     send: (message, transfer) => worker.postMessage(message, transfer as ArrayBuffer[]),

@@ -3,7 +3,8 @@
 import { LinearFactorsError } from "../errors.js";
 import { FILES } from "../files.js";
 import type { Reply, Request } from "./engine.js";
-import { ensureLoaded } from "./init.js";
+import { ensureLoaded, threadedBuild } from "./init.js";
+import { isLarge } from "./large-jobs.js";
 import {
   buffersIn,
   type JobMessage,
@@ -28,14 +29,19 @@ interface Ticket extends Task {
 const waiting = new Set<Ticket>();
 let running: Ticket | undefined;
 let worker: Thread<JobMessage, WorkerMessage> | undefined;
+let workerThreads: number | undefined;
+
+function stopWorker(): void {
+  worker?.stop();
+  worker = workerThreads = undefined;
+}
 
 /** Ends a call that has no reply, wherever it is in the line. */
 function drop(ticket: Ticket, reason: unknown): void {
   ticket.reject(reason);
   waiting.delete(ticket);
   if (ticket !== running) return;
-  worker?.stop();
-  worker = undefined;
+  stopWorker();
   next();
 }
 
@@ -43,8 +49,7 @@ function workerDied(cause: unknown): void {
   const message =
     `The worker stopped: ${cause}. The next async call starts a new one. A content security ` +
     "policy must allow worker-src 'self', or blob: if the package comes from another origin.";
-  worker?.stop();
-  worker = undefined;
+  stopWorker();
   if (running) drop(running, new LinearFactorsError("not-initialized", message, { cause }));
 }
 
@@ -72,13 +77,20 @@ function startWorker(): Thread<JobMessage, WorkerMessage> {
 }
 
 async function start(ticket: Ticket): Promise<void> {
-  const { module } = await ensureLoaded();
-  if (running !== ticket) return;
   const { operation, request, onProgress } = ticket;
+  const base = await ensureLoaded();
+  const team = isLarge(operation, request) ? await threadedBuild(base) : undefined;
+  if (running !== ticket) return;
+  // Helpers never leave their loop, so another number of them takes another worker.
+  if (team && workerThreads && team.threads !== workerThreads) stopWorker();
+  workerThreads = team?.threads ?? workerThreads;
   try {
     worker ??= startWorker();
     worker.holdProcess(true);
-    worker.send({ module, operation, request, wantsProgress: !!onProgress }, buffersIn(request));
+    worker.send(
+      { module: base.module, team, operation, request, wantsProgress: !!onProgress },
+      buffersIn(request),
+    );
   } catch (cause) {
     workerDied(cause);
   }

@@ -87,14 +87,17 @@ export class FactorAnalysis extends GaussianModel {
   }
 
   /** {@link FactorAnalysis.fit} in a worker. */
-  static fitAsync(data: MatrixLike | Moments, options?: FactorAnalysisOptions): Promise<FactorAnalysis> {
+  static fitAsync(
+    data: MatrixLike | Moments,
+    options?: FactorAnalysisOptions,
+  ): Promise<FactorAnalysis> {
     return runAsync(() => fitJob(data, options));
   }
 
   /** A model from known values. */
   static fromParameters(parameters: FactorAnalysisParameters): FactorAnalysis {
     const defaults = (d: number, k: number): Record<string, unknown> => ({
-      noiseVariance: null, // It has no default, and null is refused by name.
+      noiseVariance: [], // It has no default, and is refused by name when empty.
       factorCorrelation: {
         rows: k,
         cols: k,
@@ -108,29 +111,36 @@ export class FactorAnalysis extends GaussianModel {
 const index = field.optional(field.number());
 
 /** @internal */
-export const FACTOR_ANALYSIS_KIND = new ModelKind("FactorAnalysis", (parts) => new FactorAnalysis(parts), {
-  ...COMMON_FIELDS,
-  noiseVariance: field.vector("d", field.POSITIVE),
-  factorCorrelation: field.symmetric("k"),
-  standardizedLoadings: field.matrix("d", "k"),
-  structure: field.matrix("d", "k"),
-  uniquenesses: field.vector("d"),
-  communalities: field.vector("d"),
-  explainedVarianceRatio: field.vector("k"),
-  fitIndices: field.record({
-    chiSquare: index,
-    dof: index,
-    pValue: index,
-    rmsea: index,
-    rmseaInterval: field.optional(field.list(field.number())),
-    tli: index,
-    cfi: index,
-    srmr: index,
-    bic: index,
-  }),
-});
+export const FACTOR_ANALYSIS_KIND = new ModelKind(
+  "FactorAnalysis",
+  (parts) => new FactorAnalysis(parts),
+  {
+    ...COMMON_FIELDS,
+    noiseVariance: field.vector("d", field.POSITIVE),
+    factorCorrelation: field.symmetric("k"),
+    standardizedLoadings: field.matrix("d", "k"),
+    structure: field.matrix("d", "k"),
+    uniquenesses: field.vector("d"),
+    communalities: field.vector("d"),
+    explainedVarianceRatio: field.vector("k"),
+    fitIndices: field.record({
+      chiSquare: index,
+      dof: index,
+      pValue: index,
+      rmsea: index,
+      rmseaInterval: field.optional(field.list(field.number())),
+      tli: index,
+      cfi: index,
+      srmr: index,
+      bic: index,
+    }),
+  },
+);
 
-function fitJob(data: MatrixLike | Moments, options?: FactorAnalysisOptions): Job<FactorAnalysis, Fitted, FactorAnalysis> {
+function fitJob(
+  data: MatrixLike | Moments,
+  options?: FactorAnalysisOptions,
+): Job<FactorAnalysis, Fitted, FactorAnalysis> {
   const checked = rules.checkOptions(options, RULES, "FactorAnalysis.fit");
   return FACTOR_ANALYSIS_KIND.fitJob("factorFit", Moments.inputOf(data), checked);
 }

@@ -89,34 +89,58 @@ const PARALLEL_RULES: rules.Rules<ParallelAnalysisOptions> = {
   ...CALL_RULES,
 };
 
-/** Rotates the loadings (features × factors) of uncorrelated factors. */
-export function rotate(loadings: MatrixLike, options?: RotationOptions): Rotated {
-  const checked = rules.checkOptions(options, ROTATION_RULES, "rotate");
-  const inputs = field.readFields({ loadings }, { loadings: field.matrix("d", "k") });
-  const raw = run<Rotated, Rotated, unknown>({ operation: "rotate", inputs, options: checked });
+function rotateJob(loadings: MatrixLike, options?: RotationOptions): Job<Rotated> {
   return {
-    loadings: new Matrix(raw.loadings),
-    matrix: new Matrix(raw.matrix),
-    factorCorrelation: new Matrix(raw.factorCorrelation),
+    operation: "rotate",
+    options: rules.checkOptions(options, ROTATION_RULES, "rotate"),
+    inputs: field.readFields({ loadings }, { loadings: field.matrix("d", "k") }),
+    finish: (raw) => ({
+      loadings: new Matrix(raw.loadings),
+      matrix: new Matrix(raw.matrix),
+      factorCorrelation: new Matrix(raw.factorCorrelation),
+    }),
   };
 }
 
-function parallelJob(data: MatrixLike | Moments, options?: ParallelAnalysisOptions): Job<ParallelAnalysis> {
+/** Rotates the loadings (features × factors) of uncorrelated factors. */
+export function rotate(loadings: MatrixLike, options?: RotationOptions): Rotated {
+  return run(rotateJob(loadings, options));
+}
+
+/** {@link rotate} in a worker. */
+export function rotateAsync(loadings: MatrixLike, options?: RotationOptions): Promise<Rotated> {
+  return runAsync(() => rotateJob(loadings, options));
+}
+
+function parallelJob(
+  data: MatrixLike | Moments,
+  options?: ParallelAnalysisOptions,
+): Job<ParallelAnalysis> {
   const checked = rules.checkOptions(options, PARALLEL_RULES, "parallelAnalysis");
   return { operation: "parallelAnalysis", ...Moments.inputOf(data), options: checked };
 }
 
 /** Horn's parallel analysis: how many factors stand out from noise. Entries may be missing. */
-export function parallelAnalysis(data: MatrixLike | Moments, options?: ParallelAnalysisOptions): ParallelAnalysis {
+export function parallelAnalysis(
+  data: MatrixLike | Moments,
+  options?: ParallelAnalysisOptions,
+): ParallelAnalysis {
   return run(parallelJob(data, options));
 }
 
 /** {@link parallelAnalysis} in a worker. */
-export function parallelAnalysisAsync(data: MatrixLike | Moments, options?: ParallelAnalysisOptions): Promise<ParallelAnalysis> {
+export function parallelAnalysisAsync(
+  data: MatrixLike | Moments,
+  options?: ParallelAnalysisOptions,
+): Promise<ParallelAnalysis> {
   return runAsync(() => parallelJob(data, options));
 }
 
-function diagnosticJob<Result>(operation: string, data: MatrixLike | Moments, options?: CallOptions): Job<Result> {
+function diagnosticJob<Result>(
+  operation: string,
+  data: MatrixLike | Moments,
+  options?: CallOptions,
+): Job<Result> {
   const checked = rules.checkOptions(options, CALL_RULES, operation);
   return { operation, ...Moments.inputOf(data), options: checked };
 }
@@ -127,7 +151,10 @@ export function kmo(data: MatrixLike | Moments, options?: CallOptions): Sampling
 }
 
 /** {@link kmo} in a worker. */
-export function kmoAsync(data: MatrixLike | Moments, options?: CallOptions): Promise<SamplingAdequacy> {
+export function kmoAsync(
+  data: MatrixLike | Moments,
+  options?: CallOptions,
+): Promise<SamplingAdequacy> {
   return runAsync(() => diagnosticJob<SamplingAdequacy>("kmo", data, options));
 }
 
@@ -137,6 +164,9 @@ export function bartlettSphericity(data: MatrixLike | Moments, options?: CallOpt
 }
 
 /** {@link bartlettSphericity} in a worker. */
-export function bartlettSphericityAsync(data: MatrixLike | Moments, options?: CallOptions): Promise<Sphericity> {
+export function bartlettSphericityAsync(
+  data: MatrixLike | Moments,
+  options?: CallOptions,
+): Promise<Sphericity> {
   return runAsync(() => diagnosticJob<Sphericity>("bartlettSphericity", data, options));
 }

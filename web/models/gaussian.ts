@@ -90,7 +90,11 @@ export abstract class GaussianModel extends LinearModel {
   }
 
   #transformJob(data: RowsLike, options?: ScoreOptions): Job<Matrix> {
-    return this.scoresJob("gaussianTransform", data, checkOptions(options, SCORE_RULES, "transform"));
+    return this.scoresJob(
+      "gaussianTransform",
+      data,
+      checkOptions(options, SCORE_RULES, "transform"),
+    );
   }
 
   #imputeJob(data: RowsLike, options?: CallOptions): Job<Matrix> {

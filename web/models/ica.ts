@@ -81,7 +81,9 @@ export class ICA extends LinearModel {
   /** Each source's correlation with `reference`, a signal with one value per row. */
   correlate(data: RowsLike, reference: VectorLike): Float64Array {
     const job = this.rowsJob<Float64Array>("icaCorrelate", data);
-    const sizes: field.Sizes = new Map([["n", { size: job.data.rows, source: "rows in the data" }]]);
+    const sizes: field.Sizes = new Map([
+      ["n", { size: job.data.rows, source: "rows in the data" }],
+    ]);
     const checked = field.vector("n")(reference, "reference", sizes);
     return run({ ...job, inputs: { ...job.inputs, reference: checked } });
   }
@@ -111,7 +113,7 @@ export const ICA_KIND = new ModelKind("ICA", (parts) => new ICA(parts), {
 function fitJob(rows: MatrixLike, options?: ICAOptions): Job<ICA, Fitted, ICA> {
   const checked = rules.checkOptions(options, RULES, "ICA.fit");
   const data = trainingTable(rows);
-  return ICA_KIND.fitJob("icaFit", { data, rows: data.rows }, withInitialLoadings(checked, data.cols));
+  return ICA_KIND.fitJob("icaFit", { data, rows: data.rows }, withInitialLoadings(checked));
 }
 
 /**

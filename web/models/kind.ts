@@ -40,7 +40,10 @@ export class ModelKind<Model extends LinearModel> {
   ) {}
 
   /** Makes models of what C++ returns for a fit to `nSamples` rows. */
-  maker(nSamples: number, featureNames?: readonly string[]): (raw: Values, report?: Report) => Model {
+  maker(
+    nSamples: number,
+    featureNames?: readonly string[],
+  ): (raw: Values, report?: Report) => Model {
     return (raw, report = reportOf("running")) => {
       const present = Object.keys(this.fields).filter((key) => raw[key] !== undefined);
       const parameters = Object.fromEntries(present.map((key) => [key, raw[key]]));
@@ -69,33 +72,45 @@ export class ModelKind<Model extends LinearModel> {
   ): Model {
     const names = [...Object.keys(COMMON_FIELDS), ...Object.keys(defaults(0, 0))];
     const rules = Object.fromEntries([...names, "featureNames"].map((key) => [key, anything]));
-    const checked = checkOptions(given, rules as Rules<ModelParameters>, `${this.type}.fromParameters`);
+    const checked = checkOptions(
+      given,
+      rules as Rules<ModelParameters>,
+      `${this.type}.fromParameters`,
+    );
     const { loadings } = field.readFields(checked, { loadings: COMMON_FIELDS.loadings });
     const { rows: d, cols: k } = Table.of(loadings);
     const values: Values = { mean: new Float64Array(d), ...defaults(d, k), ...checked };
     const used = names.filter((key) => !operation || values[key] !== undefined);
-    const model = field.readFields(values, Object.fromEntries(used.map((key) => [key, this.fields[key]])));
+    const model = field.readFields(
+      values,
+      Object.fromEntries(used.map((key) => [key, this.fields[key]])),
+    );
     const derived = operation && run<Values, Values, unknown>({ operation, inputs: { model } });
-    return this.maker(0, field.readNames(checked, d))({ ...model, ...(derived as Values) }, reportOf("given"));
+    return this.maker(0, field.readNames(checked, d))(
+      { ...model, ...(derived as Values) },
+      reportOf("given"),
+    );
   }
 
   load(saved: Saved): Model {
     const parameters = field.readFields(saved, this.fields);
     const fields = { nSamples: field.wholeNumber(0), report: field.record(REPORT_FIELDS) };
-    const { nSamples, report } = field.readFields(saved, fields) as { nSamples: number; report: Report };
+    const { nSamples, report } = field.readFields(saved, fields) as {
+      nSamples: number;
+      report: Report;
+    };
     const featureNames = field.readNames(saved, this.inputWidth(parameters));
     const trace = Float64Array.from(report.trace);
     return this.maker(nSamples, featureNames)(parameters, { ...report, trace });
   }
 }
 
-/** Options with `initialLoadings` checked against the data and against `nComponents`. */
-export function withInitialLoadings<Options extends { initialLoadings?: unknown; nComponents?: number | undefined }>(
-  options: Options,
-  features: number,
-): Options {
+/** Options with `initialLoadings` checked, also against `nComponents`. */
+export function withInitialLoadings<
+  Options extends { initialLoadings?: unknown; nComponents?: number | undefined },
+>(options: Options): Options {
   if (options.initialLoadings === undefined) return options;
-  const sizes: field.Sizes = new Map([["d", { size: features, source: "columns in the data" }]]);
+  const sizes: field.Sizes = new Map();
   if (options.nComponents) sizes.set("k", { size: options.nComponents, source: "as nComponents" });
   const initialLoadings = COMMON_FIELDS.loadings(options.initialLoadings, "initialLoadings", sizes);
   return { ...options, initialLoadings };

@@ -4,7 +4,13 @@ import { Matrix } from "../data/matrix.js";
 import { tableWithColumns, type MatrixLike, type RowsLike, type Table } from "../data/table.js";
 import { run, type Job } from "../engine/job.js";
 import { LinearFactorsError } from "../errors.js";
-import { CALL_RULES, SEED_RULES, type CallOptions, type Report, type SeedOptions } from "../options/common.js";
+import {
+  CALL_RULES,
+  SEED_RULES,
+  type CallOptions,
+  type Report,
+  type SeedOptions,
+} from "../options/common.js";
 import { checkOptions, requireValue, wholeNumber } from "../options/rules.js";
 import { writeSaved, type Saved } from "../saving/format.js";
 
@@ -34,7 +40,9 @@ function adopt(value: unknown): unknown {
   if (value instanceof Float64Array) for (let i = 0; i < value.length; i++) value[i] += 0;
   if (Array.isArray(value)) return Object.freeze(value.map(adopt));
   if (!isObject(value)) return value === 0 ? 0 : value;
-  const adopted = Object.fromEntries(Object.entries(value).map(([key, part]) => [key, adopt(part)]));
+  const adopted = Object.fromEntries(
+    Object.entries(value).map(([key, part]) => [key, adopt(part)]),
+  );
   return "data" in value ? new Matrix(adopted as unknown as Matrix) : Object.freeze(adopted);
 }
 
@@ -89,11 +97,19 @@ export abstract class LinearModel {
 
   /** @internal A job on this model. */
   job<Result>(operation: string, inputs?: object): Job<Result> {
-    return { operation, inputs: { model: this.#parameters, ...inputs }, featureNames: this.featureNames };
+    return {
+      operation,
+      inputs: { model: this.#parameters, ...inputs },
+      featureNames: this.featureNames,
+    };
   }
 
   /** @internal A job on this model and on rows with its columns. */
-  protected rowsJob<Result>(operation: string, rows: RowsLike, options?: CallOptions): Job<Result> & { data: Table } {
+  protected rowsJob<Result>(
+    operation: string,
+    rows: RowsLike,
+    options?: CallOptions,
+  ): Job<Result> & { data: Table } {
     const data = tableWithColumns(rows, this.inputWidth, this.featureNames, "the model");
     return { ...this.job<Result>(operation), data, options };
   }

@@ -36,7 +36,10 @@ export interface PCAParameters extends ModelParameters {
 }
 
 const RULES: rules.Rules<PCAOptions> = {
-  nComponents: rules.countOrMle,
+  nComponents: {
+    ...rules.countOrMle,
+    expected: `${rules.countOrMle.expected} (for a share of the variance, give varianceToKeep)`,
+  },
   varianceToKeep: rules.share,
   whiten: rules.flag,
   scale: rules.flag,

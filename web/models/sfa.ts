@@ -76,7 +76,11 @@ export class SFA extends LinearModel {
   }
 
   #transformJob(data: RowsLike, options?: SequenceOptions): Job<Matrix> {
-    return this.scoresJob("sfaTransform", data, rules.checkOptions(options, SEQUENCE_RULES, "transform"));
+    return this.scoresJob(
+      "sfaTransform",
+      data,
+      rules.checkOptions(options, SEQUENCE_RULES, "transform"),
+    );
   }
 }
 

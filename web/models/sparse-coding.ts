@@ -87,7 +87,7 @@ export class SparseCoding extends LinearModel {
   declare readonly lambda: number;
   /** Whether the codes are kept at 0 or above. */
   declare readonly nonnegative: boolean;
-  /** The scale of the Laplace (or exponential) prior that has the variance of the fit's codes. */
+  /** The scale of the Laplace (or exponential) prior that, with the noise, gives samples the data's mean square. */
   declare readonly priorScale: number;
   /** The mean squared residual of an entry in the fit. */
   declare readonly noiseVariance: number;
@@ -125,10 +125,16 @@ export class SparseCoding extends LinearModel {
 
   /** W h + b for each code h, sparse or dense. */
   override inverseTransform(codes: CompressedRows | RowsLike): Matrix {
-    if (!isObject(codes) || !("rowOffsets" in codes)) return super.inverseTransform(codes as RowsLike);
+    if (!isObject(codes) || !("rowOffsets" in codes))
+      return super.inverseTransform(codes as RowsLike);
     const sparse = codes as unknown as CompressedRows;
     requireCompressedRows(sparse);
-    requireColumns({ cols: sparse.cols, featureNames: undefined }, this.nComponents, undefined, "h in this model");
+    requireColumns(
+      { cols: sparse.cols, featureNames: undefined },
+      this.nComponents,
+      undefined,
+      "h in this model",
+    );
     const single = isSingle(sparse.values);
     requireRoom(sparse.rows, this.mean.length, single, "A result");
     return run(this.inFeatures(this.job("sparseDecode", { codes, single })));
@@ -168,16 +174,27 @@ export class SparseCoding extends LinearModel {
 }
 
 /** @internal */
-export const SPARSE_CODING_KIND = new ModelKind("SparseCoding", (parts) => new SparseCoding(parts), {
-  ...COMMON_FIELDS,
-  lambda: field.number(field.NONNEGATIVE),
-  nonnegative: field.flag,
-  priorScale: field.number(field.NONNEGATIVE),
-  noiseVariance: field.number(field.NONNEGATIVE),
-});
+export const SPARSE_CODING_KIND = new ModelKind(
+  "SparseCoding",
+  (parts) => new SparseCoding(parts),
+  {
+    ...COMMON_FIELDS,
+    lambda: field.number(field.NONNEGATIVE),
+    nonnegative: field.flag,
+    priorScale: field.number(field.NONNEGATIVE),
+    noiseVariance: field.number(field.NONNEGATIVE),
+  },
+);
 
-function fitJob(rows: MatrixLike, options?: SparseCodingOptions): Job<SparseCoding, Fitted, SparseCoding> {
+function fitJob(
+  rows: MatrixLike,
+  options?: SparseCodingOptions,
+): Job<SparseCoding, Fitted, SparseCoding> {
   const checked = rules.checkOptions(options, LEARNING_RULES, "SparseCoding.fit");
   const data = trainingTable(rows);
-  return SPARSE_CODING_KIND.fitJob("sparseFit", { data, rows: data.rows }, withInitialLoadings(checked, data.cols));
+  return SPARSE_CODING_KIND.fitJob(
+    "sparseFit",
+    { data, rows: data.rows },
+    withInitialLoadings(checked),
+  );
 }

@@ -20,7 +20,8 @@ export interface Report {
   /** Whether the solver met its tolerance. Always true for a closed form. */
   readonly converged: boolean;
   /** Why it stopped. A snapshot is `"running"`, and a model from parameters `"given"`. */
-  readonly reason: "closed-form" | "tolerance" | "max-iterations" | "schedule" | "running" | "given";
+  readonly reason:
+    "closed-form" | "tolerance" | "max-iterations" | "schedule" | "running" | "given";
   /** The number of iterations taken. */
   readonly iterations: number;
   /** The objective at each iteration. */

@@ -9,6 +9,7 @@ const FOREIGN_NAMES = new Map([
   ["factors", "nComponents"],
   ["nfactors", "nComponents"],
   ["fm", "method"],
+  ["rotate", "rotation"],
   ["nnonzerocoefs", "maxNonzeros"],
 ]);
 

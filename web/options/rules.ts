@@ -24,7 +24,9 @@ export const numberWhere = (expected: string, test: (value: number) => boolean):
 
 export const wholeNumber = (least: number, most = LARGEST_COUNT): Rule =>
   rule(
-    most === LARGEST_COUNT ? `a whole number from ${least} up` : `a whole number from ${least} to ${most}`,
+    most === LARGEST_COUNT
+      ? `a whole number from ${least} up`
+      : `a whole number from ${least} to ${most}`,
     (value) => isCount(value) && value >= least && value <= most,
   );
 
@@ -39,7 +41,10 @@ export const counts = rule(
 );
 export const positive = numberWhere("a number above 0", (value) => value > 0);
 export const nonnegative = numberWhere("a number from 0 up", (value) => value >= 0);
-export const share = numberWhere("a share above 0 and at most 1", (value) => value > 0 && value <= 1);
+export const share = numberWhere(
+  "a share above 0 and at most 1",
+  (value) => value > 0 && value <= 1,
+);
 export const flag = rule("true or false", (value) => typeof value === "boolean");
 export const name = rule("a string", (value) => typeof value === "string");
 export const callback = rule("a function", (value) => typeof value === "function");

@@ -26,13 +26,20 @@ function requireSize(size: number, letter: string, source: string, sizes: Sizes)
   }
 }
 
-function doubles(values: ArrayLike<unknown>, rule: rules.Rule, place: (i: number) => string): Float64Array {
+function doubles(
+  values: ArrayLike<unknown>,
+  rule: rules.Rule,
+  place: (i: number) => string,
+): Float64Array {
   const copy = new Float64Array(values.length);
   for (let i = 0; i < values.length; i++) {
     const value = values[i];
     if (!rule.accepts(value)) {
       const code = Number.isFinite(value) ? "option" : "non-finite";
-      throw new LinearFactorsError(code, `${place(i)} is ${describe(value)}, and must be ${rule.expected}.`);
+      throw new LinearFactorsError(
+        code,
+        `${place(i)} is ${describe(value)}, and must be ${rule.expected}.`,
+      );
     }
     copy[i] = (value as number) + 0; // JSON has no −0.
   }
@@ -42,7 +49,8 @@ function doubles(values: ArrayLike<unknown>, rule: rules.Rule, place: (i: number
 export const vector =
   (letter: string, rule = FINITE): Field =>
   (value, name, sizes) => {
-    if (!isVector(value)) throw shapeError(`${name} is ${describe(value)}, not an array of numbers.`);
+    if (!isVector(value))
+      throw shapeError(`${name} is ${describe(value)}, not an array of numbers.`);
     requireSize(value.length, letter, `entries in ${name}`, sizes);
     return doubles(value, rule, (i) => `${name}[${i}]`);
   };
@@ -56,7 +64,8 @@ export const matrix =
     const { data, rows, cols } = Matrix.from(value as unknown as Matrix);
     requireSize(rows, rowLetter, `rows in ${name}`, sizes);
     requireSize(cols, colLetter, `columns in ${name}`, sizes);
-    const place = (i: number): string => `Row ${Math.floor(i / cols)}, column ${i % cols} of ${name}`;
+    const place = (i: number): string =>
+      `Row ${Math.floor(i / cols)}, column ${i % cols} of ${name}`;
     return new Matrix({ data: doubles(data, FINITE, place), rows, cols });
   };
 

@@ -49,7 +49,8 @@ export function readSaved<Result>(json: unknown, read: (saved: Saved) => Result)
   try {
     return read(openEnvelope(json));
   } catch (cause) {
-    if (!(cause instanceof LinearFactorsError) && (cause as Error).name !== "SyntaxError") throw cause;
+    if (!(cause instanceof LinearFactorsError) && (cause as Error).name !== "SyntaxError")
+      throw cause;
     const message = `This is not a whole, valid saved model. ${(cause as Error).message}`;
     throw new LinearFactorsError("format", message, { cause });
   }

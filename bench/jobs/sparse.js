@@ -1,0 +1,112 @@
+// Sparse coding and images. gaussian.js describes the form of a job.
+import { Matrix, SparseCoding } from "linear-factors";
+import { denoise, inpaint } from "linear-factors/image";
+import { sum, transpose } from "../../wasm-tests/support/algebra.js";
+import { erased, psnr, randomMask, withNoise } from "../../wasm-tests/support/images.js";
+import { asFloats } from "../../wasm-tests/support/random.js";
+import { patches, testImage } from "../inputs.js";
+import { python } from "../peers/native.js";
+
+const LAMBDA = 0.15;
+const learn = (x) => SparseCoding.fit(x, { nComponents: 256, lambda: LAMBDA });
+
+const codingJob = ({ title, target, measure, options, peerOptions, penalty, within }) => ({
+  title,
+  target,
+  measure,
+  prepare() {
+    const model = learn(patches(38_000, 1));
+    const x = patches(5000, 2);
+    const atoms = asFloats(Matrix.from(transpose(model.loadings)));
+    return {
+      ours: () => ({ codes: model.transform(x, options) }),
+      peer: () => python("codes", { x, atoms, ...peerOptions }),
+      quality({ codes }) {
+        const errors = Array.from(
+          model.inverseTransform(codes).data,
+          (value, i) => (value - x.data[i]) ** 2,
+        );
+        return (
+          (sum(errors) / 2 + penalty * sum((codes.values ?? codes.data).map(Math.abs))) / x.rows
+        );
+      },
+      suffices: (ours, theirs) => ours <= theirs + within,
+    };
+  },
+});
+
+const asMatrix = ({ data, width, height }) => ({
+  data: Float32Array.from(data),
+  rows: height,
+  cols: width,
+});
+
+const imageJob = (title, damage) => ({
+  title,
+  measure: "PSNR, dB",
+  prepare() {
+    const clean = testImage();
+    return {
+      ...damage(clean),
+      quality: ({ image }) => psnr(image, clean),
+      suffices: (ours, theirs) => ours >= theirs,
+    };
+  },
+});
+
+export const sparseJobs = [
+  codingJob({
+    title: "Lasso codes, 5,000 patches, 256 atoms, float",
+    target: 110,
+    measure: "objective",
+    peerOptions: { algorithm: "lasso_lars", alpha: LAMBDA },
+    penalty: LAMBDA,
+    within: 1e-5,
+  }),
+  codingJob({
+    title: "OMP codes, the same, 8 nonzeros",
+    target: 60,
+    measure: "half the squared residual",
+    options: { method: "omp", maxNonzeros: 8 },
+    peerOptions: { algorithm: "omp", n_nonzero_coefs: 8 },
+    penalty: 0,
+    within: 1e-5,
+  }),
+  {
+    title: "Dictionary, 38,000 patches, 256 atoms",
+    target: 100,
+    measure: "held-out objective",
+    prepare() {
+      const [x, heldOut] = [patches(38_000, 1), patches(5000, 2)];
+      return {
+        ours: () => learn(x),
+        peer: () => python("dictionary", { x, count: 256, alpha: LAMBDA }),
+        quality: ({ loadings, atoms }) =>
+          SparseCoding.fromParameters({
+            loadings: loadings ?? transpose(atoms),
+            lambda: LAMBDA,
+          }).objective(heldOut),
+        suffices: (ours, theirs) => ours <= theirs,
+      };
+    },
+  },
+  imageJob("Denoising, 512 × 512, σ = 25 (against non-local means)", (clean) => {
+    const noisy = withNoise(clean, 25);
+    return {
+      ours: () => denoise(noisy),
+      peer: () => python("nl_means", { image: asMatrix(noisy), sigma: 25 }),
+    };
+  }),
+  imageJob("Inpainting, 512 × 512, half missing (against biharmonic)", (clean) => {
+    const mask = randomMask(clean, 0.5);
+    const damaged = erased(clean, mask, 0);
+    return {
+      ours: () => inpaint(damaged, mask),
+      peer: () =>
+        python("biharmonic", {
+          image: asMatrix(damaged),
+          mask: asMatrix({ ...clean, data: mask }),
+        }),
+    };
+  }),
+];

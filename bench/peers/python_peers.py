@@ -1,0 +1,100 @@
+"""Times one native peer: python_peers.py TASK FOLDER. Arrays come and go as .npy files."""
+
+import json
+import sys
+import time
+import warnings
+from importlib.metadata import version
+from pathlib import Path
+
+import numpy as np
+
+warnings.simplefilter("ignore")
+folder = Path(sys.argv[2])
+given = json.loads((folder / "settings.json").read_text())
+given |= {path.stem: np.load(path) for path in folder.glob("*.npy")}
+
+
+def fastica(x):
+    from sklearn.decomposition import FastICA
+
+    return "scikit-learn", lambda: {"unmixing": FastICA(whiten_solver="eigh", random_state=0).fit(x).components_}
+
+
+def picard(x, ortho):
+    from picard import picard as solve
+
+    def run():
+        whitening, turn, _ = solve(x.T, ortho=ortho, extended=True, tol=1e-7, max_iter=2000, random_state=0)
+        return {"unmixing": turn @ whitening}
+
+    return "python-picard", run
+
+
+def ilrma(channels, frame):
+    import pyroomacoustics as pra
+
+    window = pra.hann(frame)
+    inverse = pra.transform.stft.compute_synthesis_window(window, frame // 4)
+
+    def run():
+        np.random.seed(0)
+        padded = np.pad(channels.T.astype(float), ((0, frame), (0, 0)))
+        spectra = pra.transform.stft.analysis(padded, frame, frame // 4, win=window)
+        separated = pra.bss.ilrma(spectra, n_iter=50, proj_back=True)
+        sources = pra.transform.stft.synthesis(separated, frame, frame // 4, win=inverse)
+        return {"sources": sources[frame * 3 // 4 :][: channels.shape[1]].T}
+
+    return "pyroomacoustics", run
+
+
+def codes(x, atoms, **options):
+    from sklearn.decomposition import sparse_encode
+
+    return "scikit-learn", lambda: {"codes": sparse_encode(x, atoms, **options)}
+
+
+def dictionary(x, count, alpha):
+    from sklearn.decomposition import MiniBatchDictionaryLearning as Learning
+
+    model = Learning(count, alpha=alpha, max_iter=1, tol=0, max_no_improvement=None, random_state=0)
+    return "scikit-learn", lambda: {"atoms": model.fit(x).components_}
+
+
+def pca(x, count, solver="auto"):
+    from sklearn.decomposition import PCA
+
+    return "scikit-learn", lambda: {"variances": PCA(count, svd_solver=solver, random_state=0).fit(x).explained_variance_[None]}
+
+
+def sfa(x):
+    from scipy.linalg import eigh
+
+    def run():
+        steps = np.diff(x, axis=0)
+        return {"slowness": eigh(steps.T @ steps / len(steps), np.cov(x.T, bias=True))[0][None]}
+
+    return "scipy", run
+
+
+def nl_means(image, sigma):
+    from skimage.restoration import denoise_nl_means
+
+    return "scikit-image", lambda: {"image": denoise_nl_means(image, h=0.6 * sigma, sigma=sigma, preserve_range=True)}
+
+
+def biharmonic(image, mask):
+    from skimage.restoration import inpaint_biharmonic
+
+    return "scikit-image", lambda: {"image": inpaint_biharmonic(image, mask > 0)}
+
+
+package, run = globals()[sys.argv[1]](**given)
+times = []
+while not times or (sum(times) < 1500 and len(times) < 15):
+    start = time.perf_counter()
+    result = run()
+    times.append(1000 * (time.perf_counter() - start))
+for name, array in result.items():
+    np.save(folder / f"result-{name}.npy", np.ascontiguousarray(array, dtype=float))
+print(json.dumps({"ms": min(times), "version": f"{package} {version(package)}"}))

@@ -1,0 +1,30 @@
+// Telling an instantaneous mixture from a room.
+#pragma once
+
+#include "audio/stft.h"
+
+namespace lf {
+
+enum class Mixing : std::uint8_t { kAuto, kInstantaneous, kRoom };
+
+/// Without delays, u = Im(xᵢ xⱼ*) has mean zero at each frequency, whatever the mixing matrix and
+/// the sensor noise. So (Σ u)² / Σ u² over frames is about 1, and in a room it grows with their
+/// number. Each u is divided by the frame's power, so that quiet frames count as much as loud ones.
+class DelayEvidence {
+ public:
+  /// Past frames' weight shrinks by `keep` with each new one.
+  DelayEvidence(Index channels, const Stft& stft, double keep);
+
+  /// Allocates nothing.
+  void add(const Spectra& spectra);
+
+  /// The mean of that ratio over the frequencies, for the channel that differs most from the first.
+  [[nodiscard]] double score() const;
+
+ private:
+  double keep_;
+  Matrix sums_;
+  Matrix squares_;
+};
+
+}  // namespace lf

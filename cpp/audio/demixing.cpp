@@ -1,0 +1,90 @@
+#include "audio/demixing.h"
+
+namespace lf {
+namespace {
+
+/// The row u that solves (A − λ B) uᴴ = 0, scaled so that u V uᴴ = 1.
+std::array<Complex, 2> eigenvector(const PairCovariance& a, const PairCovariance& b, double lambda,
+                                   const PairCovariance& v) {
+  const double p = a.first - lambda * b.first;
+  const double r = a.second - lambda * b.second;
+  const Complex q = a.cross - lambda * b.cross;
+  const bool firstRowIsFirmer = std::abs(p) * v.second > std::abs(r) * v.first;
+  const Complex u0 = firstRowIsFirmer ? -std::conj(q) : r;
+  const Complex u1 = firstRowIsFirmer ? p : -q;
+  const double power = std::norm(u0) * v.first + std::norm(u1) * v.second +
+                       2 * std::real(u0 * v.cross * std::conj(u1));
+  const double scale = 1 / std::sqrt(power);
+  return {scale * u0, scale * u1};
+}
+
+}  // namespace
+
+void PairCovariance::addSensorNoise(const Demixing& w, Index a, Index b, double power) {
+  for (Index c = 0; c < w.cols(); ++c) {
+    first += power * std::norm(w(a, c));
+    second += power * std::norm(w(b, c));
+    cross += power * w(a, c) * std::conj(w(b, c));
+  }
+}
+
+PairTurn bestTurn(const PairCovariance& forFirst, const PairCovariance& forSecond) {
+  PairCovariance a = forFirst;
+  PairCovariance b = forSecond;
+  // The sums were made in float, and must stay positive definite despite its rounding.
+  for (double* diagonal : {&a.first, &a.second, &b.first, &b.second}) *diagonal *= 1 + 2e-6;
+  const double detA = a.first * a.second - std::norm(a.cross);
+  const double detB = b.first * b.second - std::norm(b.cross);
+  const double half =
+      (a.first * b.second + a.second * b.first) / 2 - std::real(a.cross * std::conj(b.cross));
+  const double spread = square(half) - detA * detB;
+  // With equal eigenvalues nothing tells the outputs apart, and they stay as they are.
+  if (!(detA > 0 && detB > 0 && spread > 1e-8 * square(half))) return {1, 0, 0, 1};
+  const double root = half + std::sqrt(spread);
+  const auto first = eigenvector(a, b, detA / root, a);
+  const auto second = eigenvector(a, b, root / detB, b);
+  return {first[0], first[1], second[0], second[1]};
+}
+
+void applyTurn(Demixing& w, Index a, Index b, const PairTurn& turn) {
+  for (Index c = 0; c < w.cols(); ++c) {
+    const Complex first = w(a, c);
+    w(a, c) = turn[0] * first + turn[1] * w(b, c);
+    w(b, c) = turn[2] * first + turn[3] * w(b, c);
+  }
+}
+
+// Gauss–Jordan. Eigen's LU for this one type would add more to the binary than all of this folder.
+Demixing mixingOf(Demixing w) {
+  const Index n = w.rows();
+  Demixing inverse = Demixing::Identity(n, n);
+  for (Index p = 0; p < n; ++p) {
+    Index pivot = p;
+    for (Index i = p + 1; i < n; ++i)
+      pivot = std::norm(w(i, p)) > std::norm(w(pivot, p)) ? i : pivot;
+    const Complex reciprocal = std::conj(w(pivot, p)) / std::norm(w(pivot, p));
+    for (Index j = 0; j < n; ++j) {
+      w(p, j) = reciprocal * std::exchange(w(pivot, j), w(p, j));
+      inverse(p, j) = reciprocal * std::exchange(inverse(pivot, j), inverse(p, j));
+    }
+    for (Index i = 0; i < n; ++i) {
+      const Complex factor = w(i, p);
+      for (Index j = 0; j < n && i != p; ++j) {
+        w(i, j) -= factor * w(p, j);
+        inverse(i, j) -= factor * inverse(p, j);
+      }
+    }
+  }
+  return inverse;
+}
+
+Demixing asFirstChannelHears(const Demixing& w) {
+  const Demixing mixing = mixingOf(w);
+  Demixing scaled = w;
+  for (Index k = 0; k < w.rows(); ++k) {
+    for (Index c = 0; c < w.cols(); ++c) scaled(k, c) *= mixing(0, k);
+  }
+  return scaled;
+}
+
+}  // namespace lf

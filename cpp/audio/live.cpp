@@ -1,0 +1,96 @@
+#include "audio/live.h"
+
+namespace lf {
+namespace {
+
+constexpr double kBlockSeconds = 0.008;
+/// The room's refitting is cut finer than a block, to fit within one render quantum.
+constexpr Index kTicksPerBlock = 4;
+
+}  // namespace
+
+LiveSeparator::LiveSeparator(const LiveOptions& options)
+    : wanted_(options.mixing),
+      blockLength_(kTicksPerBlock *
+                   std::lround(options.sampleRate * kBlockSeconds / kTicksPerBlock)),
+      monitor_(options.channels, kBlockSeconds),
+      instantaneous_(options.channels, kBlockSeconds),
+      gains_(Demixing::Identity(options.channels, options.channels)),
+      lastGains_(gains_) {
+  if (wanted_ != Mixing::kInstantaneous) room_.emplace(options.channels, options.sampleRate);
+}
+
+Mixing LiveSeparator::mixing() const {
+  if (wanted_ != Mixing::kAuto) return wanted_;
+  return room_ && room_->hearsDelays() ? Mixing::kRoom : Mixing::kInstantaneous;
+}
+
+void LiveSeparator::process(Rows<float>& samples, Index count) {
+  const Index tick = blockLength_ / kTicksPerBlock;
+  for (Index at = 0; at < count;) {
+    const Range columns{
+        at, std::min({count - at, tick - filled_ % tick, room_ ? room_->leftInHop() : count})};
+    listen(samples, columns);
+    if (room_) {
+      room_->exchange(samples, columns);
+    } else {
+      applyGains(samples, columns);
+    }
+    at += columns.count;
+    filled_ += columns.count;
+    const bool tickEnds = filled_ % tick == 0;
+    if (filled_ == blockLength_) finishBlock();
+    if (!room_) continue;
+
+    const bool inRoom = mixing() == Mixing::kRoom;
+    if (room_->leftInHop() == 0) {
+      const bool separates = inRoom && inputState() == InputState::kUsable;
+      room_->finishHop(std::exchange(heardInHop_, false), separates ? nullptr : &gains_);
+    } else if (tickEnds) {
+      // Until delays show, the room's filters follow the plain matrix, and so keep its order.
+      const double hops = 4 * static_cast<double>(tick) / static_cast<double>(room_->latency());
+      room_->work(hops, inRoom ? nullptr : &instantaneous_.demixing());
+    }
+  }
+}
+
+// Differences of samples are mixed by the same matrix, and are free of offsets and rumble.
+void LiveSeparator::listen(const Rows<float>& samples, Range columns) {
+  Eigen::Vector4d sample = Eigen::Vector4d::Zero();
+  for (Index t = columns.first; t < columns.end(); ++t) {
+    for (Index c = 0; c < samples.rows(); ++c) sample[c] = samples(c, t);
+    const Eigen::Vector4d step = sample - std::exchange(lastSample_, sample);
+    covariance_.noalias() += step * step.transpose();
+  }
+}
+
+void LiveSeparator::applyGains(Rows<float>& samples, Range columns) const {
+  const Index n = samples.rows();
+  for (Index t = columns.first; t < columns.end(); ++t) {
+    const double fade =
+        static_cast<double>(filled_ + t - columns.first + 1) / static_cast<double>(blockLength_);
+    std::array<double, kMostRoomChannels> sources{};
+    for (Index i = 0; i < n * n; ++i) {
+      const double last = lastGains_.data()[i].real();
+      sources[i / n] += (last + fade * (gains_.data()[i].real() - last)) * samples(i % n, t);
+    }
+    for (Index k = 0; k < n; ++k) samples(k, t) = static_cast<float>(sources[k]);
+  }
+}
+
+void LiveSeparator::finishBlock() {
+  if (monitor_.add(covariance_)) {
+    heardInHop_ = started_ = true;
+    if (wanted_ != Mixing::kRoom) instantaneous_.add(covariance_);
+  }
+  covariance_.setZero();
+  filled_ = 0;
+  lastGains_ = gains_;
+  if (started_ && inputState() == InputState::kUsable) {
+    gains_ = asFirstChannelHears(instantaneous_.demixing());
+  } else {
+    gains_.setIdentity();
+  }
+}
+
+}  // namespace lf

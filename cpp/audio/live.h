@@ -1,0 +1,51 @@
+// Separating a stream as it arrives. The output does not depend on how the stream is cut up.
+#pragma once
+
+#include "audio/input_monitor.h"
+#include "audio/live_room.h"
+
+namespace lf {
+
+struct LiveOptions {
+  Index channels = 2;
+  double sampleRate = 0;
+  Mixing mixing = Mixing::kAuto;
+};
+
+/// Only the constructor allocates.
+class LiveSeparator {
+ public:
+  explicit LiveSeparator(const LiveOptions& options);
+
+  /// In samples.
+  [[nodiscard]] Index latency() const { return room_ ? room_->latency() : 0; }
+
+  /// Replaces the first `count` columns of `samples` (channels × time) with the sources.
+  void process(Rows<float>& samples, Index count);
+
+  [[nodiscard]] InputState inputState() const { return monitor_.state(); }
+
+  /// The kind of mixing that is being undone.
+  [[nodiscard]] Mixing mixing() const;
+
+ private:
+  void listen(const Rows<float>& samples, Range columns);
+  void applyGains(Rows<float>& samples, Range columns) const;
+  void finishBlock();
+
+  Mixing wanted_;
+  Index blockLength_;
+  InputMonitor monitor_;
+  LiveInstantaneous instantaneous_;
+  std::optional<LiveRoom> room_;
+
+  Index filled_ = 0;
+  ChannelMatrix covariance_ = ChannelMatrix::Zero();
+  Eigen::Vector4d lastSample_ = Eigen::Vector4d::Zero();
+  bool heardInHop_ = false;
+  bool started_ = false;
+  Demixing gains_;      // They fade in over the block,
+  Demixing lastGains_;  // from these, so that nothing clicks.
+};
+
+}  // namespace lf

@@ -1,0 +1,87 @@
+#include "audio/room.h"
+
+#include "audio/alignment.h"
+#include "audio/room_model.h"
+
+namespace lf {
+namespace {
+
+// A fixed schedule: more rounds than these gained nothing, in any of the rooms tried.
+constexpr int kVectorRounds = 10;
+constexpr int kAlignments = 2;
+constexpr int kLocalRounds = 5;  // After each alignment.
+constexpr float kLocalOverallShare = 0.005F;
+
+/// A frame should outlast the echoes, but each frequency needs enough frames to learn from.
+double frameSeconds(double duration) { return std::min(0.512, 0.162 * std::sqrt(duration)); }
+
+/// Of a long recording, it learns from evenly spaced frames.
+RoomModel observe(const Rows<float>& channels, Stft& stft) {
+  constexpr Index kMostFrames = 400;
+  constexpr Index kMostValues = 1 << 23;
+  const Index most =
+      std::clamp<Index>(kMostValues / stft.bins() / channels.rows(), 64, kMostFrames);
+  const Index span = channels.cols() + stft.hop();
+  const Index hop = std::max(stft.hop(), divideRoundingUp(span, most));
+  const Index frames = roundUp(divideRoundingUp(span, hop), 4);
+  RoomModel model(channels.rows(), stft.bins(), frames, stft.binWidth());
+  Spectra spectra(channels.rows(), stft.bins());
+  for (Index t = 0; t < frames; ++t) {
+    stft.analyse(spectra, channels, t * hop - 2 * stft.hop());
+    model.setFrame(t, spectra);
+  }
+  return model;
+}
+
+/// Even bands, then odd ones, so that none is read while it is written.
+double updateAll(RoomModel& model, float overallShare) {
+  model.measureOverall();
+  double change = 0;
+  for (const Index parity : {0, 1}) {
+    const Blocks groups{(model.bands().count() + 1 - parity) / 2, 4};
+    change += sumOverBlocks(groups, 0.0, 1, [&](double& sum, Range group) {
+      Rows<float> weights = model.makeScratch();
+      for (Index i = group.first; i < group.end(); ++i)
+        sum += model.update(2 * i + parity, overallShare, weights);
+    });
+  }
+  return change / static_cast<double>(model.bands().total);
+}
+
+Rows<float> filterAll(const RoomModel& model, const Rows<float>& channels, Stft& stft) {
+  Rows<float> sources = Rows<float>::Zero(channels.rows(), channels.cols());
+  Spectra spectra(channels.rows(), stft.bins());
+  Spectra filtered = spectra;
+  for (Index start = -3 * stft.hop(); start < channels.cols(); start += stft.hop()) {
+    stft.analyse(spectra, channels, start);
+    model.filter(filtered, spectra);
+    stft.synthesize(sources, filtered, start);
+  }
+  return sources;
+}
+
+}  // namespace
+
+Rows<float> separateInRoom(const Rows<float>& channels, double sampleRate, Report& report,
+                           const std::function<void(const Progress&)>& onProgress) {
+  Stft stft(channels.rows(), frameSeconds(static_cast<double>(channels.cols()) / sampleRate),
+            sampleRate);
+  RoomModel model = observe(channels, stft);
+  const auto round = [&](float overallShare) {
+    report.trace.push_back(updateAll(model, overallShare));
+    const double fraction =
+        report.iterations() / (kVectorRounds + kAlignments * kLocalRounds + 2.0);
+    if (onProgress) onProgress({report.iterations(), report.trace.back(), fraction});
+  };
+  for (int i = 0; i < kVectorRounds; ++i) round(1);
+  Alignment alignment(model.guidingBins(), stft.binWidth());
+  for (int stage = 0; stage < kAlignments; ++stage) {
+    alignment.advance(model.guidingBins());
+    for (int i = 0; i < kLocalRounds; ++i) round(kLocalOverallShare);
+  }
+  report.reason = "schedule";
+  parallelFor(model.bands().count(), [&](Index band) { model.publish(band); });
+  return filterAll(model, channels, stft);
+}
+
+}  // namespace lf

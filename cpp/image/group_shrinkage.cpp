@@ -1,0 +1,84 @@
+// No eigenvectors are needed. With the centred patches as the rows of Y and those of the guide as
+// X, the result is Y − c (X Xᵀ + c I)⁻¹ Y, where c is about the noise's energy in a patch
+// (Herbreteau and Kervrann's NL-Ridge, 2022).
+#include "image/group_shrinkage.h"
+
+#include "image/averaging.h"
+#include "numerics/products.h"
+#include "numerics/small_inverse.h"
+
+namespace lf {
+namespace {
+
+constexpr float kRidge = 0.68F;
+/// A group with less variance than this share of the ridge becomes its mean, at no cost.
+constexpr float kFlat = 0.3F;
+
+class Shrinker {
+ public:
+  Shrinker(PatchShape shape, double sigma)
+      : shape_(shape), variance_(static_cast<float>(square(sigma))) {}
+
+  const Rows<float>& shrink(const Plane& noisy, const Plane& guide,
+                            const std::vector<Corner>& group) {
+    const Index n = std::ssize(group);
+    const Index d = shape_.length();
+    const Row<float> mean = gatherCentred(patches_, noisy, group);
+    if (&guide != &noisy) gatherCentred(centredGuide_, guide, group);
+    const Rows<float>& x = &guide == &noisy ? patches_ : centredGuide_;
+
+    result_.resize(n, d);
+    result_.rowwise() = mean;
+    // The ridge must stand clear of float's rounding.
+    const float energy = x.squaredNorm();
+    const float ridge = std::max(kRidge * static_cast<float>(d) * variance_, 2e-5F * energy);
+    if (energy <= kFlat * ridge) return result_;
+
+    weights_.setZero(roundUp(n, 4), roundUp(n, 4));
+    addRowProducts<float>(weights_.topLeftCorner(n, n), x, x, Part::kLower);
+    mirrorLower(weights_);
+    weights_.diagonal().array() += ridge;
+    invertInPlace(weights_.data(), n, weights_.cols());
+    weights_ *= -ridge;
+    weights_.diagonal().array() += 1;
+    addProduct<float>(result_, weights_.topLeftCorner(n, n), patches_);
+    return result_;
+  }
+
+ private:
+  Row<float> gatherCentred(Rows<float>& patches, const Plane& plane,
+                           const std::vector<Corner>& group) const {
+    patches.resize(std::ssize(group), shape_.length());
+    Row<float> mean = Row<float>::Zero(patches.cols());
+    for (Index i = 0; i < patches.rows(); ++i) {
+      shape_.copy(patches.row(i).data(), {&plane, 1}, group[i]);
+      mean += patches.row(i);
+    }
+    mean /= static_cast<float>(patches.rows());
+    patches.rowwise() -= mean;
+    return mean;
+  }
+
+  PatchShape shape_;
+  float variance_;
+  Rows<float> patches_;
+  Rows<float> centredGuide_;
+  Rows<float> weights_;
+  Rows<float> result_;
+};
+
+}  // namespace
+
+Planes shrinkGroups(const Planes& noisy, const Planes& guide, const Groups& groups, double sigma) {
+  const PatchShape shape{groups.patchSize, 1};
+  return averagePatches(guide, groups.ys, Groups::kReach, [&](PatchSums& sums, Index i) {
+    Shrinker shrinker(shape, sigma);
+    for (const std::vector<Corner>& group : groups.byRow[i]) {
+      for (Index c = 0; c < std::ssize(noisy); ++c) {
+        sums.add(shrinker.shrink(noisy[c], guide[c], group), group, shape, c);
+      }
+    }
+  });
+}
+
+}  // namespace lf

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "image/restoration.h"
+
+namespace lf {
+
+struct InpaintOptions {
+  Quality quality = Quality::kBest;
+  Seed seed = kDefaultSeed;
+};
+
+/// Fills the pixels where `mask` is nonzero, whatever they hold, and leaves the others as they are.
+Restored inpaint(Picture picture, const std::vector<std::uint8_t>& mask,
+                 const InpaintOptions& options, const Observer<SparseModel>& observer);
+
+}  // namespace lf

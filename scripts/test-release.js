@@ -1,0 +1,28 @@
+// Builds every binary, runs the numeric tests on each, and installs the tarball as users would.
+import { join } from "node:path";
+import { chromiumPath, firefoxPath } from "./lib/browsers.js";
+import { environment } from "./lib/environments.js";
+import { buildPackage } from "./lib/package.js";
+import { root, run } from "./lib/shell.js";
+
+await buildPackage({ all: true });
+const currentNode = join(environment("compiler"), "bin", "node");
+const env = {
+  ...process.env,
+  CHROMIUM_PATH: await chromiumPath(),
+  FIREFOX_PATH: firefoxPath(),
+  CURRENT_NODE: currentNode,
+  OLDEST_NODE: join(environment("node20"), "bin", "node"),
+};
+const vitest = (node, args, more) =>
+  run(node, [join(root, "node_modules", "vitest", "vitest.mjs"), "run", ...args], {
+    env: { ...env, ...more },
+  });
+
+const filters = process.argv.slice(2);
+if (filters.length === 0) {
+  // Node 20 lacks relaxed SIMD, so the two versions cover both builds, each with its threaded twin.
+  vitest(env.OLDEST_NODE, ["--project", "node"], { LINEAR_FACTORS_EXPECTED_BUILD: "simd" });
+  vitest(currentNode, ["--project", "node"], { LINEAR_FACTORS_EXPECTED_BUILD: "relaxed-simd" });
+}
+vitest(process.execPath, ["--project", "release", ...filters]);

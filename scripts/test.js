@@ -1,0 +1,17 @@
+// Builds what the tests need, and runs them. With no arguments: the Node tests and the site's tests.
+// Arguments go to Vitest, as in `npm test -- --project node pca`.
+import { chromiumPath } from "./lib/browsers.js";
+import { buildPackage } from "./lib/package.js";
+import { runTool } from "./lib/shell.js";
+
+const given = process.argv.slice(2);
+const args = given.includes("--project")
+  ? given
+  : ["--project", "node", "--project", "site", ...given];
+
+await buildPackage();
+if (args.includes("site")) {
+  process.env.CHROMIUM_PATH = await chromiumPath();
+  runTool("vite", ["build", "demo", "--logLevel", "warn"]);
+}
+runTool("vitest", ["run", ...args]);

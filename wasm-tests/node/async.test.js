@@ -1,0 +1,148 @@
+// The worker: its line of calls, aborts, failures and threads.
+import { FactorAnalysis, ICA, init, PCA, PPCA, SparseCoding } from "linear-factors";
+import { separate, separateAsync } from "linear-factors/audio";
+import { denoise, denoiseAsync } from "linear-factors/image";
+import { Worker } from "node:worker_threads";
+import { afterEach, describe, expect, test, vi } from "vitest";
+import * as la from "../support/algebra.js";
+import { expectRejection, quiet } from "../support/calls.js";
+import { readPng, samplePath } from "../support/files.js";
+import { crop, withNoise } from "../support/images.js";
+import { generator, matrix, planted, withGaps } from "../support/random.js";
+import { babble, scene, simulatedResponses } from "../support/signals.js";
+
+const { x } = planted({ n: 500, d: 5, k: 2, source: "laplace" });
+const noise = matrix(3000, 16, generator(1).normal);
+
+/** A fit that runs until it is stopped. `started` resolves at its first iteration. */
+function endless(options) {
+  let onProgress;
+  const started = new Promise((resolve) => (onProgress = resolve));
+  const done = ICA.fitAsync(noise, {
+    algorithm: "fastica",
+    contrast: "kurtosis",
+    deflation: true,
+    tolerance: 0,
+    maxIterations: 2e9,
+    onProgress,
+    ...options,
+  });
+  return { started, done };
+}
+
+afterEach(() => vi.restoreAllMocks());
+
+describe("an async call", () => {
+  test("packs its input before it returns", async () => {
+    const [rows, data] = [x.toArray(), x.data.slice()];
+    const fits = [PCA.fitAsync(rows), PCA.fitAsync({ ...x, data })];
+    rows[0].fill(1e6);
+    data.fill(0);
+    expect(await Promise.all(fits)).toEqual([PCA.fit(x), PCA.fit(x)]);
+  });
+
+  test("rejects with the signal's reason, whether running or waiting, and spares the others", async () => {
+    const [running, waiting] = [new AbortController(), new AbortController()];
+    const { started, done } = endless({ signal: running.signal });
+    const queued = PCA.fitAsync(x, { signal: waiting.signal });
+    const spared = PCA.fitAsync(x);
+    await started;
+    waiting.abort("waiting");
+    await expect(queued).rejects.toBe("waiting");
+    running.abort("running");
+    await expect(done).rejects.toBe("running");
+    expect(await spared).toEqual(PCA.fit(x));
+    await expect(PCA.fitAsync(x, { signal: running.signal })).rejects.toBe("running");
+  });
+
+  test("is not disturbed by an abort after its end", async () => {
+    const controller = new AbortController();
+    await PCA.fitAsync(x, { signal: controller.signal });
+    const next = PCA.fitAsync(x);
+    controller.abort();
+    expect(await next).toEqual(PCA.fit(x));
+  });
+
+  test("rejects with what its callback throws", async () => {
+    const failure = new RangeError("from the callback");
+    const onProgress = () => {
+      throw failure;
+    };
+    await expect(endless({ onProgress }).done).rejects.toBe(failure);
+    expect(() => ICA.fit(x, { onProgress })).toThrow(failure);
+    expect(await PCA.fitAsync(x)).toEqual(PCA.fit(x));
+  });
+
+  test("gives snapshots that work at once, and its warnings on the caller's thread", async () => {
+    const [snapshots, warnings] = [[], []];
+    const model = await ICA.fitAsync(noise, {
+      onProgress: ({ snapshot }) => snapshots.push(snapshot()),
+      onWarning: (warning) => warnings.push(warning),
+    });
+    la.expectFinite(snapshots[0].transform(noise));
+    expect(snapshots.length).toBeLessThan(model.report.iterations);
+    expect(warnings).toEqual(model.report.warnings);
+    expect(warnings.map(({ code }) => code)).toContain("gaussian-sources");
+  });
+
+  test("rejects when its worker dies, and the next gets a new one", async () => {
+    const posts = vi.spyOn(Worker.prototype, "postMessage");
+    const { started, done } = endless();
+    const spared = PCA.fitAsync(x);
+    await started;
+    posts.mock.contexts[0].terminate();
+    await expectRejection(done, "not-initialized", /worker stopped/);
+    expect(await spared).toEqual(PCA.fit(x));
+  });
+});
+
+describe.each([1, 2, 5])(
+  "with init({ threads: %i }), a large async call gives the sync call's bits",
+  (threads) => {
+    const expectSame = async (sync, async) => {
+      await init({ threads });
+      expect(await async()).toEqual(sync());
+    };
+    const rows = (n, d) => planted({ n, d, k: 6, source: "laplace" }).x;
+
+    test.each([
+      ["PCA", PCA, () => rows(50_000, 64), { nComponents: 5 }],
+      ["PPCA", PPCA, () => withGaps(rows(14_000, 40), 0.1), { nComponents: 6 }],
+      ["FactorAnalysis", FactorAnalysis, () => rows(50_000, 64), quiet],
+      ["ICA", ICA, () => rows(70_000, 8), { nComponents: 6 }],
+      ["SparseCoding", SparseCoding, () => rows(9000, 16), { maxIterations: 20, ...quiet }],
+    ])("for %s", (_, Model, make, options) => {
+      const data = make();
+      return expectSame(
+        () => Model.fit(data, options).toJSON(),
+        async () => (await Model.fitAsync(data, options)).toJSON(),
+      );
+    });
+
+    test("for denoising", () => {
+      const image = withNoise(crop(readPng(samplePath("camera.png")), 200, 100, 80, 80), 20);
+      return expectSame(
+        () => denoise(image),
+        () => denoiseAsync(image),
+      );
+    });
+
+    test("for a room", () => {
+      const responses = simulatedResponses({
+        angles: [-30, 40],
+        spacing: 0.1,
+        rt60: 0.12,
+        sampleRate: 16_000,
+      });
+      const { channels } = scene(
+        [1, 2].map((seed) => babble(140_000, 16_000, seed)),
+        responses,
+      );
+      const options = { sampleRate: 16_000 };
+      return expectSame(
+        () => separate(channels, options),
+        () => separateAsync(channels, options),
+      );
+    });
+  },
+);

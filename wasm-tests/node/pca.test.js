@@ -1,0 +1,147 @@
+import { Matrix, PCA } from "linear-factors";
+import { describe, expect, test } from "vitest";
+import * as la from "../support/algebra.js";
+import { digits, expectError, fixture, iris, quiet, warningCodes, wine } from "../support/calls.js";
+import { asFloats, generator, mapEntries, matrix, planted, table } from "../support/random.js";
+
+const peers = fixture("peers/python");
+
+/** ‖C w − λ w‖ / λ for each component, with C applied through the rows. */
+function eigenResiduals(x, model) {
+  const centred = mapEntries(
+    Matrix.from({ ...x, data: Float64Array.from(x.data) }),
+    (value, i, j) => value - model.mean[j],
+  );
+  return la.transpose(model.loadings).map((w, c) => {
+    const image = w.map((value) => -model.explainedVariance[c] * value);
+    for (let i = 0; i < x.rows; i++) {
+      const row = centred.row(i);
+      let score = 0;
+      for (let j = 0; j < x.cols; j++) score += row[j] * w[j];
+      for (let j = 0; j < x.cols; j++) image[j] += (score * row[j]) / (x.rows - 1);
+    }
+    return Math.sqrt(la.dot(image, image)) / model.explainedVariance[c];
+  });
+}
+
+describe("PCA against scikit-learn", () => {
+  test.each([
+    ["iris", iris(), 4],
+    ["wine", wine(), 13],
+    ["wide", wine().toArray().slice(0, 8), 5],
+  ])("equals the full SVD on %s", (name, x, nComponents) => {
+    const model = PCA.fit(x, { nComponents });
+    const peer = peers.pca[name];
+    la.expectRelative(model.explainedVariance, peer.explainedVariance, 1e-9);
+    la.expectRelative(model.explainedVarianceRatio, peer.explainedVarianceRatio, 1e-9);
+    la.expectClose(la.transpose(model.loadings), peer.components, 1e-9);
+    la.expectClose(model.transform(la.rowsOf(x).slice(0, 3)), peer.firstScores, 1e-8);
+  });
+
+  test("makes the same choice by Minka's rule", () => {
+    const counts = peers.minka.map(({ x }) => PCA.fit(x, { nComponents: "mle" }).nComponents);
+    expect(counts).toEqual(peers.minka.map(({ count }) => count));
+  });
+});
+
+describe("PCA", () => {
+  test("has a mean squared error equal to the dropped eigenvalues", () => {
+    const x = digits();
+    const dropped = PCA.fit(x).explainedVariance.slice(10);
+    const error = PCA.fit(x, { nComponents: 10 }).reconstructionError(x);
+    la.expectRelative(error, (la.sum(dropped) * (x.rows - 1)) / x.rows, 1e-10);
+  });
+
+  test("keeps as many components as the rank by default", () => {
+    expect(PCA.fit(digits()).nComponents).toBe(61);
+  });
+
+  test("keeps the fewest components that reach a share of the variance", () => {
+    const counts = [0.9, 0.95, 0.99, 1].map(
+      (share) => PCA.fit(iris(), { varianceToKeep: share }).nComponents,
+    );
+    expect(counts).toEqual([1, 2, 3, 4]);
+    expectError(
+      () => PCA.fit(iris(), { varianceToKeep: 0.9, nComponents: 2 }),
+      "option",
+      /not both/,
+    );
+  });
+
+  test("whitens and scales, and undoes both", () => {
+    const x = wine();
+    const model = PCA.fit(x, { whiten: true, scale: true });
+    const scores = model.transform(x);
+    la.expectClose(la.covarianceOf(scores, 1), la.identity(13), 1e-10);
+    la.expectClose(la.sum(model.explainedVariance), 13, 1e-10);
+    la.expectClose(la.times(la.transpose(model.loadings), model.loadings), la.identity(13), 1e-12);
+    la.expectRelative(model.inverseTransform(scores), x, 1e-10);
+  });
+
+  test("solves C − λ Ċ under a slowness penalty", () => {
+    const { normal } = generator(3);
+    const x = table(
+      400,
+      3,
+      (t, j) => [Math.sin(t / 30), 3 * normal(), normal()][j] + 0.1 * normal(),
+    );
+    const steps = x
+      .slice(1)
+      .map((row, t) => row.map((value, j) => (value - x[t][j]) / Math.sqrt(399)));
+    const objective = la.plus(la.covarianceOf(x), la.times(la.transpose(steps), steps), -2);
+    const { loadings } = PCA.fit(x, { nComponents: 1, slownessPenalty: 2 });
+    const [[value]] = la.times(la.transpose(loadings), objective, loadings);
+    la.expectClose(la.times(objective, loadings), la.times(loadings, [[value]]), 1e-10);
+    expect(loadings.get(0, 0)).toBeGreaterThan(0.99);
+    expect(PCA.fit(x, { nComponents: 1 }).loadings.get(1, 0)).toBeGreaterThan(0.99);
+  });
+
+  test("warns of components past the rank, and refuses to whiten them", () => {
+    const { x } = planted({ n: 50, d: 5, k: 2, noise: 0 });
+    const model = PCA.fit(x, { nComponents: 4, ...quiet });
+    expect(warningCodes(model)).toEqual(["rank-deficient"]);
+    expect([...model.explainedVariance.slice(2)]).toEqual([0, 0]);
+    expectError(() => PCA.fit(x, { nComponents: 4, whiten: true }), "rank", /rank 2/);
+  });
+
+  test("takes only orthonormal loadings as parameters", () => {
+    expect(
+      PCA.fromParameters({ loadings: [[0.6], [-0.8]] }).transform([3, -4]).data[0],
+    ).toBeCloseTo(5);
+    expectError(() => PCA.fromParameters({ loadings: [[2], [1]] }), "option", /orthonormal/);
+  });
+});
+
+describe("each route to the components is exact", () => {
+  const decaying = (n, d) => planted({ n, d, k: 12, noise: 0.2, strength: (c) => 1 / (1 + c) }).x;
+
+  test.each([
+    ["a few of 768 columns", 900, 768, 3],
+    ["many of 400 columns", 900, 400, 40],
+    ["wide rows", 60, 3000, 10],
+    ["a few of 4,096 columns", 500, 4096, 2],
+  ])("for %s", (_, n, d, nComponents) => {
+    const x = decaying(n, d);
+    const model = PCA.fit(x, { nComponents });
+    expect(Math.max(...eigenResiduals(x, model))).toBeLessThan(1e-9);
+    la.expectRelative(
+      PCA.fit(asFloats(x), { nComponents }).explainedVariance,
+      model.explainedVariance,
+      1e-4,
+    );
+  });
+
+  test("on pure noise, whose spectrum is flat", () => {
+    const x = matrix(600, 450, generator(4).normal);
+    const all = PCA.fit(x).explainedVariance;
+    la.expectRelative(PCA.fit(x, { nComponents: 2 }).explainedVariance, all.slice(0, 2), 1e-9);
+  });
+
+  test("when the leading eigenvalue is repeated many times", () => {
+    const d = 640;
+    const spread = (j) => (j < 7 ? 10 : 9 * 0.9 ** j + 0.01);
+    const x = matrix(2 * d, d, (i, j) => (i >> 1 === j ? (-1) ** i * spread(j) : 0));
+    const expected = Array.from({ length: 8 }, (_, j) => (2 * spread(j) ** 2) / (2 * d - 1));
+    la.expectRelative(PCA.fit(x, { nComponents: 8 }).explainedVariance, expected, 1e-9);
+  });
+});

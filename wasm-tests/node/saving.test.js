@@ -1,0 +1,78 @@
+import fc from "fast-check";
+import { LinearFactorsError, loadModel, Moments } from "linear-factors";
+import { describe, expect, test } from "vitest";
+import * as la from "../support/algebra.js";
+import { expectError, fixture, MODELS } from "../support/calls.js";
+
+// Written by the release that brought in each format version, and never remade.
+const { rows, models, moments } = fixture("saved/version-1");
+const dense = (scores) => scores.toDense?.() ?? scores;
+
+describe("format version 1", () => {
+  test.each(MODELS)("opens a saved %s whole, and it computes what it did", (name) => {
+    const model = loadModel(models[name].saved);
+    expect(model.toJSON()).toEqual(models[name].saved);
+    la.expectClose(dense(model.transform(rows)), models[name].scores, 1e-10);
+  });
+
+  test("opens saved Moments", () => {
+    expect(Moments.fromJSON(moments).toJSON()).toEqual(moments);
+    expectError(() => loadModel(moments), "format", /Moments\.fromJSON/);
+  });
+});
+
+describe.each(MODELS)("a saved %s", (name) => {
+  const { saved } = models[name];
+
+  test("opens as an editor leaves it, with a byte-order mark and Windows line ends", () => {
+    expect(
+      loadModel(`\uFEFF${JSON.stringify(saved, null, 2).replaceAll("\n", "\r\n")}\r\n`),
+    ).toEqual(loadModel(saved));
+  });
+
+  test("is refused when cut short, misshapen or from a newer version", () => {
+    expectError(
+      () => loadModel(JSON.stringify(saved).slice(0, -20)),
+      "format",
+      /not a whole, valid/,
+    );
+    expectError(
+      () => loadModel({ ...saved, mean: saved.mean.slice(1) }),
+      "format",
+      /entries in mean/,
+    );
+    expectError(
+      () => loadModel({ ...saved, loadings: undefined }),
+      "format",
+      /loadings is undefined/,
+    );
+    expectError(() => loadModel({ ...saved, version: 2 }), "format", /Update linear-factors/);
+  });
+
+  test("after any damage is refused, or gives finite results or one of our errors", () => {
+    const pathsIn = (value) =>
+      typeof value === "object"
+        ? Object.entries(value)
+            .slice(0, Array.isArray(value) ? 2 : 99)
+            .flatMap(([key, part]) => [[key], ...pathsIn(part).map((path) => [key, ...path])])
+        : [];
+    const values = fc.oneof(
+      fc.jsonValue({ maxDepth: 2 }),
+      fc.constantFrom(0, -1, 1, 2, 1e308, 5e-324, 2 ** 31, undefined, "__proto__"),
+    );
+    const property = fc.property(fc.constantFrom(...pathsIn(saved)), values, (path, value) => {
+      const damaged = structuredClone(saved);
+      path.slice(0, -1).reduce((part, key) => part[key], damaged)[path.at(-1)] = value;
+      let model;
+      try {
+        model = loadModel(JSON.stringify(damaged));
+        const scores = model.transform(rows);
+        la.expectFinite([dense(scores), model.inverseTransform(scores), model.sample?.(2) ?? 0]);
+      } catch (error) {
+        if (!(error instanceof LinearFactorsError) || (!model && error.code !== "format"))
+          throw error;
+      }
+    });
+    fc.assert(property, { seed: 2027, numRuns: 1500 });
+  });
+});

@@ -1,0 +1,48 @@
+// Expectations on errors and warnings, and the models as a list.
+import * as library from "linear-factors";
+import { readFileSync } from "node:fs";
+import { expect } from "vitest";
+import { readCsv, samplePath } from "./files.js";
+
+export const MODELS = ["PCA", "PPCA", "FactorAnalysis", "ICA", "SFA", "SparseCoding"];
+export const quiet = { onWarning() {} };
+export const warningCodes = ({ report }) => report.warnings.map(({ code }) => code);
+
+/** The two ways to make a call, for `describe.each`. */
+export const MODES = [
+  { mode: "sync", call: async (owner, name, ...args) => owner[name](...args) },
+  { mode: "async", call: (owner, name, ...args) => owner[`${name}Async`](...args) },
+];
+
+function expectOurs(error, code, message) {
+  expect(error).toBeInstanceOf(library.LinearFactorsError);
+  expect(error.message).toMatch(message);
+  expect(error.code).toBe(code);
+}
+
+export function expectError(action, code, message) {
+  let error;
+  try {
+    action();
+  } catch (thrown) {
+    error = thrown;
+  }
+  expectOurs(error, code, message);
+}
+
+export async function expectRejection(promise, code, message) {
+  expectOurs(
+    await promise.then(
+      () => undefined,
+      (error) => error,
+    ),
+    code,
+    message,
+  );
+}
+
+export const fixture = (name) =>
+  JSON.parse(readFileSync(new URL(`../fixtures/${name}.json`, import.meta.url), "utf8"));
+export const iris = () => readCsv(samplePath("iris.csv"), (_, j) => j < 4);
+export const wine = () => readCsv(samplePath("wine.csv"), (_, j) => j < 13);
+export const digits = () => readCsv(samplePath("digits.csv"), (_, j) => j < 64);

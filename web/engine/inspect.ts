@@ -1,0 +1,16 @@
+import { run } from "./job.js";
+
+/** The result of {@link inspect}. */
+export interface EngineFacts {
+  /** The instruction sets that Eigen was compiled to use, by their x86 names. */
+  readonly eigenSimd: string;
+  /** The size of this thread's WebAssembly memory, which never shrinks. */
+  readonly heapBytes: number;
+  /** How much of it is in use. Between calls, only live streams hold more than a few kilobytes. */
+  readonly allocatedBytes: number;
+}
+
+/** Facts about the engine on this thread, for bug reports and for tests of memory use. */
+export function inspect(): EngineFacts {
+  return run<EngineFacts, EngineFacts, unknown>({ operation: "inspect" });
+}
