@@ -19,20 +19,12 @@ const cppFiles = readdirSync(join(root, "cpp"), { recursive: true })
 /** As compiled for the threaded, relaxed binary, which has the most code. */
 async function clangTidy() {
   const target = ["-msimd128", "-msse4.2", "-mrelaxed-simd", "-fwasm-exceptions", "-sWASM_WORKERS"];
-  const printed = execFileSync("em++", ["--cflags", ...target], {
-    env: withPrograms(compiler),
-    encoding: "utf8",
-  });
+  const ask = (program, ...args) =>
+    execFileSync(program, args, { env: withPrograms(compiler), encoding: "utf8" }).trim();
   const flags = [
-    ...printed.trim().split(" "),
-    ...[
-      "-std=c++20",
-      "-Icpp",
-      "-isystem",
-      join(compiler, "include", "eigen3"),
-      "-idirafter",
-      join(native, "include"),
-    ],
+    ...ask("em++", "--cflags", ...target).split(" "),
+    ...["-resource-dir", ask("clang", "-print-resource-dir"), "-std=c++20", "-Icpp"],
+    ...["-isystem", join(compiler, "include", "eigen3"), "-idirafter", join(native, "include")],
   ];
   const waiting = cppFiles.filter((name) => name.endsWith(".cpp"));
   let failures = 0;
@@ -52,6 +44,13 @@ async function clangTidy() {
   if (failures > 0) fail(`clang-tidy found faults in ${failures} files.`);
 }
 
+/** TypeDoc also fails on any public member that has no documentation. */
+function checkReference() {
+  const fresh = join("build", "reference");
+  runTool("typedoc", ["--logLevel", "Warn", ...(fix ? [] : ["--out", fresh])]);
+  if (!fix) run("diff", ["-r", fresh, join("docs", "reference")]);
+}
+
 await buildPackage(); // The site's types come from the built package.
 run(join(native, "bin", "clang-format"), [
   ...(fix ? ["-i"] : ["--dry-run", "--Werror"]),
@@ -60,4 +59,5 @@ run(join(native, "bin", "clang-format"), [
 runTool("prettier", [fix ? "--write" : "--check", "--log-level", "warn", "."]);
 runTool("eslint", fix ? ["--fix"] : []);
 runTool("tsc", ["-p", "demo"]); // Building the package checked web/.
+checkReference();
 if (!fix && !process.argv.includes("--quick")) await clangTidy();

@@ -4,7 +4,8 @@ import { FactorAnalysis, Matrix, PCA, PPCA, SFA } from "linear-factors";
 import { mean } from "../../wasm-tests/support/algebra.js";
 import { mapEntries, planted, withGaps } from "../../wasm-tests/support/random.js";
 import * as javascript from "../peers/javascript.js";
-import { hasPcaMethods, python, r, systemR } from "../peers/native.js";
+import { hasPcaMethods } from "../../scripts/lib/system-packages.js";
+import { python, r, systemR } from "../peers/native.js";
 
 const worstError = (values, exact) =>
   Math.max(...Array.from(exact, (value, i) => Math.abs(values[i] / value - 1)));

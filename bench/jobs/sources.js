@@ -80,8 +80,8 @@ const picardJob = (algorithm) => ({
   },
 });
 
-export const ilrma = ({ channels }, frame) =>
-  python("ilrma", { channels: Matrix.from(channels), frame });
+export const roomPeer = ({ channels }, settings) =>
+  python("room", { channels: Matrix.from(channels), ...settings });
 export const gainIn = ({ channels, truths }, sources) =>
   meanGain(sources.toArray?.() ?? sources, truths, channels[0]);
 
@@ -119,7 +119,7 @@ export const sourceJobs = [
       const [scene] = roomScenes(1);
       return {
         ours: () => separate(scene.channels, { sampleRate: 16_000 }),
-        peer: () => ilrma(scene, 4096),
+        peer: () => roomPeer(scene, { method: "ilrma", frame: 4096 }),
         quality: ({ sources }) => gainIn(scene, sources),
         suffices: (ours, theirs) => ours >= theirs,
       };

@@ -67,5 +67,4 @@ export const python = (task, inputs) =>
 export const r = (task, inputs) => runPeer(peerProgram("Rscript"), "r_peers.R", task, inputs);
 
 /** pcaMethods is not on conda-forge, so it runs in the system's R. */
-export const hasPcaMethods = () => spawnSync("Rscript", ["-e", "library(pcaMethods)"]).status === 0;
 export const systemR = (task, inputs) => runPeer(findProgram("Rscript"), "r_peers.R", task, inputs);

@@ -31,7 +31,7 @@ def picard(x, ortho):
     return "python-picard", run
 
 
-def ilrma(channels, frame):
+def room(channels, method, frame):
     import pyroomacoustics as pra
 
     window = pra.hann(frame)
@@ -41,7 +41,7 @@ def ilrma(channels, frame):
         np.random.seed(0)
         padded = np.pad(channels.T.astype(float), ((0, frame), (0, 0)))
         spectra = pra.transform.stft.analysis(padded, frame, frame // 4, win=window)
-        separated = pra.bss.ilrma(spectra, n_iter=50, proj_back=True)
+        separated = pra.bss.ilrma(spectra, n_iter=50) if method == "ilrma" else pra.bss.auxiva(spectra, n_iter=50, model="gauss")
         sources = pra.transform.stft.synthesis(separated, frame, frame // 4, win=inverse)
         return {"sources": sources[frame * 3 // 4 :][: channels.shape[1]].T}
 
@@ -89,9 +89,32 @@ def biharmonic(image, mask):
     return "scikit-image", lambda: {"image": inpaint_biharmonic(image, mask > 0)}
 
 
+def call(x, name, count):
+    from sklearn.decomposition import PCA, FactorAnalysis, FastICA
+
+    pca, factors = PCA(count).fit(x), FactorAnalysis(count, rotation="varimax", max_iter=1).fit(x)
+    scores = pca.transform(x)
+    action = {
+        "PCA.fit": lambda: PCA(count).fit(x),
+        "PCA transform": lambda: pca.transform(x),
+        "PCA inverseTransform": lambda: pca.inverse_transform(scores),
+        "PPCA score": lambda: pca.score(x),
+        "FactorAnalysis.fit": lambda: FactorAnalysis(count, rotation="varimax").fit(x),
+        "FactorAnalysis transform": lambda: factors.transform(x),
+        "ICA.fit": lambda: FastICA(count, whiten_solver="eigh", random_state=0).fit(x),
+    }[name]
+
+    def run():
+        action()
+        return {}
+
+    return "scikit-learn", run
+
+
+most_runs = 1 if given.pop("once", False) else 15
 package, run = globals()[sys.argv[1]](**given)
 times = []
-while not times or (sum(times) < 1500 and len(times) < 15):
+while not times or (sum(times) < 1500 and len(times) < most_runs):
     start = time.perf_counter()
     result = run()
     times.append(1000 * (time.perf_counter() - start))

@@ -204,9 +204,9 @@ auto Alignment::delayScores(Range band) const -> Scores {
   }
   // At low frequencies the sources' phases lie close together, so the scores are stretched.
   const double middle = static_cast<double>(band.first + band.end()) / 2;
-  const auto used = delays_.topRows(sources_).colwise();
-  const double gap =
-      2 * std::numbers::pi * binWidth_ * middle * (used.maxCoeff() - used.minCoeff()).maxCoeff();
+  const auto used = delays_.topRows(sources_);
+  const double gap = 2 * std::numbers::pi * binWidth_ * middle *
+                     (used.colwise().maxCoeff() - used.colwise().minCoeff()).maxCoeff();
   const double stretch = 1 / std::clamp(square(gap) / 2, 0.03, 1.0);
   return scores * stretch / static_cast<double>(sources_ - 1);
 }

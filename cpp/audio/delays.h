@@ -25,6 +25,8 @@ class DelayEvidence {
   double keep_;
   Matrix sums_;
   Matrix squares_;
+  Matrix powers_;  // Σ p and Σ p² of the first channel.
+  double frames_ = 0;
 };
 
 }  // namespace lf

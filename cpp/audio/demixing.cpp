@@ -39,7 +39,8 @@ PairTurn bestTurn(const PairCovariance& forFirst, const PairCovariance& forSecon
       (a.first * b.second + a.second * b.first) / 2 - std::real(a.cross * std::conj(b.cross));
   const double spread = square(half) - detA * detB;
   // With equal eigenvalues nothing tells the outputs apart, and they stay as they are.
-  if (!(detA > 0 && detB > 0 && spread > 1e-8 * square(half))) return {1, 0, 0, 1};
+  const bool distinct = detA > 0 && detB > 0 && spread > 1e-8 * square(half);
+  if (!distinct) return {1, 0, 0, 1};
   const double root = half + std::sqrt(spread);
   const auto first = eigenvector(a, b, detA / root, a);
   const auto second = eigenvector(a, b, root / detB, b);

@@ -15,15 +15,16 @@ InputState InputMonitor::faultIn(const ChannelMatrix& covariance) const {
 }
 
 bool InputMonitor::add(const ChannelMatrix& covariance) {
-  constexpr double kPatienceSeconds = 0.5;
   constexpr double kLeastPower = 1e-24;
   const double power = covariance.trace();
   const bool silent = power < kLeastPower;
-  if (silent && (level_ > 0 || state_ != InputState::kUsable)) return false;
+  if (silent && state_ != InputState::kUsable) return false;
+  // Once there has been sound, a short silence is only a pause.
+  const double patience = silent && level_ > 0 ? 5 : 0.5;
 
   const InputState fault = silent ? InputState::kSilent : faultIn(covariance);
   faultySeconds_ = fault == InputState::kUsable ? 0 : faultySeconds_ + blockSeconds_;
-  if (fault == InputState::kUsable || faultySeconds_ >= kPatienceSeconds) state_ = fault;
+  if (fault == InputState::kUsable || faultySeconds_ >= patience) state_ = fault;
   if (fault != InputState::kUsable) return false;
 
   // A pause is both far below the talkers' level and as steady as background noise.

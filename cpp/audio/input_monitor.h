@@ -8,7 +8,7 @@ namespace lf {
 
 enum class InputState : std::uint8_t {
   kUsable,
-  kSilent,         ///< Nothing has been heard yet.
+  kSilent,
   kSilentChannel,  ///< One channel is silent while another is not.
   kIdentical,
 };

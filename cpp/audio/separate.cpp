@@ -82,8 +82,12 @@ Rows<float> separateInstantaneous(Rows<float> channels, Seed seed, Report& repor
   report = fit.report;
   const Rows<float> filters =
       (fit.model.loadings.row(0).asDiagonal() * fit.model.unmixing).cast<float>();
-  Rows<float> sources(filters.rows(), channels.cols());
-  multiply<float>(sources, filters, channels);
+  // The filters could amplify the channels' offsets, so the first channel's is shared out instead.
+  const Eigen::VectorXf offsets = channels.cast<double>().rowwise().mean().cast<float>();
+  channels.colwise() -= offsets;
+  Rows<float> sources = Rows<float>::Constant(filters.rows(), channels.cols(),
+                                              offsets[0] / static_cast<float>(filters.rows()));
+  addProduct<float>(sources, filters, channels);
   return sources;
 }
 

@@ -257,14 +257,14 @@ val countFactors(const Request& request) {
   });
 }
 
-const Moments& requireRegularMoments(const Moments& moments, const char* /*purpose*/) {
-  return moments;  // NOLINT(bugprone-return-const-ref-from-parameter): the caller's outlives it.
+EstimatedMoments requireRegularMoments(const Moments& moments, const char* /*purpose*/) {
+  return {moments};
 }
 using lf::requireRegularMoments;
 
 val samplingAdequacy(const Request& request) {
   return withMomentsOrData(
-      request, [](const auto& data) { return kmo(requireRegularMoments(data, "kmo")); });
+      request, [](const auto& data) { return kmo(requireRegularMoments(data, "kmo").moments); });
 }
 
 val sphericity(const Request& request) {

@@ -34,9 +34,11 @@ SamplingAdequacy kmo(const Moments& moments) {
   return {plain.sum() / (plain + partial).sum(), plain.cwiseQuotient(plain + partial)};
 }
 
-Sphericity bartlettSphericity(const Moments& moments) {
+Sphericity bartlettSphericity(const EstimatedMoments& estimate) {
+  const auto& [moments, gaps] = estimate;
   const Index d = moments.mean.size();
-  const double discrepancy = -inverseCorrelation(moments, "bartlettSphericity").logDeterminant;
+  const double logDeterminant = inverseCorrelation(moments, "bartlettSphericity").logDeterminant;
+  const double discrepancy = gaps ? gaps->nullDiscrepancy() : -logDeterminant;
   const double chiSquare = correctedChiSquare(std::max(discrepancy, 0.0), moments.count, d, 0);
   const double dof = degreesOfFreedom(d, 0);
   return {chiSquare, dof, chiSquareTail(chiSquare, dof)};

@@ -1,7 +1,7 @@
 // Whether variables are correlated enough for factor analysis to be worth it.
 #pragma once
 
-#include "numerics/moments.h"
+#include "gaussian/unrestricted.h"
 
 namespace lf {
 
@@ -20,6 +20,6 @@ struct Sphericity {
   double pValue;
 };
 
-Sphericity bartlettSphericity(const Moments& moments);
+Sphericity bartlettSphericity(const EstimatedMoments& estimate);
 
 }  // namespace lf

@@ -1,6 +1,5 @@
 #include "gaussian/correlations.h"
 
-#include "gaussian/unrestricted.h"
 #include "numerics/finite.h"
 #include "numerics/whitening.h"
 
@@ -51,13 +50,13 @@ void requireIndependentColumns(const Moments& moments) {
 }
 
 template <class T>
-std::optional<Moments> regularMoments(const View<T>& x) {
+std::optional<EstimatedMoments> regularMoments(const View<T>& x) {
   requireSampleRows<T>(x);
   requireRows(static_cast<double>(x.rows()), 3, "A factor model");
   if (x.rows() > x.cols() && !hasGaps<T>(x)) {
     Moments moments = momentsOf<T>(x);
     requireIndependentColumns(moments);
-    return moments;
+    return EstimatedMoments{std::move(moments)};
   }
   hasGaps<T>(x);
   const ColumnSummary observed = summarizeObserved<T>(x);
@@ -68,7 +67,7 @@ std::optional<Moments> regularMoments(const View<T>& x) {
 }
 
 template <class T>
-Moments requireRegularMoments(const View<T>& x, const char* purpose) {
+EstimatedMoments requireRegularMoments(const View<T>& x, const char* purpose) {
   requireSampleRows<T>(x);
   requireRows(static_cast<double>(x.rows()), x.cols() + 1, purpose);
   if (auto moments = regularMoments<T>(x)) return std::move(*moments);
@@ -79,9 +78,9 @@ Moments requireRegularMoments(const View<T>& x, const char* purpose) {
 
 template void requireSampleRows(const View<float>&);
 template void requireSampleRows(const View<double>&);
-template std::optional<Moments> regularMoments(const View<float>&);
-template std::optional<Moments> regularMoments(const View<double>&);
-template Moments requireRegularMoments(const View<float>&, const char*);
-template Moments requireRegularMoments(const View<double>&, const char*);
+template std::optional<EstimatedMoments> regularMoments(const View<float>&);
+template std::optional<EstimatedMoments> regularMoments(const View<double>&);
+template EstimatedMoments requireRegularMoments(const View<float>&, const char*);
+template EstimatedMoments requireRegularMoments(const View<double>&, const char*);
 
 }  // namespace lf

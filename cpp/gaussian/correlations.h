@@ -1,7 +1,7 @@
 // The correlation matrix that factor analysis and its diagnostics start from.
 #pragma once
 
-#include "numerics/moments.h"
+#include "gaussian/unrestricted.h"
 
 namespace lf {
 
@@ -18,10 +18,10 @@ void requireIndependentColumns(const Moments& moments);
 /// The moments of complete rows, or the EM estimate for rows with gaps. Gives nothing where too
 /// few rows or entries leave the covariance singular.
 template <class T>
-std::optional<Moments> regularMoments(const View<T>& x);
+std::optional<EstimatedMoments> regularMoments(const View<T>& x);
 
 /// The same, or an error that says what `purpose` lacks.
 template <class T>
-Moments requireRegularMoments(const View<T>& x, const char* purpose);
+EstimatedMoments requireRegularMoments(const View<T>& x, const char* purpose);
 
 }  // namespace lf

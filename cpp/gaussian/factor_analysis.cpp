@@ -4,6 +4,7 @@
 #include "gaussian/correlations.h"
 #include "gaussian/em.h"
 #include "gaussian/extraction.h"
+#include "gaussian/inference.h"
 #include "gaussian/ppca.h"
 #include "gaussian/unrestricted.h"
 #include "numerics/finite.h"
@@ -80,14 +81,18 @@ class Analysis {
                    observer_);
   }
 
-  [[nodiscard]] Fitted<FactorModel> finish(Fitted<GaussianModel> fit,
-                                           const Moments* moments) const {
+  /// `judge` gives the fit indices of the standardized model, which it also gets in the data's
+  /// units.
+  template <class Judge>
+  [[nodiscard]] Fitted<FactorModel> finish(Fitted<GaussianModel> fit, const Judge& judge) const {
+    return rotateAndReport(fit, judge(fit.model, fit.model.inUnits(scale_, mean_)));
+  }
+
+ private:
+  Fitted<FactorModel> rotateAndReport(Fitted<GaussianModel>& fit, const FitIndices& indices) const {
     auto& [model, report] = fit;
     warnOfDoubts(report, model);
-    FactorModel result{model};
-    if (moments != nullptr) {
-      result.fitIndices = fitIndices(model, moments->correlation(), moments->count);
-    }
+    FactorModel result{model, indices};
     const Rotated rotated = rotate(result.summary().standardizedLoadings, options_.rotation);
     for (const Warning& warning : rotated.report.warnings) report.warnings.push_back(warning);
     model.loadings = product<double>(model.loadings, rotated.matrix);
@@ -96,7 +101,6 @@ class Analysis {
     return {result, report};
   }
 
- private:
   [[nodiscard]] Stopping stopping(const Stopping& defaults) const {
     return {options_.maxIterations.value_or(defaults.maxIterations),
             options_.tolerance.value_or(defaults.tolerance)};
@@ -131,17 +135,24 @@ Observations standardizedRows(const View<T>& x, const ColumnSummary& columns) {
   return Observations::of<T>(x, columns.mean, columns.variance.cwiseSqrt());
 }
 
-/// Full-information maximum likelihood, from the fit to the unrestricted covariance.
+/// The likelihood is full-information, and starts from the fit to the unrestricted covariance.
 template <class T>
-Fitted<FactorModel> fitWithGaps(const View<T>& x, const Moments& moments,
-                                const FactorOptions& options,
+Fitted<FactorModel> fitWithGaps(const View<T>& x, const EstimatedMoments& estimate,
+                                const GapEvidence& gaps, const FactorOptions& options,
                                 const Observer<FactorModel>& observer) {
+  const Moments& moments = estimate.moments;
   const ColumnSummary columns = moments.columns();
-  const Analysis analysis(moments, columns, options, observer);
+  const Analysis analysis(estimate.withPairedCount(), columns, options, observer);
+  const auto judge = [&](const GaussianModel& standardized, const GaussianModel& model) {
+    const double lost = gaps.logLikelihood - logLikelihoods<T>(model, x).sum() / moments.count;
+    return fitIndices(standardized, moments.correlation(), moments.count,
+                      Discrepancies{2 * lost, gaps.nullDiscrepancy()});
+  };
+  if (options.method == Extraction::kMinres) return analysis.finish(analysis.solve(moments), judge);
   const GaussianModel start =
       extractByLikelihood(moments.correlation(), analysis.factors(), kExtractionStopping).model;
   const double offset = logJacobian<T>(x, columns.variance.cwiseSqrt());
-  return analysis.finish(analysis.runEm(standardizedRows<T>(x, columns), start, offset), &moments);
+  return analysis.finish(analysis.runEm(standardizedRows<T>(x, columns), start, offset), judge);
 }
 
 /// EM on the rows themselves needs no d × d matrix.
@@ -156,13 +167,17 @@ Fitted<FactorModel> fitWithoutCorrelations(const View<T>& x, const FactorOptions
   const GaussianModel start =
       analysis.roughStart(principalAxes<double>(data.filledSample(2 * k), {k}));
   const double offset = logJacobian<T>(x, columns.variance.cwiseSqrt());
-  return analysis.finish(analysis.runEm(data, start, offset), nullptr);
+  return analysis.finish(analysis.runEm(data, start, offset),
+                         [](const auto&, const auto&) { return FitIndices{}; });
 }
 
 Fitted<FactorModel> fitCorrelations(const Moments& moments, const FactorOptions& options,
                                     const Observer<FactorModel>& observer) {
   const Analysis analysis(moments, moments.columns(), options, observer);
-  return analysis.finish(analysis.solve(moments), &moments);
+  return analysis.finish(
+      analysis.solve(moments), [&](const GaussianModel& standardized, const auto&) {
+        return fitIndices(standardized, moments.correlation(), moments.count, std::nullopt);
+      });
 }
 
 }  // namespace
@@ -181,13 +196,12 @@ template <class T>
 Fitted<FactorModel> fitFactors(const View<T>& x, const FactorOptions& options,
                                const Observer<FactorModel>& observer) {
   requireIdentifiable(x.cols(), options);
-  if (options.method == Extraction::kMinres) {
-    return fitCorrelations(requireRegularMoments<T>(x, "Minres"), options, observer);
-  }
-  const auto moments = regularMoments<T>(x);
-  if (!moments) return fitWithoutCorrelations<T>(x, options, observer);
-  if (!allFinite<T>(x)) return fitWithGaps<T>(x, *moments, options, observer);
-  return fitCorrelations(*moments, options, observer);
+  const auto estimate = options.method == Extraction::kMinres
+                            ? requireRegularMoments<T>(x, "Minres")
+                            : regularMoments<T>(x);
+  if (!estimate) return fitWithoutCorrelations<T>(x, options, observer);
+  if (estimate->gaps) return fitWithGaps<T>(x, *estimate, *estimate->gaps, options, observer);
+  return fitCorrelations(estimate->moments, options, observer);
 }
 
 Fitted<FactorModel> fitFactors(const Moments& moments, const FactorOptions& options,
@@ -208,8 +222,8 @@ ParallelAnalysis parallelAnalysis(const View<T>& x, const ParallelAnalysisOption
   if (!gaps && x.rows() > x.cols()) return parallelAnalysis(momentsOf<T>(x), options);
   const ColumnSummary columns = summarizeObserved<T>(x);
   requireVaryingColumns(columns);
-  if (const auto moments = unrestrictedMoments<T>(x, columns)) {
-    return parallelAnalysis(*moments, options);
+  if (const auto estimate = unrestrictedMoments<T>(x, columns)) {
+    return parallelAnalysis(estimate->withPairedCount(), options);
   }
   return parallelAnalysis(standardizedRows<T>(x, columns), options);
 }

@@ -13,7 +13,8 @@ double correctedChiSquare(double discrepancy, double count, Index features, Inde
   return (count - 1 - static_cast<double>(2 * features + 5 + 4 * k) / 6) * discrepancy;
 }
 
-FitIndices fitIndices(const GaussianModel& model, const Matrix& correlation, double count) {
+FitIndices fitIndices(const GaussianModel& model, const Matrix& correlation, double count,
+                      std::optional<Discrepancies> given) {
   const Index d = model.features();
   const Index k = model.components();
   const double dof = degreesOfFreedom(d, k);
@@ -30,9 +31,11 @@ FitIndices fitIndices(const GaussianModel& model, const Matrix& correlation, dou
   const double multiplier = correctedChiSquare(1, count, d, k);
   if (!observed || !fitted || multiplier <= 0 || count <= static_cast<double>(d)) return indices;
   // F = log det C − log det R + tr(C⁻¹ R) − d
-  const double discrepancy =
-      std::max(0.0, fitted->logDeterminant - observed->logDeterminant +
-                        fitted->matrix.cwiseProduct(correlation).sum() - static_cast<double>(d));
+  const double trace = fitted->matrix.cwiseProduct(correlation).sum();
+  const Discrepancies discrepancies = given.value_or(Discrepancies{
+      fitted->logDeterminant - observed->logDeterminant + trace - static_cast<double>(d),
+      -observed->logDeterminant});
+  const double discrepancy = std::max(0.0, discrepancies.fitted);
   const double chiSquare = multiplier * discrepancy;
   indices.chiSquare = chiSquare;
   indices.bic = chiSquare - dof * std::log(count);
@@ -46,7 +49,7 @@ FitIndices fitIndices(const GaussianModel& model, const Matrix& correlation, dou
   indices.rmseaInterval = {rmseaAt(0.05), rmseaAt(0.95)};
 
   // These compare with the model of no factors, and mean nothing if that fits already.
-  const double nullDiscrepancy = -observed->logDeterminant;
+  const double nullDiscrepancy = discrepancies.null;
   const double nullExcess = correctedChiSquare(nullDiscrepancy, count, d, 0) - nullDof;
   const double nullRatio = nullDiscrepancy / nullDof;
   if (nullExcess <= 0 || nullRatio <= 1 / multiplier) return indices;

@@ -23,8 +23,16 @@ struct FitIndices {
 /// The correlations that k factors leave free to disagree. Negative when they are not identified.
 double degreesOfFreedom(Index features, Index k);
 
-/// `model` is of the standardized data.
-FitIndices fitIndices(const GaussianModel& model, const Matrix& correlation, double count);
+/// Twice the log-likelihood per row that is lost against the unrestricted model.
+struct Discrepancies {
+  double fitted;
+  double null;  ///< By the model with no correlation.
+};
+
+/// `model` is of the standardized data. With gaps, the correlations alone would overstate the
+/// evidence, so the caller gives the discrepancies.
+FitIndices fitIndices(const GaussianModel& model, const Matrix& correlation, double count,
+                      std::optional<Discrepancies> given);
 
 /// The likelihood-ratio statistic for k factors, with Bartlett's correction for small samples.
 double correctedChiSquare(double discrepancy, double count, Index features, Index k);

@@ -8,8 +8,10 @@ Index minkaComponentCount(const PrincipalAxes& axes) {
   const Index varying = axes.features() - std::ssize(axes.columns.constantColumns());
   const double rows = axes.columns.count;
   const Index d = axes.rank;
-  // Data that lies exactly in a subspace has infinite evidence for that subspace.
-  if (static_cast<double>(d) < std::min(static_cast<double>(varying), rows - 1)) return d;
+  // Data in an exact subspace has infinite evidence for it. But a few lost dimensions are rather
+  // repeated rows or columns in noisy data, and then the choice is made within the rank.
+  const double possible = std::min(static_cast<double>(varying), rows - 1);
+  if (static_cast<double>(d) <= 0.75 * possible) return d;
   // With fewer rows than columns, the two change roles: the transposed problem has full rank.
   const double n = std::max(rows, static_cast<double>(varying));
   const Vector values = (axes.pairs.values.head(d) / axes.pairs.values[0]).cwiseMax(1e-300);

@@ -1,7 +1,6 @@
 #include "gaussian/ppca.h"
 
 #include "gaussian/minka.h"
-#include "gaussian/unrestricted.h"
 #include "numerics/conventions.h"
 #include "numerics/finite.h"
 
@@ -18,12 +17,20 @@ class Units {
     // Noiseless data would give σ² = 0 and an infinite likelihood.
     const double smallest = (variances.array() > 0).select(variances, kInfinity).minCoeff();
     noiseFloor_ = (1e-10 * smallest + 1e-14 * variances.maxCoeff()) / square(unit_);
+    startingNoise_ = std::clamp(20 * smallest / square(unit_), noiseFloor_, 1.0);
     negligibleNoise_ = std::max(1.001 * noiseFloor_, 1e-7 * smallest / square(unit_));
   }
 
   [[nodiscard]] const Vector& mean() const { return mean_; }
   [[nodiscard]] Vector divisors() const { return scale_ * unit_; }
   [[nodiscard]] double noiseFloor() const { return noiseFloor_; }
+
+  /// With noise far above the small columns, their components would collapse before it came down.
+  [[nodiscard]] GaussianModel randomStart(Index k, Seed seed) const {
+    const Index d = mean_.size();
+    return GaussianModel::uncorrelated(Vector::Zero(d), Random(seed).normals(d, k) / std::sqrt(k),
+                                       Vector::Constant(d, startingNoise_));
+  }
 
   [[nodiscard]] GaussianModel closedForm(const PrincipalAxes& axes, Index k) const {
     const Index d = axes.features();
@@ -48,8 +55,9 @@ class Units {
   }
 
   template <class Data>
-  Fitted<Ppca> runEm(const Data& data, const GaussianModel& start, double logJacobian,
-                     const PpcaOptions& options, const Observer<Ppca>& observer) const {
+  [[nodiscard]] Fitted<Ppca> runEm(const Data& data, const GaussianModel& start, double logJacobian,
+                                   const PpcaOptions& options,
+                                   const Observer<Ppca>& observer) const {
     const auto converted = convertSnapshots<GaussianModel>(
         observer, [&](const GaussianModel& model) { return restore(model); });
     return finish(
@@ -61,15 +69,15 @@ class Units {
   Vector scale_;
   double unit_ = 1;
   double noiseFloor_ = 0;
+  double startingNoise_ = 1;
   double negligibleNoise_ = 0;
 };
 
 AxesRequest requestFor(const PpcaOptions& options, Index features) {
   if (features < 2) throw Error("shape", "PPCA needs at least 2 columns, and got 1.");
-  if (options.nComponents >= features) {
-    throw Error("rank", text("nComponents is ", *options.nComponents, ", but ", features,
-                             " columns allow at most ", features - 1,
-                             ": one dimension must be left to measure the noise."));
+  if (const Index k = options.nComponents.value_or(1); k >= features) {
+    throw Error("rank", text("nComponents is ", k, ", but ", features, " columns allow at most ",
+                             features - 1, ": one dimension must be left to measure the noise."));
   }
   return {options.nComponents, options.scale ? Scaling::kPopulation : Scaling::kNone};
 }
@@ -78,44 +86,63 @@ Index componentCount(const PrincipalAxes& axes, const PpcaOptions& options) {
   return options.nComponents ? *options.nComponents : minkaComponentCount(axes);
 }
 
-GaussianModel randomStart(Index d, Index k, Seed seed) {
-  return GaussianModel::uncorrelated(Vector::Zero(d), Random(seed).normals(d, k) / std::sqrt(k),
-                                     Vector::Ones(d));
+/// The closed form for a sample with its gaps filled in.
+GaussianModel roughStart(const Observations& data, const Units& units, Index k, Seed seed) {
+  GaussianModel start = units.randomStart(k, seed);
+  const Matrix sample = data.filledSample(2 * k);
+  if (sample.isZero(0)) return start;
+  const GaussianModel rough =
+      closedFormPpca(principalAxes<double>(sample, {k}), k, units.noiseFloor());
+  // EM cannot leave a zero column, so a trace of the random start stays.
+  start.loadings = rough.loadings + 1e-3 * std::sqrt(rough.noise[0]) * start.loadings;
+  start.noise = rough.noise;
+  return start;
 }
 
-template <class T>
-Index componentCountWithGaps(const View<T>& x, const Observations& data,
-                             const PrincipalAxes& observed, const AxesRequest& request) {
-  if (request.count) return *request.count;
-  if (auto moments = unrestrictedMoments<T>(x, observed.columns)) {
-    // A covariance rests on the rows that have both its columns, and is that much noisier.
-    const double seen = static_cast<double>((!x.array().isNaN()).count()) / moments->count /
-                        static_cast<double>(x.cols());
-    moments->count = std::max(moments->count * square(seen), static_cast<double>(x.cols() + 1));
-    return minkaComponentCount(principalAxes(*moments, request));
+// Minka's rule needs the eigenvalues of complete rows. With gaps, the Bayesian information
+// criterion on the observed entries' likelihood takes its place, searched as if it had one peak.
+Index componentCountWithGaps(const Observations& data, const Units& units) {
+  const auto n = static_cast<double>(data.rows);
+  const Index most = std::min(data.cols, data.rows) - 1;
+  std::vector<std::optional<double>> merits(most + 1);
+  const auto merit = [&](Index k) {
+    std::optional<double>& known = merits[k];
+    if (known) return *known;
+    const EmOptions quick{true, units.noiseFloor(), {60, 0.1 / n}};
+    const Report report = fitByEm(data, roughStart(data, units, k, kDefaultSeed), quick, {}).report;
+    const double parameters =
+        static_cast<double>(k) * (static_cast<double>(data.cols) - static_cast<double>(k - 1) / 2);
+    return known.emplace((report.trace.empty() ? -kInfinity : n * report.trace.back()) -
+                         parameters * std::log(n) / 2);
+  };
+  Index low = 1;
+  Index best = 1;
+  Index high = std::min<Index>(2, most);
+  while (high > best && merit(high) > merit(best)) {
+    low = std::exchange(best, high);
+    high = std::min(most, high + (high + 1) / 2);
   }
-  const Index count = minkaComponentCount(principalAxes<double>(data.filledSample(x.cols()), {}));
-  return std::min(count, x.cols() - 1);
+  while (best - low > 1 || high - best > 1) {
+    const Index probe = best - low > high - best ? (low + best) / 2 : (best + high + 1) / 2;
+    if (merit(probe) > merit(best)) {
+      (probe < best ? high : low) = std::exchange(best, probe);
+    } else {
+      (probe < best ? low : high) = probe;
+    }
+  }
+  return best;
 }
 
 template <class T>
 Fitted<Ppca> fitRowByRow(const View<T>& x, const AxesRequest& request, const PpcaOptions& options,
                          const Observer<Ppca>& observer) {
-  const PrincipalAxes observed(summarizeObserved<T>(x), request.scaling);
-  const Units units(observed);
+  const Units units(PrincipalAxes(summarizeObserved<T>(x), request.scaling));
   const auto data = Observations::of<T>(x, units.mean(), units.divisors());
-  const Index k = componentCountWithGaps<T>(x, data, observed, request);
+  const Index k = request.count ? *request.count : componentCountWithGaps(data, units);
   requireRows(static_cast<double>(x.rows()), k + 1, "PPCA with this nComponents");
-  GaussianModel start = randomStart(x.cols(), k, options.seed);
-  if (options.method == PpcaMethod::kAuto) {
-    const Matrix sample = data.filledSample(2 * k);
-    if (!sample.isZero(0)) {
-      // EM cannot leave a zero column, so a trace of the random start stays.
-      const GaussianModel rough = closedFormPpca(principalAxes<double>(sample, {k}), k, 1e-6);
-      start.loadings = rough.loadings + 1e-3 * std::sqrt(rough.noise[0]) * start.loadings;
-      start.noise = rough.noise.cwiseMax(units.noiseFloor());
-    }
-  }
+  const GaussianModel start = options.method == PpcaMethod::kEm
+                                  ? units.randomStart(k, options.seed)
+                                  : roughStart(data, units, k, options.seed);
   return units.runEm(data, start, logJacobian<T>(x, units.divisors()), options, observer);
 }
 
@@ -158,8 +185,7 @@ Fitted<Ppca> fitPpca(const Moments& moments, const PpcaOptions& options,
   const Units units(axes);
   const Vector factors = units.divisors().cwiseInverse();
   const Matrix covariance = factors.asDiagonal() * moments.covariance * factors.asDiagonal();
-  return units.runEm(covariance,
-                     randomStart(axes.features(), componentCount(axes, options), options.seed),
+  return units.runEm(covariance, units.randomStart(componentCount(axes, options), options.seed),
                      factors.array().log().sum(), options, observer);
 }
 

@@ -12,7 +12,7 @@ enum class PpcaMethod : std::uint8_t {
 };
 
 struct PpcaOptions {
-  std::optional<Index> nComponents;  ///< Minka's choice, if not given.
+  std::optional<Index> nComponents;  ///< Minka's choice, or with gaps the BIC's, if not given.
   PpcaMethod method = PpcaMethod::kAuto;
   bool scale = false;
   Stopping stopping = kEmStopping;

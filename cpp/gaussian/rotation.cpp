@@ -4,6 +4,7 @@
 
 #include "numerics/conventions.h"
 #include "numerics/decompositions.h"
+#include "numerics/finite.h"
 #include "numerics/lbfgs.h"
 #include "numerics/products.h"
 
@@ -167,6 +168,7 @@ Rotated rotate(const Matrix& loadings, const RotationOptions& options) {
       result.factorCorrelation.diagonal().setOnes();
     }
   }
+  requireNoOverflow(result.explainedVariance().allFinite());
   const Arrangement arrangement = Arrangement::of(result.loadings, result.explainedVariance());
   return {arrangement.columns(result.loadings), arrangement.columns(result.matrix),
           arrangement.rows(arrangement.columns(result.factorCorrelation)), result.report};

@@ -28,10 +28,10 @@ EmResult accelerateEm(const EmProblem& problem, const Vector& start, const Stopp
     const double before = here.logLikelihood;
     const double lastGain = gain;
     // An EM step fails to gain only through rounding, at the maximum.
-    if (!moveTo(here.next)) return {point, std::isfinite(here.logLikelihood)};
+    if (!moveTo(here.next)) return {point, here.logLikelihood, std::isfinite(here.logLikelihood)};
     const bool settlesQuickly = gain < lastGain / 4;
     if (settlesQuickly && gain <= stopping.tolerance && iteration > 1 && longestStride == 4) {
-      return {point, true};
+      return {point, here.logLikelihood, true};
     }
 
     const Vector first = point - origin;
@@ -45,9 +45,9 @@ EmResult accelerateEm(const EmProblem& problem, const Vector& start, const Stopp
     moveTo(here.next);
 
     quietCycles = here.logLikelihood - before <= stopping.tolerance ? quietCycles + 1 : 0;
-    if (quietCycles == 2) return {point, true};
+    if (quietCycles == 2) return {point, here.logLikelihood, true};
   }
-  return {point, false};
+  return {point, here.logLikelihood, false};
 }
 
 }  // namespace lf

@@ -23,6 +23,7 @@ struct EmProblem {
 
 struct EmResult {
   Vector point;
+  double logLikelihood;
   bool converged;
 };
 

@@ -3,6 +3,9 @@
 // so a row costs the cube of its gaps, not of its entries.
 #include "gaussian/unrestricted.h"
 
+#include <numbers>
+
+#include "gaussian/em.h"
 #include "gaussian/squarem.h"
 #include "numerics/decompositions.h"
 #include "numerics/products.h"
@@ -85,24 +88,43 @@ EmStep step(const Observations& data, const Vector& point, double& count) {
 }  // namespace
 
 template <class T>
-std::optional<Moments> unrestrictedMoments(const View<T>& x, const ColumnSummary& observed) {
+std::optional<EstimatedMoments> unrestrictedMoments(const View<T>& x,
+                                                    const ColumnSummary& observed) {
   const Index d = x.cols();
   if (x.rows() <= d || !observed.constantColumns().empty()) return std::nullopt;
+  // With few rows and many gaps the likelihood has no bound, and EM heads for a singular matrix.
+  const double seen =
+      static_cast<double>((!x.array().isNaN()).count()) / static_cast<double>(x.size());
+  if (seen < 0.97 && observed.count * square(seen) < 3 * static_cast<double>(d))
+    return std::nullopt;
   requireDecomposable(d, "The covariance");
   const Vector scale = observed.variance.cwiseSqrt();
   const auto data = Observations::of<T>(x, observed.mean, scale);
   double count = 0;
   const EmProblem problem{.step = [&](const Vector& point) { return step(data, point, count); }};
   const Matrix start = Matrix::Identity(d + 1, d);
-  const EmResult result = accelerateEm(problem, start.reshaped<Eigen::RowMajor>(), {300, 1e-8});
+  const EmResult result = accelerateEm(problem, start.reshaped<Eigen::RowMajor>(), {500, 1e-8});
 
   const Matrix estimate = parameters(result.point, d);
-  if (symmetricEigenvalues(estimate.topRows(d)).minCoeff() < 1e-8) return std::nullopt;
-  return Moments{count, observed.mean + scale.cwiseProduct(estimate.row(d).transpose()),
-                 scale.asDiagonal() * estimate.topRows(d) * scale.asDiagonal(), observed.precision};
+  if (!result.converged || symmetricEigenvalues(estimate.topRows(d)).minCoeff() < 1e-8)
+    return std::nullopt;
+  const Moments moments{count, observed.mean + scale.cwiseProduct(estimate.row(d).transpose()),
+                        scale.asDiagonal() * estimate.topRows(d) * scale.asDiagonal(),
+                        observed.precision};
+
+  // The steps leave out −½ log 2π for each entry, and are in standardized units.
+  const double entries = seen * static_cast<double>(x.size()) / count;
+  const double constant = logJacobian<T>(x, scale) * observed.count / count -
+                          entries * std::log(2 * std::numbers::pi) / 2;
+  const auto columns = static_cast<double>(d);
+  return EstimatedMoments{moments,
+                          GapEvidence{result.logLikelihood + constant, constant - entries / 2,
+                                      std::max(count * square(entries / columns), columns + 1)}};
 }
 
-template std::optional<Moments> unrestrictedMoments(const View<float>&, const ColumnSummary&);
-template std::optional<Moments> unrestrictedMoments(const View<double>&, const ColumnSummary&);
+template std::optional<EstimatedMoments> unrestrictedMoments(const View<float>&,
+                                                             const ColumnSummary&);
+template std::optional<EstimatedMoments> unrestrictedMoments(const View<double>&,
+                                                             const ColumnSummary&);
 
 }  // namespace lf

@@ -14,6 +14,7 @@ namespace {
 /// The least gradient that sums in float resolve.
 constexpr double kFloatTolerance = 2e-6;
 constexpr int kMostRestarts = 3;
+constexpr double kWeak = 0.03;  // A negentropy. A uniform source has 0.057.
 
 /// Floats are chosen for speed, so a large fit of them stops well within its sampling error.
 template <class T>
@@ -42,7 +43,7 @@ Matrix startingPoint(const Matrix& whiten, const IcaOptions& options) {
   if (!inverse) {
     throw Error("rank", "The columns of initialLoadings are linearly dependent within this data.");
   }
-  const Matrix w = inverse->rowwise().normalized();
+  Matrix w = inverse->rowwise().normalized();
   if (options.algorithm == IcaAlgorithm::kInfomax) return w;
   return nearestOrthonormal(nearestOrthonormal(w));
 }
@@ -50,12 +51,14 @@ Matrix startingPoint(const Matrix& whiten, const IcaOptions& options) {
 /// Runs the chosen solver on one set of samples after another, each from the last one's result.
 class Stages {
  public:
-  Stages(const IcaOptions& options, Matrix start,
+  Stages(IcaOptions options, Matrix start,
          std::function<void(const Matrix&, double, double)> onStep)
-      : options_(options), solution_{std::move(start), {}, false}, onStep_(std::move(onStep)) {}
+      : options_(std::move(options)),
+        solution_{std::move(start), {}, false},
+        onStep_(std::move(onStep)) {}
 
   void run(const Sweeper& samples, double tolerance, int mostSteps) {
-    const int limit = std::min(steps_ + mostSteps, options_.maxIterations);
+    const int limit = steps_ + std::min(mostSteps, options_.maxIterations - steps_);
     const auto remaining = [&] {
       return SolverRun{samples,
                        options_.contrast,
@@ -110,7 +113,6 @@ void runCheapStages(Stages& stages, const WhiteSamples<T>& samples, Index rows,
 // pairs of weak sources are tried at other angles (as in Tichavský, Koldovský and Oja 2006).
 std::optional<Matrix> turnOutOfFalseOptimum(const Sweeper& samples, const Matrix& w,
                                             const Vector& negentropies, double rows) {
-  constexpr double kWeak = 0.03;  // A uniform source has 0.057.
   Indices weak = descendingOrder(-negentropies);
   weak.resize(std::min<Index>(4, (negentropies.array() < kWeak).count()));
   std::optional<Matrix> best;
@@ -151,11 +153,18 @@ Arrangement matchInitial(const Matrix& w, const Matrix& initial) {
 
 // For a Gaussian source, √(2 n · negentropy) is the size of a standard normal variable. A search
 // over the rotations of m such sources raises it by up to about √m.
-void warnOfGaussianSources(Report& report, const Vector& negentropies, double rows) {
-  const Indices order = descendingOrder(-negentropies);
-  for (Index m = negentropies.size(); m >= 2; --m) {
-    const double score = std::sqrt(2 * rows * negentropies[order[m - 1]]);
-    if (score > 2.4 + 1.1 * std::sqrt(static_cast<double>(m))) continue;
+// A smooth source holds fewer independent samples than rows; a plainly shaped wave is let off that.
+void warnOfGaussianSources(Report& report, const Vector& negentropies,
+                           const Vector& autocorrelations, double rows) {
+  Vector scores(negentropies.size());
+  for (Index j = 0; j < scores.size(); ++j) {
+    const double memory =
+        negentropies[j] < kWeak ? std::pow(std::clamp(autocorrelations[j], 0.0, 1.0), 4) : 0;
+    scores[j] = std::sqrt(2 * rows * (1 - memory) / (1 + memory) * negentropies[j]);
+  }
+  const Indices order = descendingOrder(-scores);
+  for (Index m = scores.size(); m >= 2; --m) {
+    if (scores[order[m - 1]] > 2.4 + 1.1 * std::sqrt(static_cast<double>(m))) continue;
     report.warn("gaussian-sources",
                 text(m, " of the ", negentropies.size(),
                      " sources cannot be told from Gaussian"
@@ -218,7 +227,7 @@ Fitted<Ica> fitIca(Rows<T> x, const IcaOptions& options, const Observer<Ica>& ob
     stages.moveTo(*turned);
   }
   report.finish(stages.solution().converged, "ICA");
-  warnOfGaussianSources(report, negentropies, moments.count);
+  warnOfGaussianSources(report, negentropies, samples.autocorrelation(w), moments.count);
 
   const Ica model = modelAt(w);
   const Arrangement arrangement =

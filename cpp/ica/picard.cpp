@@ -87,7 +87,7 @@ Vector flat(const Matrix& matrix) { return Eigen::Map<const Vector>(matrix.data(
 template <class Problem>
 class Descent {
  public:
-  Descent(const SolverRun& run, Matrix w) : run_(run), here_(evaluate(std::move(w), true)) {}
+  Descent(SolverRun run, Matrix w) : run_(std::move(run)), here_(evaluate(std::move(w), true)) {}
 
   Solution solve() {
     for (int iteration = 0;; ++iteration) {

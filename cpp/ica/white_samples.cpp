@@ -48,7 +48,7 @@ WhiteSamples<T>::WhiteSamples(const WhiteSamples<U>& all, Index stride)
 template <class T>
 Sweep WhiteSamples<T>::sweep(const Matrix& w, Contrast contrast, bool withCurvature) const {
   const Index k = w.rows();
-  const Rows<T> weights = w.cast<T>();
+  const View<T> weights = w.cast<T>();
   const auto addBlock = [&](Sweep& sums, Range range) {
     const Index padded = roundUp(range.count, kContrastPadding);
     Rows<T> y(k, padded);
@@ -74,6 +74,19 @@ Sweep WhiteSamples<T>::sweep(const Matrix& w, Contrast contrast, bool withCurvat
   const Sweep sums = sumOverBlocks(blocks(), zero, 2 * k * channels_, addBlock);
   const auto n = static_cast<double>(storage_.rows());
   return {sums.value / n, sums.slope / n, sums.fourth / n, sums.cross / n, sums.curvature / n};
+}
+
+template <class T>
+Vector WhiteSamples<T>::autocorrelation(const Matrix& w) const {
+  Vector steps = Vector::Zero(w.rows());
+  double count = 0;
+  for (Index i = 0; i < blocks().count(); i += blocks().count() / 32 + 1) {
+    const Rows<T> y = product<T>(w.cast<T>(), block(blocks()[i]));
+    for (Index k = 0; k < y.rows(); ++k)
+      steps[k] += (y.row(k).tail(y.cols() - 1) - y.row(k).head(y.cols() - 1)).squaredNorm();
+    count += static_cast<double>(y.cols() - 1);
+  }
+  return 1 - steps.array() / (2 * count);  // At unit variance, E[step²] = 2 (1 − r).
 }
 
 template class WhiteSamples<float>;

@@ -37,6 +37,9 @@ class WhiteSamples {
 
   [[nodiscard]] Sweep sweep(const Matrix& w, Contrast contrast, bool withCurvature) const;
 
+  /// Each output's correlation with its next sample, from some of the blocks.
+  [[nodiscard]] Vector autocorrelation(const Matrix& w) const;
+
   /// Valid while this object lives.
   [[nodiscard]] Sweeper sweeper() const {
     return {[this](const Matrix& w, Contrast contrast, bool withCurvature) {

@@ -11,7 +11,7 @@ namespace lf {
 namespace {
 
 /// Below this there is nothing to take out, even of a float picture.
-constexpr double kNegligibleSigma = 0.01;
+constexpr double kNegligibleSigma = 1e-4;
 
 /// More noise takes larger patches to see through.
 GroupShape groupShapeFor(double sigma) {

@@ -23,12 +23,12 @@ class Shrinker {
                             const std::vector<Corner>& group) {
     const Index n = std::ssize(group);
     const Index d = shape_.length();
-    const Row<float> mean = gatherCentred(patches_, noisy, group);
     if (&guide != &noisy) gatherCentred(centredGuide_, guide, group);
+    gatherCentred(patches_, noisy, group);
     const Rows<float>& x = &guide == &noisy ? patches_ : centredGuide_;
 
     result_.resize(n, d);
-    result_.rowwise() = mean;
+    result_.rowwise() = mean_;
     // The ridge must stand clear of float's rounding.
     const float energy = x.squaredNorm();
     const float ridge = std::max(kRidge * static_cast<float>(d) * variance_, 2e-5F * energy);
@@ -46,21 +46,23 @@ class Shrinker {
   }
 
  private:
-  Row<float> gatherCentred(Rows<float>& patches, const Plane& plane,
-                           const std::vector<Corner>& group) const {
-    patches.resize(std::ssize(group), shape_.length());
-    Row<float> mean = Row<float>::Zero(patches.cols());
+  /// Leaves the patches' mean in `mean_`.
+  void gatherCentred(Rows<float>& patches, const Plane& plane, const std::vector<Corner>& group) {
+    const Index d = shape_.length();
+    patches.resize(std::ssize(group), d);
+    mean_.setZero(d);
+    const float share = 1 / static_cast<float>(patches.rows());
     for (Index i = 0; i < patches.rows(); ++i) {
       shape_.copy(patches.row(i).data(), {&plane, 1}, group[i]);
-      mean += patches.row(i);
+      simd::addScaled(mean_.data(), share, patches.row(i).data(), d);
     }
-    mean /= static_cast<float>(patches.rows());
-    patches.rowwise() -= mean;
-    return mean;
+    for (Index i = 0; i < patches.rows(); ++i)
+      simd::addScaled(patches.row(i).data(), -1.0F, mean_.data(), d);
   }
 
   PatchShape shape_;
   float variance_;
+  Row<float> mean_;
   Rows<float> patches_;
   Rows<float> centredGuide_;
   Rows<float> weights_;

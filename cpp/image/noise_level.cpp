@@ -55,10 +55,13 @@ double estimateSigma(const Rows<float>& patches, Index size, bool clipped) {
   const Vector texture = textureOf(patches, size);
   const Vector levels = patches.rowwise().mean().cast<double>();
   const Index fewest = std::min(patches.rows(), 20 * patches.cols());
+  // A flat border or caption was added after the noise. A picture that is all but flat has none.
+  const bool skipsFlat = (texture.array() > 0).count() > fewest;
   double sigma = std::sqrt(noiseVariance(patches));
   for (int round = 0; round < 4 && sigma > 0; ++round) {
     // Above 1, a patch is too textured to be noise, or so near black or white that it is clipped.
     Vector doubt = texture / (2.2 * 2 * square(sigma));
+    if (skipsFlat) doubt = (texture.array() == 0).select(kInfinity, doubt);
     if (clipped) {
       const Vector headroom = levels.array().min(255 - levels.array()).max(1e-3);
       doubt = doubt.cwiseMax((std::min(1.5 * sigma, 90.0) / headroom.array()).square().matrix());
@@ -82,7 +85,8 @@ NoiseLevel measureNoise(const Picture& picture, Index planeCount, std::optional<
   constexpr Index kPatches = 48'000;
   // A small picture has too few patches for a large covariance.
   const Index area = picture.width * picture.height;
-  const Index size = area >= 60'000 ? 9 : area >= 10'000 ? 7 : area >= 1000 ? 4 : 3;
+  const Index affordable = area >= 60'000 ? 9 : area >= 10'000 ? 7 : area >= 1000 ? 4 : 3;
+  const Index size = std::min({affordable, picture.width, picture.height});
   Random random(kDefaultSeed);
   const Rows<float> sample =
       randomPatches(picture, {size, planeCount}, std::min(kPatches / planeCount, 2 * area), random);

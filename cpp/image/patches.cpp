@@ -12,7 +12,8 @@ Rows<float> allocatePatches(double count, PatchShape shape) {
                                   " values are past the limit"
                                   " of 1 GiB. Give a larger stride, or a count."));
   }
-  return Rows<float>(static_cast<Index>(count), shape.length());
+  Rows<float> patches(static_cast<Index>(count), shape.length());
+  return patches;
 }
 
 /// Pairs a patch's entries with their pixels, four at a time where both are consecutive.

@@ -3,20 +3,30 @@
 #include "image/atoms.h"
 
 namespace lf {
+namespace {
+
+double learningShareFor(const Picture& picture) {
+  constexpr double kAsLongAsLearning = 5e4;  // Pixels to refine.
+  return kAsLongAsLearning /
+         (kAsLongAsLearning + static_cast<double>(picture.width * picture.height));
+}
+
+}  // namespace
 
 RestorationRun::RestorationRun(const Picture& picture, const Observer<SparseModel>& observer)
     : observer_(observer),
       planeCount_(picture.planeCount()),
-      // Learning takes about as long as refining this many pixels.
-      learningShare_(5e4 / (5e4 + static_cast<double>(picture.width * picture.height))) {}
+      learningShare_(learningShareFor(picture)) {}
 
 const SparseModel& RestorationRun::learn(const Picture& picture, std::optional<double> lambda,
                                          Seed seed) {
   constexpr int kSteps = 80;
   const PatchShape shape{planeCount_ == 1 ? kRestorationPatchSize : 6, planeCount_};
   const Index positions = (picture.width - shape.size + 1) * (picture.height - shape.size + 1);
+  // With an atom for every few patches, a small picture's noise would be learnt too.
+  const Index atoms = std::clamp<Index>(positions / 100, 8, kDefaultAtoms);
   const LearningOptions options{
-      .nComponents = kDefaultAtoms, .lambda = lambda, .maxIterations = kSteps, .seed = seed};
+      .nComponents = atoms, .lambda = lambda, .maxIterations = kSteps, .seed = seed};
   patchCount_ = std::clamp<Index>(positions, 64, kSteps * options.batchSize);
   Random random(seed);
   Rows<float> patches = randomPatches(picture, shape, patchCount_, random);

@@ -31,7 +31,7 @@ bool jacobiSweep(Matrix& b, Matrix& v) {
   return rotated;
 }
 
-void removeSpan(Span<double> rows, const View<double>& basis) {
+void removeSpan(const Span<double>& rows, const View<double>& basis) {
   addProduct<double>(rows, -rowProducts<double>(rows, basis), basis);
 }
 

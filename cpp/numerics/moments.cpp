@@ -86,6 +86,16 @@ Moments accumulate(Index rows, const Vector& centre, double decay,
   return {sums.weight, centre + offset.transpose(), std::move(sums.second)};
 }
 
+/// Forgetting shrinks a column that has stopped moving for ever, so at some point it is constant.
+Moments withoutFadedColumns(Moments moments) {
+  for (Index j = 0; j < moments.mean.size(); ++j) {
+    if (!(moments.covariance(j, j) < 1e-120)) continue;
+    moments.covariance.row(j).setZero();
+    moments.covariance.col(j).setZero();
+  }
+  return moments;
+}
+
 /// Refuses spreads whose squares, or products of those with a count, leave double's range.
 template <class T>
 void requireUsableSpreads(const ColumnSummary& columns, const View<T>& x) {
@@ -123,7 +133,9 @@ Vector ColumnSummary::standardizer() const {
 }
 
 Vector ColumnSummary::roundingVariance() const {
-  return (precision * mean).array().square() / 2 + square(precision) * variance.array();
+  // Floats have usually been through arithmetic at a larger size, as when an offset was taken off.
+  const double share = precision > 1e-8 ? std::max(2e-8, square(precision)) : square(precision);
+  return (precision * mean).array().square() / 2 + share * variance.array();
 }
 
 Matrix Moments::correlation() const {
@@ -206,6 +218,9 @@ Moments momentsOf(const View<T>& x, double decay) {
     return centring.template of<T>(x.middleRows(range.first, range.count));
   });
   moments.precision = kEpsilon<T>;
+  if (decay < 1 && moments.covariance.allFinite() && moments.covariance.maxCoeff() <= 1e120) {
+    return withoutFadedColumns(std::move(moments));
+  }
   requireUsableSpreads<T>(moments.columns(), x);
   return moments;
 }
@@ -230,10 +245,10 @@ Moments merge(const Moments& a, const Moments& b) {
   const double share = b.count / (a.count + b.count);
   const Vector step = b.mean - a.mean;
   const Vector spread = std::sqrt(share * (1 - share)) * step;
-  return {
-      a.count + b.count, a.mean + share * step,
-      (1 - share) * a.covariance + share * b.covariance + spread.lazyProduct(spread.transpose()),
-      std::max(a.precision, b.precision)};
+  return withoutFadedColumns(
+      {a.count + b.count, a.mean + share * step,
+       (1 - share) * a.covariance + share * b.covariance + spread.lazyProduct(spread.transpose()),
+       std::max(a.precision, b.precision)});
 }
 
 void requireCovariance(const Moments& moments) {

@@ -16,6 +16,12 @@ struct Codes {
 
   [[nodiscard]] Index rows() const { return std::ssize(rowOffsets) - 1; }
 
+  void reserve(Index rows, Index nonzeros) {
+    values.reserve(nonzeros);
+    indices.reserve(nonzeros);
+    rowOffsets.reserve(rows + 1);
+  }
+
   /// Calls use(atom, value) for each nonzero of a row.
   template <class Use>
   void forEachInRow(Index row, const Use& use) const {

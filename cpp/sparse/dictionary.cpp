@@ -7,31 +7,35 @@
 #include "sparse/sparse_model.h"
 
 namespace lf {
-namespace {
-
-constexpr Index kManyRows = 1 << 20;
-
-}  // namespace
 
 template <class T>
 Dictionary<T>::Dictionary(Rows<T> atoms, const CodingRule& rule)
     : atoms_(std::move(atoms)),
       rule_(rule),
-      coder_(std::in_place, atoms_, rule, kManyRows),
       codeProducts_(Rows<T>::Zero(atoms_.rows(), atoms_.rows())),
       rowProducts_(Rows<T>::Zero(atoms_.rows(), atoms_.cols())),
-      uses_(Vector::Zero(atoms_.rows())) {}
+      uses_(Vector::Zero(atoms_.rows())) {
+  publish();
+}
 
 template <class T>
-CodedRows<T> Dictionary<T>::code(const Rows<T>& x) const {
+void Dictionary<T>::publish() {
+  published_ = std::make_shared<Published>(atoms_, Coder<T>(atoms_, rule_, atoms_.rows()));
+}
+
+template <class T>
+CodedRows<T> Dictionary<T>::code(const Rows<T>& x, const std::function<void()>& meanwhile) const {
+  const std::shared_ptr<const Published> current = published_;
   const Blocks blocks{x.rows(), 32};
   std::vector<Codes<T>> parts(blocks.count());
   CodedRows<T> coded{{}, Rows<T>(x.rows(), x.cols())};
-  parallelFor(blocks.count(), [&](Index i) {
-    const auto rows = x.middleRows(blocks[i].first, blocks[i].count);
-    parts[i] = coder_->encode(rows).codes;
-    coded.residuals.middleRows(blocks[i].first, rows.rows()) =
-        residualsOf<T>(rows, parts[i], atoms_);
+  parallelFor(blocks.count() + 1, [&](Index item) {
+    if (item == 0) return meanwhile ? meanwhile() : void();
+    const Range range = blocks[item - 1];
+    const auto rows = x.middleRows(range.first, range.count);
+    parts[item - 1] = current->coder.encode(rows).codes;
+    coded.residuals.middleRows(range.first, range.count) =
+        residualsOf<T>(rows, parts[item - 1], current->atoms);
   });
   for (const Codes<T>& part : parts) coded.codes.append(part);
   coded.objective = totalObjective(coded.residuals, coded.codes, rule_.lambda);
@@ -48,14 +52,14 @@ void Dictionary<T>::forget(T keep) {
 }
 
 template <class T>
-void Dictionary<T>::remember(const Rows<T>& x, const CodedRows<T>& coded) {
-  const Codes<T>& codes = coded.codes;
+void Dictionary<T>::remember(const Rows<T>& x, const Codes<T>& codes) {
   const bool gaps = !allFinite<T>(x);
   Row<T> filled;
   for (Index i = 0; i < x.rows(); ++i) {
     if (gaps) {
-      filled = coded.residuals.row(i);
+      filled.setZero(x.cols());
       codes.addDecoded(filled.data(), i, atoms_);
+      filled = x.row(i).array().isNaN().select(filled, x.row(i));
     }
     const T* row = gaps ? filled.data() : x.row(i).data();
     codes.forEachInRow(i, [&](Index atom, T value) {
@@ -81,7 +85,7 @@ void Dictionary<T>::update(int passes) {
       if (length > T(1e-4) * weight) atoms_.row(j) = negated * (-1 / length);
     }
   }
-  coder_.emplace(atoms_, rule_, kManyRows);
+  publish();
 }
 
 template <class T>
@@ -147,7 +151,7 @@ void Dictionary<T>::restart(const Indices& which, const Rows<T>& residuals) {
     rowProducts_.row(j).setZero();
     uses_[j] = usual / 2;  // Time to prove itself.
   }
-  coder_.emplace(atoms_, rule_, kManyRows);
+  publish();
 }
 
 template class Dictionary<float>;

@@ -1,7 +1,9 @@
 // The atoms being learnt, and their update for fixed codes (Mairal, Bach, Ponce and Sapiro 2010).
 #pragma once
 
-#include "numerics/random.h"
+#include <functional>
+#include <memory>
+
 #include "sparse/coder.h"
 
 namespace lf {
@@ -22,13 +24,16 @@ class Dictionary {
   Dictionary(Rows<T> atoms, const CodingRule& rule);
 
   [[nodiscard]] const Rows<T>& atoms() const { return atoms_; }
-  [[nodiscard]] CodedRows<T> code(const Rows<T>& x) const;
+
+  /// With the atoms as they are now. `meanwhile` may change them, and runs beside the coding.
+  [[nodiscard]] CodedRows<T> code(const Rows<T>& x,
+                                  const std::function<void()>& meanwhile = {}) const;
 
   /// Scales the weight of the rows seen so far.
   void forget(T keep);
 
   /// A gap counts as its reconstruction, which makes the update a majorization step.
-  void remember(const Rows<T>& x, const CodedRows<T>& coded);
+  void remember(const Rows<T>& x, const Codes<T>& codes);
 
   /// Block coordinate descent: each atom in turn becomes the best unit vector given the others.
   void update(int passes);
@@ -47,12 +52,19 @@ class Dictionary {
   void restart(const Indices& which, const Rows<T>& residuals);
 
  private:
+  struct Published {
+    Rows<T> atoms;
+    Coder<T> coder;
+  };
+
+  void publish();
+
   /// With a zero diagonal.
   [[nodiscard]] Rows<T> cosines() const;
 
   Rows<T> atoms_;
   CodingRule rule_;
-  std::optional<Coder<T>> coder_;
+  std::shared_ptr<const Published> published_;
   Rows<T> codeProducts_;  // A
   Rows<T> rowProducts_;   // B
   Vector uses_;

@@ -4,6 +4,7 @@
 #include "numerics/conventions.h"
 #include "numerics/finite.h"
 #include "numerics/moments.h"
+#include "numerics/random.h"
 #include "sparse/dictionary.h"
 
 namespace lf {
@@ -135,16 +136,25 @@ class Learner {
     const Index stepsPerCheck = std::clamp<Index>(6144 / options_.batchSize, 8, 400);
     double lastObjective = kInfinity;
     double fall = 1;
-    for (int step = 1; steps_ < stopping_.maxIterations; ++step) {
-      const Rows<T> batch = rows_.nextBatch(options_.batchSize);
-      const CodedRows<T> coded = dictionary_.code(batch);
+    // Each batch is coded while the one before updates the atoms, so that threads share both.
+    Rows<T> lastBatch;
+    CodedRows<T> coded;
+    const auto learnFromLast = [&] {
+      if (lastBatch.size() == 0) return;
       // Old codes came from worse atoms, so only about the last fifth of the run is remembered.
-      const double age = ++steps_ + (options_.initialLoadings ? 30 : 0);
+      const double age = steps_ + (options_.initialLoadings ? 30 : 0);
       dictionary_.forget(static_cast<T>(std::pow(1 - 1 / (age + 1), 4)));
-      dictionary_.remember(batch, coded);
+      dictionary_.remember(std::exchange(lastBatch, {}), coded.codes);
       dictionary_.update(1);
-      record(coded.objective / static_cast<double>(batch.rows()), fall);
-      if (step % stepsPerCheck != 0) continue;
+    };
+    for (int step = 1; steps_ < stopping_.maxIterations; ++step) {
+      Rows<T> batch = rows_.nextBatch(options_.batchSize);
+      coded = dictionary_.code(batch, learnFromLast);
+      lastBatch = std::move(batch);
+      const bool checks = step % stepsPerCheck == 0;
+      if (++steps_ == stopping_.maxIterations || checks) learnFromLast();
+      record(coded.objective / static_cast<double>(coded.codes.rows()), fall);
+      if (!checks) continue;
 
       const CodedRows<T> check = dictionary_.code(watched_);
       fall = (lastObjective - check.objective) / (check.objective + 1e-300);
@@ -168,7 +178,7 @@ class Learner {
       for (Index i = 0; i < blocks.count(); ++i) {
         const Rows<T> block = rows_.at(blocks[i]);
         CodedRows<T> coded = dictionary_.code(block);
-        dictionary_.remember(block, coded);
+        dictionary_.remember(block, coded.codes);
         objective += coded.objective / static_cast<double>(rows_.count());
         if (i == steps_ % blocks.count()) residuals = std::move(coded.residuals);
       }
@@ -201,11 +211,13 @@ class Learner {
     const CodedRows<T> coded = dictionary_.code(sample);
     Vector uses = Vector::Zero(model.loadings.cols());
     for (const Index atom : coded.codes.indices) uses[atom] += 1;
-    if (coded.codes.values.empty() && !coded.residuals.isZero(0)) {
-      report_.warn("all-zero-codes", text("With lambda ", lambda_,
-                                          " every code is zero, so nothing"
-                                          " was learnt. The rows' typical norm is ",
-                                          rows_.typicalNorm, "; try a tenth of that."));
+    const Index nonzeroRows = (coded.residuals.rowwise().squaredNorm().array() > 0).count();
+    if (50 * std::ssize(coded.codes.values) < nonzeroRows) {
+      report_.warn("all-zero-codes",
+                   text("With lambda ", lambda_,
+                        " nearly every code is zero, so little was learnt. Lower it, or look for a "
+                        "few huge values: the rows' root-mean-square norm is ",
+                        rows_.typicalNorm, "."));
     }
     // Samples get the data's mean square. A Laplace or exponential variable of scale b has 2 b².
     const auto observed = std::max(1.0, static_cast<double>((!sample.array().isNaN()).count()));

@@ -110,8 +110,7 @@ Codes<T> SparseModel::encode(const View<T>& x, const CodingRule& rule) const {
   std::size_t nonzeros = 0;
   for (const Codes<T>& part : parts) nonzeros += part.values.size();
   Codes<T> codes;
-  codes.values.reserve(nonzeros);
-  codes.indices.reserve(nonzeros);
+  codes.reserve(x.rows(), static_cast<Index>(nonzeros));
   for (const Codes<T>& part : parts) codes.append(part);
   requireNoOverflow(
       allFinite<T>(Eigen::Map<const Row<T>>(codes.values.data(), std::ssize(codes.values))));

@@ -47,8 +47,9 @@ TEST(UnrestrictedMoments, AreTheRegressionEstimateForMonotoneGaps) {
   x.col(1).tail(40).setConstant(NAN);
   const Moments complete = momentsOf<double>(x.topRows(60));
   const double slope = complete.covariance(0, 1) / complete.covariance(0, 0);
-  const Moments estimate =
-      unrestrictedMoments<double>(x, summarizeObserved<double>(x)).value_or(complete);
+  const Moments estimate = unrestrictedMoments<double>(x, summarizeObserved<double>(x))
+                               .value_or(EstimatedMoments{complete})
+                               .moments;
   EXPECT_NEAR(estimate.mean[1], complete.mean[1] + slope * (x.col(0).mean() - complete.mean[0]),
               1e-5);
   EXPECT_EQ(estimate.count, 100);

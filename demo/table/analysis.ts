@@ -1,5 +1,12 @@
 // code.ts writes these same steps out for the visitor to copy.
-import { FactorAnalysis, Matrix, PCA, PPCA, rotate, type RotationOptions } from "linear-factors";
+import {
+  FactorAnalysis,
+  Matrix,
+  PCA,
+  PPCA,
+  rotateAsync,
+  type RotationOptions,
+} from "linear-factors";
 import type { Job } from "../kit/status.ts";
 import type { Dataset } from "./dataset.ts";
 import type { Diagnosis } from "./diagnosis.ts";
@@ -57,9 +64,18 @@ function multiply(a: Matrix, b: Matrix): Matrix {
 }
 
 /** Loadings L become L T, so scores H become H T⁻ᵀ, which is H T Φ as Φ = (TᵀT)⁻¹. */
-function turn(unrotated: number[][], scores: Matrix, totalVariance: number, settings: Settings) {
+async function turn(
+  unrotated: number[][],
+  scores: Matrix,
+  totalVariance: number,
+  settings: Settings,
+  { signal }: Job,
+) {
   const { rotation, scale } = settings;
-  const { loadings, matrix, factorCorrelation } = rotate(unrotated, { rotation });
+  const { loadings, matrix, factorCorrelation } = await rotateAsync(unrotated, {
+    rotation,
+    signal,
+  });
   const structure = multiply(loadings, factorCorrelation);
   const explained = (k: number) =>
     sum(unrotated.map((_, j) => loadings.get(j, k) * structure.get(j, k)));
@@ -92,7 +108,11 @@ async function fitPca(dataset: Dataset, settings: Required<Settings>, job: Job):
     .map((row) => row.map((w, k) => w * Math.sqrt(explainedVariance[k])));
   const total = explainedVariance[0] / explainedVarianceRatio[0];
   const scores = await model.transformAsync(data, { signal: job.signal });
-  return { model, ...turn(unrotated, scores, total, settings), impute: async () => data };
+  return {
+    model,
+    ...(await turn(unrotated, scores, total, settings, job)),
+    impute: async () => data,
+  };
 }
 
 async function fitPpca(
@@ -106,7 +126,7 @@ async function fitPpca(
   const total = sumOfSquares(unrotated.flat()) + data.cols * model.noiseVariance;
   const scores = await model.transformAsync(data, { signal: job.signal });
   const impute = ({ signal }: Job) => model.imputeAsync(data, { signal });
-  return { model, ...turn(unrotated, scores, total, settings), impute };
+  return { model, ...(await turn(unrotated, scores, total, settings, job)), impute };
 }
 
 async function fitFactors({ data }: Dataset, settings: Settings, job: Job): Promise<Solution> {

@@ -1,18 +1,10 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { environment } from "./environments.js";
-import { findProgram, run, runTool } from "./shell.js";
+import { installWithApt } from "./system-packages.js";
+import { findProgram, runTool } from "./shell.js";
 
 const CHROMIUM_NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
-
-/** Installs Debian packages, where this process may. */
-export function installWithApt(...packages) {
-  if (process.getuid?.() !== 0 || !findProgram("apt-get")) return false;
-  const env = { ...process.env, DEBIAN_FRONTEND: "noninteractive" };
-  run("apt-get", ["update", "-qq"], { env });
-  run("apt-get", ["install", "-y", "-qq", "--no-install-recommends", ...packages], { env });
-  return true;
-}
 
 /** The path of Chromium: CHROMIUM_PATH, or one on PATH, or one installed now. */
 export async function chromiumPath() {

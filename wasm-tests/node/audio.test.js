@@ -74,6 +74,25 @@ describe("separate", () => {
     expect(gainOf(sources, mixture)).toBeGreaterThan(8);
   });
 
+  test("takes steady tones whose partials coincide for no room", () => {
+    const tones = [
+      (t) => Math.sin((2 * Math.PI * t) / 64),
+      (t) => ((t * 375) / sampleRate) % 1,
+    ].map((wave) => Float32Array.from({ length: 32_000 }, (_, t) => wave(t)));
+    expect(
+      separate(
+        mix(
+          [
+            [1, 0.6],
+            [0.5, 1],
+          ],
+          tones,
+        ),
+        { sampleRate },
+      ).mixing,
+    ).toBe("instantaneous");
+  });
+
   test("takes sensor noise for no room", () => {
     const { normal } = generator(1);
     const noisy = plain.channels.map((channel) => channel.map((sample) => sample + 0.1 * normal()));
@@ -191,7 +210,10 @@ describe("LiveSeparator", () => {
     const pause = mixture.channels.map(() =>
       Float32Array.from({ length: 15 * sampleRate }, () => hiss * normal()),
     );
-    const [first] = stream(join(mixture.channels, pause, mixture.channels), { mixing });
+    const [first] = stream(join(mixture.channels, pause, mixture.channels), {
+      mixing,
+      onWarning() {},
+    });
     const resumed = first.subarray(LENGTH + pause[0].length);
     const talkerIn = (signal, from, to) =>
       mixture.truths.map((truth) => siSdr(signal, truth, from, to) > 3);

@@ -181,6 +181,19 @@ describe("factor analysis", () => {
     la.expectClose(kmo(withGaps(rows, 0.1)).overall, kmo(rows).overall, 0.02);
   });
 
+  test("with gaps, has statistics that still follow their chi-square laws", () => {
+    const draws = Array.from({ length: 12 }, (_, seed) => {
+      const gappy = (rows) => withGaps(rows, 0.3, seed);
+      const model = FactorAnalysis.fit(gappy(planted({ n: 500, d: 10, k: 2, noise: 1, seed }).x), {
+        nComponents: 2,
+        ...quiet,
+      });
+      const sphericity = bartlettSphericity(gappy(matrix(500, 10, generator(seed + 50).normal)));
+      return [model.fitIndices, sphericity].map(({ chiSquare, dof }) => chiSquare / dof);
+    });
+    la.expectClose(la.transpose(draws).map(la.mean), [1, 1], 0.2);
+  });
+
   test("fits one factor to noise, with a warning", () => {
     const model = FactorAnalysis.fit(matrix(400, 8, generator(6).normal), quiet);
     expect(model.nComponents).toBe(1);

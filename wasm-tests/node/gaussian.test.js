@@ -2,7 +2,7 @@ import { FactorAnalysis, Matrix, PCA, PPCA } from "linear-factors";
 import { describe, expect, test } from "vitest";
 import * as la from "../support/algebra.js";
 import { expectError, fixture, wine } from "../support/calls.js";
-import { generator, planted, withGaps } from "../support/random.js";
+import { generator, mapEntries, planted, withGaps } from "../support/random.js";
 
 const worked = () =>
   FactorAnalysis.fromParameters({ loadings: [[2], [1], [-1]], noiseVariance: [0.5, 1, 0.25] });
@@ -125,9 +125,34 @@ describe("PPCA", () => {
     la.expectClose(em.report.trace.at(-1), closed.score(x), 1e-8);
   });
 
+  test.each([1e3, 1e6])(
+    "reaches it too when one column is %d times larger, with gaps or without",
+    (factor) => {
+      const lopsided = mapEntries(x, (value, i, j) => (j === 0 ? factor * value : value));
+      const closed = PPCA.fit(lopsided, { nComponents: 2 });
+      la.expectClose(
+        PPCA.fit(lopsided, { nComponents: 2, method: "em" }).score(lopsided),
+        closed.score(lopsided),
+        1e-3,
+      );
+      const gappy = withGaps(lopsided, 0.05);
+      expect(PPCA.fit(gappy, { nComponents: 2 }).score(gappy)).toBeGreaterThan(
+        closed.score(gappy) - 1e-3,
+      );
+    },
+  );
+
   test("stays in the data's units when it scales", () => {
     const model = PPCA.fit(wine(), { nComponents: 12, scale: true });
     la.expectRelative(model.covariance(), la.covarianceOf(wine()), 1e-7);
+  });
+
+  test.each([
+    [150, 25, 0.3],
+    [300, 20, 0.5],
+    [50, 200, 0.2],
+  ])("finds the rank of %i × %i with a share of %d missing", (n, d, share) => {
+    expect(PPCA.fit(withGaps(planted({ n, d, k: 3, noise: 1 }).x, share)).nComponents).toBe(3);
   });
 
   test("recovers planted noise, rank and entries with 30% missing", () => {

@@ -163,6 +163,14 @@ describe.each(MODES)("$mode:", ({ call }) => {
     );
   });
 
+  test("float channels that were average-referenced with their offsets still in lose a rank", async () => {
+    const raw = asFloats(mapEntries(sources, (value) => value + 1000)).toArray();
+    const referenced = raw.map((row) =>
+      Float32Array.from(row, (value) => value - Math.fround(la.mean(row) + 1e-5)),
+    );
+    expect((await fit(ICA, referenced, quiet)).nComponents).toBe(3);
+  });
+
   test("scaled PCA leaves a constant column at zero", async () => {
     const model = await fit(
       PCA,

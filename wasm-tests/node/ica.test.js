@@ -2,7 +2,7 @@ import { amariDistance, HighPass, ICA, Matrix } from "linear-factors";
 import { describe, expect, test } from "vitest";
 import * as la from "../support/algebra.js";
 import { expectError, fixture, quiet, warningCodes } from "../support/calls.js";
-import { asFloats, planted } from "../support/random.js";
+import { asFloats, generator, planted, table } from "../support/random.js";
 
 const peers = fixture("peers/python");
 const mixed = planted({
@@ -121,6 +121,25 @@ describe("ICA", () => {
       });
       expect(warningCodes(ICA.fit(x, quiet))).toContain("gaussian-sources");
     }
+  });
+
+  test("warns of smooth Gaussian sources, and not of slow waves", () => {
+    const { normal } = generator(1);
+    const state = [0, 0, 0];
+    expect(
+      warningCodes(
+        ICA.fit(
+          table(5000, 3, (t, j) => (state[j] = 0.99 * state[j] + normal())),
+          quiet,
+        ),
+      ),
+    ).toContain("gaussian-sources");
+    const waves = table(
+      2000,
+      2,
+      (t, j) => Math.sin(t / 125) + (j ? 2 : -1) * Math.asin(Math.sin(t / 41)),
+    );
+    expect(warningCodes(ICA.fit(waves))).toEqual([]);
   });
 
   test("separates one Gaussian source without a warning", () => {

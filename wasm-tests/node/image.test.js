@@ -163,6 +163,20 @@ describe("denoise", () => {
     expect(psnr(denoise(withNoise(clean, 50), { sigma: 50 }).image, clean)).toBeGreaterThan(24);
   });
 
+  test("is not misled by a flat border, or by a long thin strip", () => {
+    const noisy = withNoise(grey, 20);
+    noisy.data.fill(16, 0, 70 * grey.width);
+    for (const image of [
+      noisy,
+      withNoise(
+        drawn(7500, 8, 1, () => 100),
+        20,
+      ),
+    ]) {
+      la.expectRelative(denoise(image, { quality: "fast" }).sigma, 20, 0.1);
+    }
+  });
+
   test("puts no colour fringe on a grey edge", () => {
     const { image } = denoise(
       withNoise(

@@ -51,6 +51,18 @@ describe("Moments", () => {
     expectError(() => whole.merge(new Moments()), "option", /halfLife/);
   });
 
+  test("comes to see a sensor that was switched off as constant", () => {
+    const signal = Array.from({ length: 12_000 }, (_, i) => [
+      ...rows[i % 300].slice(0, 2),
+      i < 100 ? i : 0,
+    ]);
+    const batched = new Moments({ halfLife: 10 });
+    for (let i = 0; i < 10_400; i += 100) batched.add(signal.slice(i, i + 100));
+    for (const moments of [batched, new Moments({ halfLife: 10 }).add(signal.slice(0, 5000))]) {
+      expect(PCA.fit(moments, { scale: true }).nComponents).toBe(2);
+    }
+  });
+
   test("survives JSON with no bit lost, names included", () => {
     const moments = new Moments({ halfLife: 80 }).add(wine());
     const copy = Moments.fromJSON(JSON.stringify(moments));

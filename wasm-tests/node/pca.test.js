@@ -56,6 +56,18 @@ describe("PCA", () => {
     expect(PCA.fit(digits()).nComponents).toBe(61);
   });
 
+  test("makes Minka's choice despite a repeated row or column", () => {
+    const wide = planted({ n: 50, d: 200, k: 3, noise: 1 }).x.toArray();
+    const tall = planted({ n: 500, d: 20, k: 3, noise: 1 }).x.toArray();
+    expect(PCA.fit([...wide, wide[0]], { nComponents: "mle" }).nComponents).toBeLessThanOrEqual(4);
+    expect(
+      PCA.fit(
+        tall.map((row) => [...row, row[0]]),
+        { nComponents: "mle" },
+      ).nComponents,
+    ).toBeLessThanOrEqual(4);
+  });
+
   test("keeps the fewest components that reach a share of the variance", () => {
     const counts = [0.9, 0.95, 0.99, 1].map(
       (share) => PCA.fit(iris(), { varianceToKeep: share }).nComponents,

@@ -33,7 +33,8 @@ export class Matrix {
   declare readonly featureNames?: readonly string[];
 
   /** Wraps a Float32Array or a Float64Array without copying it. `Matrix.from` takes any form. */
-  constructor({ data, rows, cols, featureNames }: FlatMatrix & { data: FloatArray }) {
+  constructor(parts: FlatMatrix & { data: FloatArray }) {
+    const { data, rows, cols, featureNames } = parts ?? {};
     const isFloats = /^Float(32|64)/.test(typedArrayName(data) ?? "");
     if (!isFloats || !isCount(rows) || !isCount(cols) || data.length !== rows * cols) {
       throw shapeError(

@@ -55,7 +55,9 @@ export class SparseMatrix implements CompressedRows {
   readonly rowOffsets: Int32Array;
 
   /** Wraps typed arrays without copying them. */
-  constructor({ rows, cols, values, indices, rowOffsets }: CompressedRows) {
+  constructor(parts: CompressedRows) {
+    const { rows, cols, values, indices, rowOffsets } = parts ?? {};
+    if (![values, indices, rowOffsets].every(isVector)) requireCompressedRows({ ...parts });
     this.rows = rows;
     this.cols = cols;
     this.values = /^Float(32|64)/.test(typedArrayName(values) ?? "")

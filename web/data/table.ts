@@ -62,7 +62,7 @@ export class Table {
   static of(like: unknown): Table {
     if (isVector(like)) return Table.#ofArray(like);
     if (isObject(like) && typeof like.to2DArray === "function") {
-      return Table.#ofArray(like.to2DArray());
+      return Table.of(like.to2DArray());
     }
     if (!isObject(like) || !isVector(like.data)) {
       throw shapeError(

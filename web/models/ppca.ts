@@ -11,7 +11,7 @@ import type { ModelParameters } from "./model.js";
 
 /** Options of {@link PPCA.fit}. */
 export interface PPCAOptions extends IterativeOptions<PPCA> {
-  /** A count below the number of columns, or `"mle"`, the default, for Minka's choice. */
+  /** A count below the number of columns, or `"mle"`, the default, for Minka's choice (with gaps, the BIC's). */
   nComponents?: number | "mle" | undefined;
   /** `"auto"`, the default, uses the closed form unless entries are missing. `"em"` starts at random. */
   method?: "auto" | "em" | undefined;
