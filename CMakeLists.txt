@@ -38,6 +38,8 @@ if(EMSCRIPTEN)
   if(LF_THREADS)
     list(APPEND target_flags -sSHARED_MEMORY -sWASM_WORKERS)
   endif()
+  # The type names of every std::function would be a tenth of the binary.
+  list(APPEND target_flags -fno-rtti -DEMSCRIPTEN_HAS_UNBOUND_TYPE_NAMES=0)
   add_compile_options(${target_flags})
   add_link_options(${target_flags})
 elseif(LF_SANITIZE)

@@ -32,10 +32,12 @@ RoomModel::RoomModel(Index channels, Index bins, Index frames, double binWidth)
 void RoomModel::setFrame(Index frame, const Spectra& spectra) {
   framesSeen_ = std::min(framesSeen_ + 1, static_cast<double>(overall_.cols()));
   const double share = 1 / framesSeen_;
-  for (Index f = 0; f < spectra.cols(); ++f) {
-    bins_[f].setFrame(frame, &spectra(0, f), spectra.cols());
-    power_[f] += share * (spectra.col(f).squaredNorm() - power_[f]);
-  }
+  forEachBlock({spectra.cols(), 1024}, [&](Range band) {
+    for (Index f = band.first; f < band.end(); ++f) {
+      bins_[f].setFrame(frame, &spectra(0, f), spectra.cols());
+      power_[f] += share * (spectra.col(f).squaredNorm() - power_[f]);
+    }
+  });
   meanPower_ = power_.mean();
 }
 
