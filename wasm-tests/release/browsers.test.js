@@ -103,14 +103,7 @@ describe("with no configuration", () => {
       packages: ["webpack@5", "webpack-cli@6"],
       files: { "dist/index.html": page("./main.js"), "main.js": MAIN },
     });
-    const printed = site.tool(
-      "webpack",
-      "./main.js",
-      "--mode",
-      "production",
-      "--no-performance",
-      "--experiments-output-module",
-    );
+    const printed = site.tool("webpack", "./main.js", "--mode", "production", "--no-performance");
     expect(printed).not.toMatch(/warning/i);
     expect(await outcomeAt((await served(join(site.folder, "dist"))).url)).toEqual(WORKS);
   });

@@ -33,9 +33,9 @@ test("builds itself when installed from the repository", () => {
 test("is clean by publint and are-the-types-wrong", () => {
   const { tool } = consumer({ packages: ["publint@0.3", "@arethetypeswrong/cli@0.18"] });
   expect(tool("publint", "run", inject("tarball"), "--strict")).toContain("All good");
-  expect(tool("attw", inject("tarball"), "--profile", "esm-only", "--format", "ascii")).toMatch(
-    /node16 \(from ESM\): OK/,
-  );
+  // The package is ES modules only, so `require` is no use case.
+  const report = tool("attw", inject("tarball"), "--ignore-rules", "cjs-resolves-to-esm");
+  expect(report).toContain("No problems found");
 });
 
 test.each(["nodenext", "preserve"])(

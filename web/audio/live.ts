@@ -1,3 +1,4 @@
+/// <reference lib="esnext.disposable" preserve="true" />
 import { isSingle, isVector } from "../data/arrays.js";
 import { shapeError } from "../data/table.js";
 import { currentEngine } from "../engine/init.js";

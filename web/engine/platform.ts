@@ -58,9 +58,11 @@ function startNodeThread<Sent, Received>(
 }
 
 function startBrowserThread<Sent, Received>(
-  url: URL,
+  given: URL,
   onDeath: (cause: unknown) => void,
 ): Thread<Sent, Received> {
+  // Next.js hands over a URL that holds only a path. A blob: location is no base for one.
+  const url = new URL(given.href, given.href.startsWith("/") ? globalThis.origin : undefined);
   // A worker's script must be of the page's origin, though what it imports need not be.
   const isForeign = url.origin !== globalThis.origin;
   const importer = (): Blob =>
