@@ -51,16 +51,22 @@ Vector textureOf(const Rows<float>& patches, Index size) {
   return texture;
 }
 
-double estimateSigma(const Rows<float>& patches, Index size, bool clipped) {
+double estimateSigma(const Rows<float>& patches, Index size, Index area, bool clipped) {
   const Vector texture = textureOf(patches, size);
   const Vector levels = patches.rowwise().mean().cast<double>();
-  const Index fewest = std::min(patches.rows(), 20 * patches.cols());
   // A flat border or caption was added after the noise. A picture that is all but flat has none.
-  const bool skipsFlat = (texture.array() > 0).count() > fewest;
+  const Index textured = (texture.array() > 0).count();
+  const bool skipsFlat = textured > 40 * patches.cols();
+  // Patches overlap, so the quietest few would only be the lulls in the noise.
+  const Index candidates = skipsFlat ? textured : patches.rows();
+  const double share = std::min(0.8, 10'000 / static_cast<double>(area));
+  const Index fewest =
+      std::min(candidates,
+               std::max(40 * patches.cols(), std::lround(share * static_cast<double>(candidates))));
   double sigma = std::sqrt(noiseVariance(patches));
   for (int round = 0; round < 4 && sigma > 0; ++round) {
     // Above 1, a patch is too textured to be noise, or so near black or white that it is clipped.
-    Vector doubt = texture / (2.2 * 2 * square(sigma));
+    Vector doubt = texture / (1.45 * 2 * square(sigma));
     if (skipsFlat) doubt = (texture.array() == 0).select(kInfinity, doubt);
     if (clipped) {
       const Vector headroom = levels.array().min(255 - levels.array()).max(1e-3);
@@ -98,7 +104,7 @@ NoiseLevel measureNoise(const Picture& picture, Index planeCount, std::optional<
   const Index atBounds = (patches.array() == 0 || patches.array() == 255).count();
   const bool clipped =
       patches.minCoeff() >= 0 && patches.maxCoeff() <= 255 && atBounds > patches.size() / 1000;
-  return {sigma ? *sigma : estimateSigma(patches, size, clipped), clipped};
+  return {sigma ? *sigma : estimateSigma(patches, size, area, clipped), clipped};
 }
 
 void undoClipping(Planes& denoised, double sigma) {

@@ -19,8 +19,17 @@ test.each(["astronaut", "barbara512", "camera", "chelsea", "coffee", "grass", "h
   "the noise in %s is estimated, clipped or not",
   (name) => {
     const clean = read(name, { grey: true });
-    for (const [sigma, Storage] of [[15, Float32Array], [20, Uint8ClampedArray], [50, Float32Array], [50, Uint8ClampedArray]]) {
-      la.expectRelative(denoise(withNoise(clean, sigma, { Storage }), { quality: "fast" }).sigma, sigma, sigma < 20 ? 0.15 : 0.1);
+    for (const [sigma, Storage] of [
+      [15, Float32Array],
+      [20, Uint8ClampedArray],
+      [50, Float32Array],
+      [50, Uint8ClampedArray],
+    ]) {
+      la.expectRelative(
+        denoise(withNoise(clean, sigma, { Storage }), { quality: "fast" }).sigma,
+        sigma,
+        sigma < 20 ? 0.15 : 0.1,
+      );
     }
   },
 );
@@ -41,8 +50,12 @@ test("a 24-megapixel photograph is worked on in bounded memory", () => {
   }
   const image = { data, width, height };
   const mask = new Uint8Array(width * height).fill(1, 2000 * width + 100, 2000 * width + 5000);
-  expect(psnr(inpaint(erased({ ...image, channels: 4 }, mask), mask, { quality: "fast" }).image, image)).toBeGreaterThan(60);
-  expect(approximate(image, learnAtoms(tile, { color: false }), { maxNonzeros: 4 }).psnr).toBeGreaterThan(28);
+  expect(
+    psnr(inpaint(erased({ ...image, channels: 4 }, mask), mask, { quality: "fast" }).image, image),
+  ).toBeGreaterThan(60);
+  expect(
+    approximate(image, learnAtoms(tile, { color: false }), { maxNonzeros: 4 }).psnr,
+  ).toBeGreaterThan(28);
   // Each band of tiles takes the same memory, so the first two show the peak.
   const stop = new Error("far enough");
   const onProgress = ({ fraction }) => {

@@ -18,15 +18,23 @@ test.each([2, 4, 8])("%i randomly mixed voices come back at 35 dB or more", (cou
 });
 
 describe("the EEG, high-passed at 1 Hz", () => {
-  const eeg = new HighPass({ channels: 64, sampleRate: 160, cutoff: 1 }).process(readCsv(dataPath("eeg", "S001R03.csv")));
+  const eeg = new HighPass({ channels: 64, sampleRate: 160, cutoff: 1 }).process(
+    readCsv(dataPath("eeg", "S001R03.csv")),
+  );
   const channel = (data, name) => data.column(eeg.featureNames.indexOf(name));
 
-  test.each([["doubles", eeg], ["floats", asFloats(eeg)]])("converges as %s, and loses its blinks with one component", (_, data) => {
+  test.each([
+    ["doubles", eeg],
+    ["floats", asFloats(eeg)],
+  ])("converges as %s, and loses its blinks with one component", (_, data) => {
     const model = ICA.fit(data, quiet);
     expect(model.report.converged).toBe(true);
     const strengths = model.correlate(data, channel(data, "Fp1")).map(Math.abs);
     const cleaned = model.remove(data, [strengths.indexOf(Math.max(...strengths))]);
-    const lost = (name) => 1 - la.dot(channel(cleaned, name), channel(cleaned, name)) / la.dot(channel(data, name), channel(data, name));
+    const lost = (name) =>
+      1 -
+      la.dot(channel(cleaned, name), channel(cleaned, name)) /
+        la.dot(channel(data, name), channel(data, name));
     expect(lost("Fp1")).toBeGreaterThanOrEqual(0.7);
     expect(lost("Oz")).toBeLessThan(0.02);
   });
@@ -36,7 +44,9 @@ describe("two voices in the measured office", () => {
   const scenes = [...officeScenes(60)];
 
   test("all gain 6 dB, and on average 2.5 dB more than ILRMA's 9.7", () => {
-    const gains = scenes.map(({ channels, truths }) => meanGain(separate(channels, { sampleRate: 16_000 }).sources, truths, channels[0]));
+    const gains = scenes.map(({ channels, truths }) =>
+      meanGain(separate(channels, { sampleRate: 16_000 }).sources, truths, channels[0]),
+    );
     expect(Math.min(...gains)).toBeGreaterThanOrEqual(6);
     expect(la.mean(gains)).toBeGreaterThanOrEqual(12.2);
   });
@@ -44,7 +54,9 @@ describe("two voices in the measured office", () => {
   test("gain 5 dB on average when live, after 5 s", () => {
     const gains = scenes.map(({ channels, truths }) => {
       const separator = new LiveSeparator({ channels: 2, sampleRate: 16_000, mixing: "room" });
-      const sources = separator.process(channels).map((source) => source.subarray(separator.latency));
+      const sources = separator
+        .process(channels)
+        .map((source) => source.subarray(separator.latency));
       separator.close();
       return meanGain(sources, truths, channels[0], 80_000, sources[0].length);
     });

@@ -22,9 +22,16 @@ test("bfi has psych's KMO and number of factors", () => {
 });
 
 test("bfi fits with its missing cells left in, better than its complete rows' model does", () => {
-  const [full, listwise] = [bfi, complete].map((data) => FactorAnalysis.fit(data, { nComponents: 5, rotation: "oblimin" }));
+  const [full, listwise] = [bfi, complete].map((data) =>
+    FactorAnalysis.fit(data, { nComponents: 5, rotation: "oblimin" }),
+  );
   expect(full.score(bfi)).toBeGreaterThan(listwise.score(bfi));
   la.expectClose(full.uniquenesses, listwise.uniquenesses, 0.03);
-  const strongest = full.standardizedLoadings.toArray().map((row) => row.map(Math.abs)).map((row) => row.indexOf(Math.max(...row)));
-  expect(new Set(bfi.featureNames.map((name, j) => `${name[0]}${strongest[j]}`)).size).toBe(5);
+  // Each scale's five items, together, load most on a factor of their own.
+  const factorOf = (scale) => {
+    const items = full.standardizedLoadings.toArray().slice(5 * scale, 5 * scale + 5);
+    const strengths = la.transpose(items).map((column) => la.dot(column, column));
+    return strengths.indexOf(Math.max(...strengths));
+  };
+  expect([0, 1, 2, 3, 4].map(factorOf).sort()).toEqual([0, 1, 2, 3, 4]);
 });

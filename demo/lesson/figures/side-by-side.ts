@@ -23,6 +23,8 @@ const LOADINGS = [15, 60, 30, 115, 145, 50, 130, 35].map((angle) => direction(an
 const QUIET = list(LOADINGS.length, () => 0.15);
 
 const options = { nComponents: 2, ...EXPECT_WARNINGS };
+/** With uniform sources the objective is nearly flat, and the default would stop on the way. */
+const TO_THE_OPTIMUM = { lambda: 0.4, method: "batch", tolerance: 1e-6 } as const;
 const MODELS: Record<string, (x: Matrix) => Promise<Matrix>> = {
   PCA: async (x) => (await PCA.fitAsync(x, options)).transform(x),
   PPCA: async (x) => (await PPCA.fitAsync(x, options)).transform(x),
@@ -30,7 +32,7 @@ const MODELS: Record<string, (x: Matrix) => Promise<Matrix>> = {
   ICA: async (x) => (await ICA.fitAsync(x, options)).transform(x),
   SFA: async (x) => (await SFA.fitAsync(x, options)).transform(x),
   "Sparse coding": async (x) =>
-    (await SparseCoding.fitAsync(x, { ...options, lambda: 0.4 })).transform(x).toDense(),
+    (await SparseCoding.fitAsync(x, { ...options, ...TO_THE_OPTIMUM })).transform(x).toDense(),
 };
 
 /** Gaussian at every moment, and keeping `memory` of its last value. */
