@@ -23,6 +23,7 @@ GroupShape groupShapeFor(double sigma) {
 Planes denoiseTile(const Tile& tile, const PatchCoder& coder, double sigma, Quality quality,
                    RestorationRun& run) {
   const int rounds = quality == Quality::kBest ? 5 : 1;
+  const double strength = rounds > 1 ? 0.9 : 1;  // Several rounds would wear fine texture away.
   Planes noisy = toOpponent(tile.planes);
   Planes guide = toOpponent(coder.rebuild(tile.planes, 2).planes);
   Groups groups;
@@ -31,7 +32,7 @@ Planes denoiseTile(const Tile& tile, const PatchCoder& coder, double sigma, Qual
     const double done = (round + 1.0) / rounds;
     if (round % 2 == 0) groups = matchPatches(guide[0], groupShapeFor(sigma));
     // The guide's own errors count as noise too, so the level falls more slowly than `left`.
-    Planes estimate = shrinkGroups(noisy, guide, groups, std::pow(left, 0.4) * sigma);
+    Planes estimate = shrinkGroups(noisy, guide, groups, strength * std::pow(left, 0.4) * sigma);
     run.reportRound(tile, done, guide, estimate);
     guide = std::move(estimate);
     const double next = 0.6 * (1 - done);

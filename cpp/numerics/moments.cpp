@@ -236,8 +236,11 @@ Moments momentsOfMadeRows(Index rows, Index cols, const std::function<Matrix(Ran
 }
 
 Matrix secondMomentOfMadeRows(Index rows, Index cols, const std::function<Matrix(Range)>& make) {
-  const Moments moments = accumulate<double>(rows, Vector::Zero(cols), 1, make);
-  return moments.covariance + moments.mean.lazyProduct(moments.mean.transpose());
+  const auto addBlock = [&](Matrix& sum, Range range) { addGram<double>(sum, make(range)); };
+  auto sum = sumOverBlocks<Matrix>({rows, cols < 16 ? 512 : 256}, Matrix::Zero(cols, cols),
+                                   cols * cols, addBlock);
+  mirrorLower(sum);
+  return sum / static_cast<double>(rows);
 }
 
 Moments merge(const Moments& a, const Moments& b) {

@@ -278,6 +278,24 @@ void addCombination(T* y, const T* a, const View<T>& b) {
   }
 }
 
+// A vector's width of rows at a time, so that each cache line of a column is used more than once.
+template <class T>
+void mirrorLower(Rows<T>& symmetric) {
+  const Index size = symmetric.rows();
+  T* entries = symmetric.data();
+  for (Index first = 0; first < size; first += kLanes<T>) {
+    const T* rows = entries + first * size;
+    const bool whole = first + kLanes<T> <= size;
+    for (Index j = 0; whole && j < first; ++j)
+      simd::store(entries + j * size + first, simd::gather<T>(rows + j, size));
+    for (Index i = first; i < std::min(first + kLanes<T>, size); ++i) {
+      for (Index j = whole ? first : 0; j < i; ++j) entries[j * size + i] = entries[i * size + j];
+    }
+  }
+}
+
+template void mirrorLower(Rows<float>&);
+template void mirrorLower(Rows<double>&);
 template void addCombination(float*, const float*, const View<float>&);
 template void addCombination(double*, const double*, const View<double>&);
 template void multiply(Span<float>, const View<float>&, const View<float>&);

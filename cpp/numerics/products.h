@@ -49,8 +49,6 @@ Rows<T> rowProducts(const View<T>& a, const View<T>& b) {
 
 /// Copies the lower triangle onto the upper.
 template <class T>
-void mirrorLower(Rows<T>& symmetric) {
-  symmetric.template triangularView<Eigen::StrictlyUpper>() = symmetric.transpose();
-}
+void mirrorLower(Rows<T>& symmetric);
 
 }  // namespace lf

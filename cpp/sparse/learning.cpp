@@ -207,7 +207,7 @@ class Learner {
   /// Orders the atoms by use, and measures the spread of the codes and of the residuals.
   SparseModel describe() {
     SparseModel model = snapshot();
-    const Rows<T> sample = rows_.tail(rows_.count() <= 8192 ? 8192 : 3072);
+    const Rows<T> sample = rows_.tail(rows_.count() <= 8192 ? 8192 : 2048);
     const CodedRows<T> coded = dictionary_.code(sample);
     Vector uses = Vector::Zero(model.loadings.cols());
     for (const Index atom : coded.codes.indices) uses[atom] += 1;

@@ -71,12 +71,13 @@ TEST(LiveSeparator, SeparatesWithoutAllocating) {
       [](const volatile void*, std::size_t) { ++allocations; }, [](const volatile void*) {});
 #endif
   for (const Mixing mixing : {Mixing::kInstantaneous, Mixing::kRoom, Mixing::kAuto}) {
-    Scene scene = twoTalkers(32'000, mixing == Mixing::kInstantaneous ? 0 : 3);
+    Scene scene = twoTalkers(56'000, mixing == Mixing::kInstantaneous ? 0 : 3);
     LiveSeparator separator({.sampleRate = kSampleRate, .mixing = mixing});
+    SCOPED_TRACE(static_cast<int>(mixing));
     const std::size_t before = allocations;
     separator.process(scene.channels, scene.channels.cols());
     EXPECT_EQ(allocations, before);
-    const Index start = 24'000 - separator.latency();
+    const Index start = 48'000 - separator.latency();
     EXPECT_LT(errorShare(scene.channels.rightCols(8000), scene.truths.middleCols(start, 8000)),
               0.05);
   }

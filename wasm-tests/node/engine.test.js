@@ -1,6 +1,7 @@
 // Loading, limits and long runs.
 import * as library from "linear-factors";
 import { execFileSync } from "node:child_process";
+import { stripVTControlCharacters } from "node:util";
 import { describe, expect, test } from "vitest";
 import { expectError, expectRejection, MODELS, quiet } from "../support/calls.js";
 import { generator, matrix, planted } from "../support/random.js";
@@ -16,10 +17,7 @@ function inNewProcess(script) {
     encoding: "utf8",
     timeout: 50_000,
   });
-  return output
-    .replace(/\x1b\[\d+m/g, "")
-    .trim()
-    .split("\n"); // eslint-disable-line no-control-regex
+  return stripVTControlCharacters(output).trim().split("\n");
 }
 
 test("Eigen is vectorized in the build that ships", () => {
