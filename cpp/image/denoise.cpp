@@ -32,7 +32,8 @@ Planes denoiseTile(const Tile& tile, const PatchCoder& coder, double sigma, Qual
     const double done = (round + 1.0) / rounds;
     if (round % 2 == 0) groups = matchPatches(guide[0], groupShapeFor(sigma));
     // The guide's own errors count as noise too, so the level falls more slowly than `left`.
-    Planes estimate = shrinkGroups(noisy, guide, groups, strength * std::pow(left, 0.4) * sigma);
+    const double level = std::pow(left, 0.4) * sigma;
+    Planes estimate = shrinkGroups(noisy, guide, groups, {strength * level, level});
     run.reportRound(tile, done, guide, estimate);
     guide = std::move(estimate);
     const double next = 0.6 * (1 - done);

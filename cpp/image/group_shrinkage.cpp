@@ -71,12 +71,15 @@ class Shrinker {
 
 }  // namespace
 
-Planes shrinkGroups(const Planes& noisy, const Planes& guide, const Groups& groups, double sigma) {
+Planes shrinkGroups(const Planes& noisy, const Planes& guide, const Groups& groups,
+                    NoiseByPlane sigma) {
   const PatchShape shape{groups.patchSize, 1};
   return averagePatches(guide, groups.ys, Groups::kReach, [&](PatchSums& sums, Index i) {
-    Shrinker shrinker(shape, sigma);
+    Shrinker brightness(shape, sigma.brightness);
+    Shrinker colour(shape, sigma.colour);
     for (const std::vector<Corner>& group : groups.byRow[i]) {
       for (Index c = 0; c < std::ssize(noisy); ++c) {
+        Shrinker& shrinker = c == 0 ? brightness : colour;
         sums.add(shrinker.shrink(noisy[c], guide[c], group), group, shape, c);
       }
     }

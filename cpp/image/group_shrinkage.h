@@ -7,7 +7,13 @@
 
 namespace lf {
 
+struct NoiseByPlane {
+  double brightness;  ///< The first plane's.
+  double colour;
+};
+
 /// The variances are measured on `guide`, an earlier estimate of the clean planes.
-Planes shrinkGroups(const Planes& noisy, const Planes& guide, const Groups& groups, double sigma);
+Planes shrinkGroups(const Planes& noisy, const Planes& guide, const Groups& groups,
+                    NoiseByPlane sigma);
 
 }  // namespace lf

@@ -54,7 +54,7 @@ Planes inpaintTile(const Tile& tile, const Plane& missing, const PatchCoder& cod
   for (int round = 0; round < rounds; ++round) {
     if (round % 2 == 0) groups = matchPatches(current[0], kShape, &missing);
     const double sigma = kFirstSigma * std::pow(kLastSigma / kFirstSigma, round / (rounds - 1.0));
-    const Planes estimate = shrinkGroups(current, current, groups, sigma);
+    const Planes estimate = shrinkGroups(current, current, groups, {sigma, sigma});
     run.reportRound(tile, (round + 1.0) / rounds, current, estimate);
     for (std::size_t c = 0; c < current.size(); ++c) {
       steps[c] = kStretch * (estimate[c] - current[c]).cwiseProduct(missing) + kMomentum * steps[c];
