@@ -1,11 +1,11 @@
 // How well rooms are separated and photographs denoised, over many cases.
-import { LiveSeparator, separate } from "linear-factors/audio";
+import { separate } from "linear-factors/audio";
 import { denoise } from "linear-factors/image";
 import { basename } from "node:path";
 import { mean } from "../wasm-tests/support/algebra.js";
 import { readPng } from "../wasm-tests/support/files.js";
 import { psnr, withNoise } from "../wasm-tests/support/images.js";
-import { meanGain } from "../wasm-tests/support/signals.js";
+import { liveGain } from "../wasm-tests/support/live.js";
 import { photographPaths, roomScenes, simulatedScenes } from "./inputs.js";
 import { gainIn, roomPeer } from "./jobs/sources.js";
 import { markdownTable } from "./timing.js";
@@ -13,13 +13,6 @@ import { markdownTable } from "./timing.js";
 const sampleRate = 16_000;
 const summary = (gains) =>
   `${mean(gains).toFixed(1)} (worst ${Math.min(...gains).toFixed(1)}; ${gains.filter((gain) => gain < 6).length} under 6)`;
-
-function liveGain({ channels, truths }) {
-  const separator = new LiveSeparator({ channels: 2, sampleRate, mixing: "room" });
-  const sources = separator.process(channels).map((source) => source.subarray(separator.latency));
-  separator.close();
-  return meanGain(sources, truths, channels[0], 5 * sampleRate, sources[0].length);
-}
 
 export function roomQuality() {
   const manySettings = ["ilrma", "auxiva"].flatMap((method) =>

@@ -1,9 +1,10 @@
 import { HighPass, ICA, Matrix } from "linear-factors";
-import { LiveSeparator, separate } from "linear-factors/audio";
+import { separate } from "linear-factors/audio";
 import { describe, expect, test } from "vitest";
 import * as la from "../support/algebra.js";
 import { quiet } from "../support/calls.js";
 import { dataPath, officeScenes, readCsv, realVoices } from "../support/files.js";
+import { liveGain } from "../support/live.js";
 import { asFloats, generator, table } from "../support/random.js";
 import { meanGain, meanSir, mix } from "../support/signals.js";
 
@@ -52,14 +53,7 @@ describe("two voices in the measured office", () => {
   });
 
   test("gain 5 dB on average when live, after 5 s", () => {
-    const gains = scenes.map(({ channels, truths }) => {
-      const separator = new LiveSeparator({ channels: 2, sampleRate: 16_000, mixing: "room" });
-      const sources = separator
-        .process(channels)
-        .map((source) => source.subarray(separator.latency));
-      separator.close();
-      return meanGain(sources, truths, channels[0], 80_000, sources[0].length);
-    });
+    const gains = scenes.map(liveGain);
     expect(la.mean(gains)).toBeGreaterThanOrEqual(5);
   });
 });

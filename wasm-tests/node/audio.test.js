@@ -4,6 +4,7 @@ import { describe, expect, test } from "vitest";
 import * as la from "../support/algebra.js";
 import { expectError, expectRejection, MODES } from "../support/calls.js";
 import { readVoices, samplePath } from "../support/files.js";
+import { separateLive } from "../support/live.js";
 import { generator } from "../support/random.js";
 import { babble, meanGain, mix, scene, siSdr, simulatedResponses } from "../support/signals.js";
 
@@ -144,12 +145,7 @@ describe("separate", () => {
 });
 
 describe("LiveSeparator", () => {
-  function stream(channels, options) {
-    const separator = new LiveSeparator({ channels: channels.length, sampleRate, ...options });
-    const sources = separator.process(channels).map((source) => source.subarray(separator.latency));
-    separator.close();
-    return sources;
-  }
+  const stream = (channels, options) => separateLive(channels, { sampleRate, ...options });
   const lastSeconds = (length) => [length - 2 * sampleRate, length - 2400];
 
   test.each([
