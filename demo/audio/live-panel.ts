@@ -1,7 +1,8 @@
 import { button, readout, select } from "../kit/controls.ts";
 import { el } from "../kit/dom.ts";
 import { fixed } from "../kit/format.ts";
-import { peak, stopSound } from "../kit/sound.ts";
+import { peak } from "../kit/numbers.ts";
+import { stopSound } from "../kit/sound.ts";
 import { Status } from "../kit/status.ts";
 import { VOICES } from "../samples/index.ts";
 import { type LiveGraph, type LiveSignals, type LiveSource, startLiveGraph } from "./live-graph.ts";

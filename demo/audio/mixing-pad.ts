@@ -1,6 +1,7 @@
 import { el } from "../kit/dom.ts";
 import { fixed } from "../kit/format.ts";
 import { type Handle, handle } from "../kit/handle.ts";
+import { clamp } from "../kit/numbers.ts";
 import type { Pen, Point } from "../kit/pen.ts";
 import { Plot } from "../kit/plot.ts";
 import { voiceColor } from "./track.ts";
@@ -16,7 +17,7 @@ const SUBSCRIPTS = "₁₂₃₄";
 const CLOUD_POINTS = 5000;
 const REACH = 1.2;
 
-const toWeight = (value: number) => Math.round(100 * Math.min(1, Math.max(-1, value))) / 100;
+const toWeight = (value: number) => Math.round(100 * clamp(value, -1, 1)) / 100;
 
 /**
  * The mixing matrix W, twice over: as a table of numbers, and as one draggable arrow per voice on

@@ -1,7 +1,8 @@
 import { button } from "../kit/controls.ts";
 import { el } from "../kit/dom.ts";
 import { fixed } from "../kit/format.ts";
-import { peak, stopSound } from "../kit/sound.ts";
+import { peak } from "../kit/numbers.ts";
+import { stopSound } from "../kit/sound.ts";
 import type { Status } from "../kit/status.ts";
 import { type Microphone, startContext } from "./microphone.ts";
 import { isSilent } from "./signal.ts";

@@ -1,5 +1,5 @@
 import { fixed } from "../kit/format.ts";
-import { dot } from "./signal.ts";
+import { dot, mean } from "../kit/numbers.ts";
 
 const LIMIT = 1e10; // ±100 dB
 
@@ -11,10 +11,6 @@ export function siSdr(estimate: Float32Array, reference: Float32Array): number {
   const shared =
     dot(reference, estimate) ** 2 / (dot(estimate, estimate) * dot(reference, reference)) || 0;
   return 10 * Math.log10(Math.max(shared, 1 / LIMIT) / Math.max(1 - shared, 1 / LIMIT));
-}
-
-export function mean(values: number[]): number {
-  return values.reduce((sum, value) => sum + value, 0) / values.length;
 }
 
 function permutations(items: number[]): number[][] {

@@ -1,5 +1,6 @@
 import { WaveFile } from "wavefile";
-import { decodeSound, duration, peak, type Sound } from "../kit/sound.ts";
+import { peak } from "../kit/numbers.ts";
+import { decodeSound, duration, type Sound } from "../kit/sound.ts";
 import { isSilent } from "./signal.ts";
 
 const MAX_MEGABYTES = 200;

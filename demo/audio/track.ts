@@ -1,9 +1,10 @@
 import { button } from "../kit/controls.ts";
 import { el } from "../kit/dom.ts";
 import { download } from "../kit/files.ts";
+import { peak } from "../kit/numbers.ts";
 import type { Pen } from "../kit/pen.ts";
 import { Plot } from "../kit/plot.ts";
-import { duration, peak, playButton, type Sound, stopSound } from "../kit/sound.ts";
+import { duration, playButton, type Sound, stopSound } from "../kit/sound.ts";
 import { toWav } from "./sound-files.ts";
 import { Spectrogram, TOP_HERTZ } from "./spectrogram.ts";
 

@@ -1,5 +1,5 @@
+import { dot } from "../kit/numbers.ts";
 import { siSdr } from "./separation.ts";
-import { dot } from "./signal.ts";
 
 /** A channel this far below the other, or a difference this far below both, is only hiss. */
 const NEGLIGIBLE_DECIBELS = 45;

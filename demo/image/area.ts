@@ -1,3 +1,5 @@
+import { clamp } from "../kit/numbers.ts";
+
 /** Positions and sizes are in the photograph's pixels, from its top left corner. */
 export interface Point {
   x: number;
@@ -10,9 +12,6 @@ export interface Size {
 }
 
 export type Area = Point & Size;
-
-export const clamp = (value: number, low: number, high: number): number =>
-  Math.min(Math.max(value, low), high);
 
 export const pixelCount = ({ width, height }: Size): number => width * height;
 

@@ -1,5 +1,5 @@
 import { el, setAttributes } from "../kit/dom.ts";
-import { clamp } from "./area.ts";
+import { clamp } from "../kit/numbers.ts";
 
 const KEY_STEPS: Partial<Record<string, number>> = {
   ArrowLeft: -5,

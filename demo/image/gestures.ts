@@ -1,5 +1,6 @@
 // What a mouse, fingers and keys do to a view.
-import { clamp, type Point } from "./area.ts";
+import { clamp } from "../kit/numbers.ts";
+import type { Point } from "./area.ts";
 import type { View } from "./view.ts";
 
 export const ZOOM_STEP = Math.SQRT2;

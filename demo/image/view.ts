@@ -1,4 +1,5 @@
-import { type Area, centreOf, clamp, type Point, type Size, wholeOf } from "./area.ts";
+import { clamp } from "../kit/numbers.ts";
+import { type Area, centreOf, type Point, type Size, wholeOf } from "./area.ts";
 
 const MAX_SCALE = 32;
 

@@ -1,6 +1,7 @@
 import type { Scale } from "./axes.ts";
 import { setAttributes, svg } from "./dom.ts";
 import { fixed } from "./format.ts";
+import { clamp } from "./numbers.ts";
 import type { Point } from "./pen.ts";
 import type { Plot } from "./plot.ts";
 
@@ -32,7 +33,7 @@ const KEY_DIRECTIONS: Record<string, Point | undefined> = {
 };
 
 function clampTo(scale: Scale, value: number): number {
-  return Math.min(Math.max(value, Math.min(...scale.domain())), Math.max(...scale.domain()));
+  return clamp(value, Math.min(...scale.domain()), Math.max(...scale.domain()));
 }
 
 /** A point of a plot that moves by mouse, finger or arrow keys. Each move redraws the plot. */

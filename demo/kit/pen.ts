@@ -1,8 +1,8 @@
 import type { Scale } from "./axes.ts";
+import type { Numbers } from "./numbers.ts";
 import { color } from "./theme.ts";
 
 export type Point = readonly [x: number, y: number];
-type Numbers = ArrayLike<number>;
 
 export interface Style {
   /** A token of tokens.css, such as "x" or "c2", or any CSS colour. */

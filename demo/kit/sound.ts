@@ -1,4 +1,5 @@
 import { button } from "./controls.ts";
+import { peak } from "./numbers.ts";
 
 export interface Sound {
   channels: Float32Array[];
@@ -14,15 +15,6 @@ export async function decodeSound(file: Blob, sampleRate: number): Promise<Sound
     buffer.getChannelData(i),
   );
   return { channels, sampleRate };
-}
-
-/** The largest magnitude in any of the channels. */
-export function peak(...channels: Float32Array[]): number {
-  let largest = 0;
-  for (const samples of channels) {
-    for (let i = 0; i < samples.length; i++) largest = Math.max(largest, Math.abs(samples[i]));
-  }
-  return largest;
 }
 
 export function toAudioBuffer({ channels, sampleRate }: Sound): AudioBuffer {

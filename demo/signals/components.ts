@@ -1,6 +1,7 @@
 // What can be said of each component, to help in telling artefacts from signal.
 import { ICA, SFA } from "linear-factors";
 import { fixed, percent } from "../kit/format.ts";
+import { indexOfLargest, mean, peak } from "../kit/numbers.ts";
 import type { Point } from "../kit/pen.ts";
 import { hertz } from "./recording.ts";
 import { type Separation, weightsOf } from "./separation.ts";
@@ -26,7 +27,7 @@ function comparableWeights(separation: Separation, k: number, isScalp: boolean):
       ? weight * (VOLTS.get(channels[j].unit.toLowerCase()) ?? 1e-6)
       : weight / (Math.sqrt(variances[j]) || 1),
   );
-  const largest = Math.max(...weights.map(Math.abs)) || 1;
+  const largest = peak(weights) || 1;
   return weights.map((weight) => weight / largest);
 }
 
@@ -38,7 +39,7 @@ function looksLikeBlinks(
 ): boolean {
   const meanWhere = (test: (position: Point) => boolean) => {
     const chosen = weights.filter((_, j) => positions[j] && test(positions[j]));
-    return Math.abs(chosen.reduce((sum, weight) => sum + weight, 0) / chosen.length);
+    return Math.abs(mean(chosen));
   };
   const forehead = meanWhere(([, y]) => y > 0.62);
   return kurtosis > 2 && forehead > 0.7 && meanWhere(([, y]) => y < 0) < forehead / 3;
@@ -65,7 +66,7 @@ export function describeComponents(
   return Array.from({ length: model.nComponents }, (_, k) => {
     const weights = comparableWeights(separation, k, positions !== undefined);
     const shares = weightsOf(separation, k).map((weight, j) => weight ** 2 / (variances[j] || 1));
-    const strongest = shares.indexOf(Math.max(...shares));
+    const strongest = indexOfLargest(shares);
     const share = `${percent(shares[strongest])} of ${separation.channels[strongest].name}`;
     const isBlinks =
       positions &&

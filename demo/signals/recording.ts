@@ -1,4 +1,5 @@
 import { count } from "../kit/format.ts";
+import { sum } from "../kit/numbers.ts";
 import { type Candidate, listNames } from "../tables/parts.ts";
 import type { Edf } from "../tables/read-edf.ts";
 import { isConstant, isCounter } from "../tables/series.ts";
@@ -86,10 +87,7 @@ export function fromTable(table: Table): Contents {
   const notes = [...table.notes, ...timing.notes];
   const gappy = numeric.filter(({ missing }) => missing > 0);
   if (gappy.length > 0) {
-    const cells = count(
-      gappy.reduce((sum, { missing }) => sum + missing, 0),
-      "missing sample",
-    );
+    const cells = count(sum(gappy.map(({ missing }) => missing)), "missing sample");
     const message = `Straight lines bridge ${cells} in ${listNames(gappy.map(({ name }) => name))}.`;
     notes.push({ tone: "warning", message });
   }

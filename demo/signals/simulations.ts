@@ -1,4 +1,5 @@
 // Simulated recordings: known sources, each heard at every channel with a fixed weight.
+import { dot } from "../kit/numbers.ts";
 import type { Point } from "../kit/pen.ts";
 import { Random } from "../kit/random.ts";
 import type { CsvColumn } from "../tables/write-csv.ts";
@@ -56,7 +57,7 @@ function rhythm(random: Random, hertz: number, damping: number): Float64Array {
     [last, beforeLast] = [feedback * last - damping ** 2 * beforeLast + random.normal(), last];
     return last * (0.3 + burst);
   });
-  const spread = Math.sqrt(course.reduce((sum, value) => sum + value ** 2, 0) / course.length);
+  const spread = Math.sqrt(dot(course, course) / course.length);
   return course.map((value) => value / spread);
 }
 

@@ -1,5 +1,6 @@
 import { slider } from "../kit/controls.ts";
 import { count, fixed } from "../kit/format.ts";
+import { clamp } from "../kit/numbers.ts";
 import type { Marker } from "./recording.ts";
 
 /** The first window: in seconds, or in samples for a slow or unknown rate. */
@@ -71,7 +72,7 @@ export class Timeline {
 
   moveTo(start: number): void {
     const last = this.length - this.span;
-    this.start = Math.round(Math.max(0, Math.min(last, start)));
+    this.start = Math.round(clamp(start, 0, last));
     this.position.input.max = String(last);
     this.position.value = this.start;
     for (const listener of this.listeners) listener();

@@ -1,4 +1,5 @@
 // Finds a table's column of times, and the sample rate that follows from it.
+import { mean } from "../kit/numbers.ts";
 import { type Column, type Note, quote, type Table } from "../tables/table.ts";
 
 const TIME_NAME = /^(t|(elapsed|date)?[ _]?time ?(stamp)?s?|sec(ond)?s?|ms|millis)(?![a-z\d])/i;
@@ -46,8 +47,6 @@ function timingOf(column: Column, times: Float64Array, lines: Int32Array): Timin
   const backwards = steps.findIndex((step) => !(step >= 0));
   if (backwards >= 0)
     return unknown(`is missing a time or goes backwards near line ${lines[backwards + 1]}`);
-  const mean = (values: Float64Array) =>
-    values.reduce((sum, step) => sum + step, 0) / values.length;
   if (!(mean(steps) > 0)) return unknown("never advances");
   const unit = unitOf(column, times);
   if (!unit)

@@ -1,4 +1,5 @@
 import { el } from "../kit/dom.ts";
+import { peak } from "../kit/numbers.ts";
 import type { Pen, Point } from "../kit/pen.ts";
 import { Plot } from "../kit/plot.ts";
 import { rgb } from "../kit/theme.ts";
@@ -29,7 +30,7 @@ function fieldImage(electrodes: Electrode[]): HTMLCanvasElement {
   const field = Array.from({ length: PIXELS ** 2 }, (_, i) =>
     interpolate(electrodes, place(i % PIXELS), -place(Math.floor(i / PIXELS))),
   );
-  const largest = Math.max(...field.map(Math.abs)) || 1;
+  const largest = peak(field) || 1;
   const [positive, negative] = [rgb(POSITIVE), rgb(NEGATIVE)];
   field.forEach((value, i) => {
     image.data.set(

@@ -4,6 +4,7 @@ import { button, checkbox, type Control, legend, readout } from "../kit/controls
 import { el, find } from "../kit/dom.ts";
 import { count, percent } from "../kit/format.ts";
 import { latest } from "../kit/latest.ts";
+import { indexOfLargest } from "../kit/numbers.ts";
 import type { Plot } from "../kit/plot.ts";
 import { derivedName, type Saver } from "../tables/saver.ts";
 import type { CsvColumn } from "../tables/write-csv.ts";
@@ -168,7 +169,7 @@ export class Workbench {
     losses.forEach((loss, j) => {
       this.losses[j].textContent = ticked.length > 0 ? percent(-loss, 1) : "";
     });
-    const most = losses.indexOf(Math.max(...losses));
+    const most = indexOfLargest(losses);
     const change = `${separation.channels[most].name}, ${percent(-losses[most])}`;
     this.mostChanged.set(ticked.length > 0 ? change : "–");
     this.removed.set(`${ticked.length} of ${this.boxes.length}`);

@@ -1,4 +1,5 @@
 import { count, percent } from "../kit/format.ts";
+import { indexOfLargest, sum } from "../kit/numbers.ts";
 import { listNames } from "../tables/parts.ts";
 import { variance } from "../tables/series.ts";
 import type { Note } from "../tables/table.ts";
@@ -51,11 +52,11 @@ function tooFewRows({ data }: Dataset): Remark {
 function dominantColumn({ dataset: { columns }, communalities }: Analysis): Remark {
   if (communalities) return false;
   const variances = columns.map(({ values }) => variance(values));
-  const largest = Math.max(...variances);
-  const share = largest / variances.reduce((sum, value) => sum + value);
+  const largest = indexOfLargest(variances);
+  const share = variances[largest] / sum(variances);
   return (
     share > 0.8 &&
-    `${columns[variances.indexOf(largest)].name} alone has ${percent(share, 1)} of the variance, ` +
+    `${columns[largest].name} alone has ${percent(share, 1)} of the variance, ` +
       "so it decides the result. If the columns have different units, standardize them."
   );
 }

@@ -7,6 +7,7 @@ import {
   rotateAsync,
   type RotationOptions,
 } from "linear-factors";
+import { dot, sum } from "../kit/numbers.ts";
 import type { Job } from "../kit/status.ts";
 import type { Dataset } from "./dataset.ts";
 import type { Diagnosis } from "./diagnosis.ts";
@@ -49,8 +50,7 @@ export interface Analysis extends Solution {
 
 export const MOST_COMPONENTS = 30;
 
-const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
-const sumOfSquares = (values: number[]) => sum(values.map((value) => value ** 2));
+const sumOfSquares = (values: number[]) => dot(values, values);
 
 function multiply(a: Matrix, b: Matrix): Matrix {
   const data = new Float64Array(a.rows * b.cols);

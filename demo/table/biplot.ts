@@ -1,6 +1,7 @@
 import { checkbox, legend, select } from "../kit/controls.ts";
 import { el } from "../kit/dom.ts";
 import { count, percent } from "../kit/format.ts";
+import { clamp, peak } from "../kit/numbers.ts";
 import type { Pen, Point } from "../kit/pen.ts";
 import { Plot } from "../kit/plot.ts";
 import { Random } from "../kit/random.ts";
@@ -46,7 +47,7 @@ function drawArrows(pen: Pen, arrows: Arrow[]): void {
     const half = 3.4 * text.length;
     const angle = Math.atan2(pen.y(tip[1]) - pen.y(0), pen.x(tip[0]) - pen.x(0));
     const wanted = pen.x(tip[0]) + (half + 4) * Math.cos(angle);
-    const x = Math.min(right - half, Math.max(left + half, wanted));
+    const x = clamp(wanted, left + half, right - half);
     let y = pen.y(tip[1]) + 9 * Math.sin(angle);
     const overlaps = (other: (typeof placed)[number]) =>
       Math.abs(other.x - x) < other.half + half && Math.abs(other.y - y) < 12;
@@ -94,7 +95,7 @@ export function biplotView(container: HTMLElement): (analysis: Analysis) => void
       }))
       .sort((a, b) => length(b) - length(a))
       .slice(0, showArrows.value && j >= 0 ? MOST_ARROWS : 0);
-    const reach = 0.9 * Math.min(Math.max(...xs.map(Math.abs)), Math.max(...ys.map(Math.abs)));
+    const reach = 0.9 * Math.min(peak(xs), peak(ys));
     const clear = longest.filter((arrow) => length(arrow) >= SHORTEST_ARROW * length(longest[0]));
     const arrows = clear.map(({ name, tip }): Arrow => {
       const gain = reach / (length(longest[0]) || 1);

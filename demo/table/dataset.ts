@@ -1,4 +1,5 @@
 import { Matrix } from "linear-factors";
+import { sum } from "../kit/numbers.ts";
 import type { Candidate } from "../tables/parts.ts";
 import { isConstant, isCounter } from "../tables/series.ts";
 import type { Column, Table } from "../tables/table.ts";
@@ -42,7 +43,7 @@ export function datasetOf(fileName: string, table: Table, columns: Column[]): Da
     columns.map(({ values }) => values),
     { featureNames },
   );
-  const missing = columns.reduce((sum, column) => sum + column.missing, 0);
+  const missing = sum(columns.map((column) => column.missing));
   return { fileName, table, columns, data, missing };
 }
 

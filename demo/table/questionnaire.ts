@@ -1,3 +1,4 @@
+import { clamp } from "../kit/numbers.ts";
 import { Random } from "../kit/random.ts";
 import { writeCsv } from "../tables/write-csv.ts";
 
@@ -28,7 +29,7 @@ export function simulateQuestionnaire(): File {
       values: Float64Array.from(people, ({ traits }) => {
         const answer = loading * traits[trait] + Math.sqrt(1 - loading ** 2) * random.normal();
         if (random.uniform() < SKIPPED) return NaN;
-        return Math.min(7, Math.max(1, Math.round(4 + 1.4 * answer)));
+        return clamp(Math.round(4 + 1.4 * answer), 1, 7);
       }),
     })),
   );

@@ -1,5 +1,6 @@
 // Finds what a file does not state: its separator, its header and its decimal mark.
 import { count } from "../kit/format.ts";
+import { indexOfLargest } from "../kit/numbers.ts";
 import { isNumber, isWord, parseNumber, shift } from "./cells.ts";
 import { checkLimit } from "./limits.ts";
 import { checkQuotes, firstRows, type Row } from "./rows.ts";
@@ -23,8 +24,7 @@ const countOf = <T>(items: T[], test: (item: T) => boolean) => items.filter(test
 
 /** The first of the items with the highest score. */
 function best<T>(items: T[], score: (item: T) => number): T {
-  const scores = items.map(score);
-  return items[scores.indexOf(Math.max(...scores))];
+  return items[indexOfLargest(items.map(score))];
 }
 
 /** The rows of the width that holds the most numbers, and how many numbers that is. */

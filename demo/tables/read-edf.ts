@@ -1,5 +1,6 @@
 // The data records of EDF, and the annotations of EDF+: https://www.edfplus.info/specs/edfplus.html
 import { count } from "../kit/format.ts";
+import { sum } from "../kit/numbers.ts";
 import { type EdfHeader, readEdfHeader, type SignalHeader } from "./edf-header.ts";
 import { checkLimit } from "./limits.ts";
 import { uniqueNames } from "./names.ts";
@@ -103,10 +104,7 @@ export function readEdf(bytes: Uint8Array): Edf {
   }
   const lengths = usable.map(({ samplesPerRecord }) => present * samplesPerRecord);
   checkLimit("rows", Math.max(...lengths));
-  checkLimit(
-    "values",
-    lengths.reduce((sum, length) => sum + length),
-  );
+  checkLimit("values", sum(lengths));
 
   const records = bytes.subarray(headerBytes, headerBytes + present * recordBytes);
   // Some recorders pad labels with dots.

@@ -1,8 +1,9 @@
 import { Matrix, PCA, SparseCoding } from "linear-factors";
 import { percent } from "../../kit/format.ts";
+import { mean, sum } from "../../kit/numbers.ts";
 import { Random } from "../../kit/random.ts";
 import { PHOTOGRAPHS } from "../../samples/index.ts";
-import { list, mean, sum } from "../parts/numbers.ts";
+import { list } from "../parts/numbers.ts";
 import { loadPhotograph, PATCH_SIZE, randomPatches } from "../parts/patches.ts";
 import { EXPECT_WARNINGS } from "../parts/simulate.ts";
 import { cell, grey, largestMagnitude, sheet, tile } from "../parts/tiles.ts";

@@ -1,8 +1,8 @@
 import { PCA } from "linear-factors";
 import { fixed, percent } from "../../kit/format.ts";
+import { sum } from "../../kit/numbers.ts";
 import { TABLES } from "../../samples/index.ts";
 import { bars } from "../parts/marks.ts";
-import { sum } from "../parts/numbers.ts";
 import { EXPECT_WARNINGS } from "../parts/simulate.ts";
 import { FULL_INK, loadTable } from "../parts/tables.ts";
 import { cell, inked, largestMagnitude, sheet, signed, tile } from "../parts/tiles.ts";

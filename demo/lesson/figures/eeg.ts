@@ -1,13 +1,8 @@
 import { ICA, Matrix, PCA } from "linear-factors";
 import { fixed } from "../../kit/format.ts";
+import { indexOfLargest } from "../../kit/numbers.ts";
 import { lane, lanes } from "../parts/marks.ts";
-import {
-  correlation,
-  indexOfLargest,
-  list,
-  squaredDistance,
-  standardized,
-} from "../parts/numbers.ts";
+import { correlation, list, squaredDistance, standardized } from "../parts/numbers.ts";
 import { ELECTRODES, simulateScalp } from "../parts/scalp.ts";
 import { checkbox, select } from "../runtime/controls.ts";
 import { derived } from "../runtime/derived.ts";

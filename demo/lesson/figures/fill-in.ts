@@ -1,9 +1,10 @@
 import { PPCA } from "linear-factors";
 import { fixed } from "../../kit/format.ts";
 import { handle } from "../../kit/handle.ts";
+import type { Numbers } from "../../kit/numbers.ts";
 import type { Point } from "../../kit/pen.ts";
 import { TABLES } from "../../samples/index.ts";
-import { list, type Numbers, squaredDistance } from "../parts/numbers.ts";
+import { list, squaredDistance } from "../parts/numbers.ts";
 import { FULL_INK, loadTable } from "../parts/tables.ts";
 import { cell, inked, sheet, tile } from "../parts/tiles.ts";
 import { button, seedButton, slider } from "../runtime/controls.ts";

@@ -1,8 +1,9 @@
 import { SparseCoding } from "linear-factors";
 import { fixed, percent } from "../../kit/format.ts";
+import { dot, type Numbers } from "../../kit/numbers.ts";
 import type { Pen } from "../../kit/pen.ts";
 import { PHOTOGRAPHS } from "../../samples/index.ts";
-import { dot, list, type Numbers, squaredDistance } from "../parts/numbers.ts";
+import { list, squaredDistance } from "../parts/numbers.ts";
 import { loadPhotograph, PATCH_SIZE, patchAt, randomPatches } from "../parts/patches.ts";
 import { EXPECT_WARNINGS } from "../parts/simulate.ts";
 import { cell, grey, largestMagnitude, sheet, tile } from "../parts/tiles.ts";

@@ -1,12 +1,13 @@
 import { PCA } from "linear-factors";
 import { fixed } from "../../kit/format.ts";
+import { clamp } from "../../kit/numbers.ts";
 import type { Point } from "../../kit/pen.ts";
 import type { PlotAxis } from "../../kit/plot.ts";
 import { reducedMotion } from "../../kit/theme.ts";
 import { TABLES } from "../../samples/index.ts";
 import { angleOf, direction, ORIGIN, plus, pointOf, times, turned } from "../parts/geometry.ts";
 import { dots, path, ties } from "../parts/marks.ts";
-import { clamp, covariance, list, spaced, variance } from "../parts/numbers.ts";
+import { covariance, list, spaced, variance } from "../parts/numbers.ts";
 import { loadTable } from "../parts/tables.ts";
 import { stepper } from "../runtime/controls.ts";
 import { derived } from "../runtime/derived.ts";

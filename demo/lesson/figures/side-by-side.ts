@@ -1,16 +1,10 @@
 import { FactorAnalysis, ICA, Matrix, PCA, PPCA, SFA, SparseCoding } from "linear-factors";
 import { percent } from "../../kit/format.ts";
+import { mean, type Numbers, peak } from "../../kit/numbers.ts";
 import { Random } from "../../kit/random.ts";
 import { direction } from "../parts/geometry.ts";
 import { lane } from "../parts/marks.ts";
-import {
-  alignedWith,
-  correlation,
-  list,
-  mean,
-  type Numbers,
-  standardized,
-} from "../parts/numbers.ts";
+import { alignedWith, correlation, list, standardized } from "../parts/numbers.ts";
 import { drawSources, EXPECT_WARNINGS, mix } from "../parts/simulate.ts";
 import { seedButton, select } from "../runtime/controls.ts";
 import { derivedAsync } from "../runtime/derived.ts";
@@ -114,7 +108,7 @@ export default function sideBySide(figure: Figure): void {
         const result = results();
         pen.rect([0, -0.55], [SHOWN, 1.55], { color: "sunken", alpha: 0.6 });
         result?.sources.forEach((source, j) => {
-          const reach = Math.max(2, ...source.slice(0, SHOWN).map(Math.abs));
+          const reach = Math.max(2, peak(source.slice(0, SHOWN)));
           lane(pen, j, source.slice(0, SHOWN), reach, { color: "noise", width: 3.5, alpha: 0.35 });
           lane(pen, j, result.found[index].estimates[j].slice(0, SHOWN), reach, { color: "h" });
         });

@@ -1,9 +1,10 @@
 import { PCA, PPCA } from "linear-factors";
 import { legend } from "../../kit/controls.ts";
 import { fixed, percent } from "../../kit/format.ts";
+import { dot } from "../../kit/numbers.ts";
 import { ORIGIN, pointOf, pointsOf, times } from "../parts/geometry.ts";
 import { curve, dots, ellipse, lineAlong, plane, ties, vertical } from "../parts/marks.ts";
-import { dot, gaussianDensity, squaredDistance } from "../parts/numbers.ts";
+import { gaussianDensity, squaredDistance } from "../parts/numbers.ts";
 import { cloud } from "../parts/simulate.ts";
 import { slider } from "../runtime/controls.ts";
 import { derived } from "../runtime/derived.ts";

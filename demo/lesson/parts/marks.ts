@@ -1,8 +1,9 @@
 import type { Matrix } from "linear-factors";
+import type { Numbers } from "../../kit/numbers.ts";
 import type { Pen, Point, Style } from "../../kit/pen.ts";
 import type { PlotOptions } from "../../kit/plot.ts";
 import { direction, ORIGIN, plus, times } from "./geometry.ts";
-import { gaussianDensity, list, type Numbers, spaced } from "./numbers.ts";
+import { gaussianDensity, list, spaced } from "./numbers.ts";
 
 /** The look of a truth or an answer, against which something is compared. */
 export const REFERENCE: Style = { color: "ink", width: 1.25, dash: [5, 4] };

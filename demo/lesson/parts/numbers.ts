@@ -1,11 +1,7 @@
-/** Summaries for readouts and pictures. The models themselves come from the package. */
-export type Numbers = ArrayLike<number>;
+// Summaries for readouts and pictures. The models themselves come from the package.
+import { dot, mean, type Numbers } from "../../kit/numbers.ts";
 
 export type Range = readonly [min: number, max: number];
-
-export function clamp(value: number, [min, max]: Range = [0, 1]): number {
-  return Math.min(Math.max(value, min), max);
-}
 
 export function list<Item>(length: number, make: (index: number) => Item): Item[] {
   return Array.from({ length }, (_, index) => make(index));
@@ -14,22 +10,6 @@ export function list<Item>(length: number, make: (index: number) => Item): Item[
 /** `count` evenly spaced values, both ends included. */
 export function spaced(from: number, to: number, count: number): number[] {
   return list(count, (i) => from + ((to - from) * i) / (count - 1));
-}
-
-export function sum(values: Numbers): number {
-  let total = 0;
-  for (let i = 0; i < values.length; i++) total += values[i];
-  return total;
-}
-
-export function mean(values: Numbers): number {
-  return sum(values) / values.length;
-}
-
-export function dot(first: Numbers, second: Numbers): number {
-  let total = 0;
-  for (let i = 0; i < first.length; i++) total += first[i] * second[i];
-  return total;
 }
 
 export function squaredDistance(first: Numbers, second: Numbers): number {
@@ -64,10 +44,6 @@ export function alignedWith(reference: Numbers, values: Numbers): number[] {
 
 export function meanSquaredStep(values: Numbers): number {
   return mean(list(values.length - 1, (t) => (values[t + 1] - values[t]) ** 2));
-}
-
-export function indexOfLargest(values: Numbers): number {
-  return Array.from(values).indexOf(Math.max(...Array.from(values)));
 }
 
 export function gaussianDensity(value: number, centre = 0, spreadSquared = 1): number {

@@ -1,9 +1,10 @@
 import { Matrix } from "linear-factors";
 import { fetchFile } from "../../kit/files.ts";
+import { mean } from "../../kit/numbers.ts";
 import type { Point } from "../../kit/pen.ts";
 import { Random } from "../../kit/random.ts";
 import type { Sample } from "../../samples/index.ts";
-import { list, mean } from "./numbers.ts";
+import { list } from "./numbers.ts";
 
 /** A patch's side, in pixels. */
 export const PATCH_SIZE = 12;

@@ -1,5 +1,6 @@
+import { dot, type Numbers } from "../../kit/numbers.ts";
+
 /** Sound in a room without echoes. */
-import { dot, type Numbers } from "./numbers.ts";
 
 export const SAMPLE_RATE = 16_000;
 const SPEED_OF_SOUND = 343;

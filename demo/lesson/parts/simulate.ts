@@ -1,8 +1,9 @@
 import { Matrix } from "linear-factors";
+import type { Numbers } from "../../kit/numbers.ts";
 import type { Point } from "../../kit/pen.ts";
 import { Random } from "../../kit/random.ts";
 import { direction, pointsOf } from "./geometry.ts";
-import { list, type Numbers, standardized } from "./numbers.ts";
+import { list, standardized } from "./numbers.ts";
 
 /** Priors with mean 0 and variance 1. */
 const PRIORS = {

@@ -1,7 +1,7 @@
+import { clamp, type Numbers, peak } from "../../kit/numbers.ts";
 import type { Pen, Point } from "../../kit/pen.ts";
 import type { PlotOptions } from "../../kit/plot.ts";
 import { rgb } from "../../kit/theme.ts";
-import { clamp, type Numbers } from "./numbers.ts";
 
 /** A value's red, green and blue. */
 export type Shade = (value: number) => number[];
@@ -27,7 +27,7 @@ export function grey(full: number): Shade {
 }
 
 export function largestMagnitude(values: Numbers): number {
-  return Math.max(...Array.from(values, Math.abs)) || 1;
+  return peak(values) || 1;
 }
 
 /** A bare plot of `columns` × `rows` units, with y growing downwards as in an image. */

@@ -2,10 +2,11 @@
 import { setAttributes } from "../../kit/dom.ts";
 import { fixed } from "../../kit/format.ts";
 import { handle, type HandleOptions } from "../../kit/handle.ts";
+import { clamp } from "../../kit/numbers.ts";
 import type { Point } from "../../kit/pen.ts";
 import type { Plot } from "../../kit/plot.ts";
 import { angleOf, direction, minus, ORIGIN, pair, plus } from "../parts/geometry.ts";
-import { clamp, type Range } from "../parts/numbers.ts";
+import type { Range } from "../parts/numbers.ts";
 import type { Input } from "./derived.ts";
 import type { Figure } from "./figure.ts";
 import { numberIn, pointIn } from "./settings.ts";
@@ -27,7 +28,7 @@ export function point(
     describe: () => pair(input.value),
     onMove(to) {
       const [across, up] = minus(to, from.value);
-      input.value = [clamp(across, x), clamp(up, y)];
+      input.value = [clamp(across, ...x), clamp(up, ...y)];
       figure.changed();
     },
   });
@@ -105,7 +106,7 @@ export function level(
     ...options,
     place: (value) => [options.at, value],
     read: ([, height]) => height,
-    limit: (value) => clamp(value, options.range),
+    limit: (value) => clamp(value, ...options.range),
     format: fixed,
   });
 }
