@@ -1,5 +1,6 @@
 import { ICA, LinearFactorsError, Matrix } from "linear-factors";
 import { button, readout } from "../kit/controls.ts";
+import { pointOf } from "../kit/geometry.ts";
 import { latest } from "../kit/latest.ts";
 import { type Job, Status } from "../kit/status.ts";
 import type { Microphone } from "./microphone.ts";
@@ -106,7 +107,7 @@ export class MixPanel {
       voices.map(({ samples }) => samples),
     );
     this.after.set(formatDecibels(...decibels));
-    this.pad.setFoundAxes(order.map((j) => [model.loadings.get(0, j), model.loadings.get(1, j)]));
+    this.pad.setFoundAxes(order.map((j) => pointOf(model.loadings.column(j))));
     this.outputTracks.show(
       order.map((source, i) => ({
         name: `Output ${i + 1}`,

@@ -150,13 +150,7 @@ export class MixingPad {
         );
       pen.points(xs, ys, { color: "x", alpha: 0.35, radius: 0.9 });
     }
-    for (const [x, y] of this.foundAxes) {
-      const stretch = (2 * REACH) / Math.hypot(x, y);
-      pen.segment([-stretch * x, -stretch * y], [stretch * x, stretch * y], {
-        width: 1,
-        dash: [5, 4],
-      });
-    }
+    for (const axis of this.foundAxes) pen.lineAlong(axis, { width: 1, dash: [5, 4] });
     for (const voice of this.cells.keys()) {
       pen.segment([0, 0], this.column(voice), { color: voiceColor(voice), width: 2.5 });
     }

@@ -2,6 +2,7 @@ import { ICA, Matrix, PCA } from "linear-factors";
 import { readout } from "../kit/controls.ts";
 import { el } from "../kit/dom.ts";
 import { fixed } from "../kit/format.ts";
+import { angleBetween, angleOf, columnsOf, direction } from "../kit/geometry.ts";
 import { handle } from "../kit/handle.ts";
 import { latest } from "../kit/latest.ts";
 import type { Pen, Point, Style } from "../kit/pen.ts";
@@ -13,28 +14,14 @@ const SAMPLES = 2000;
 const SOURCE_SPREAD = 0.55;
 const SHORTEST_COLUMN = 0.4;
 
-/** The angle between two lines through the origin, from 0 to 90°. */
-function degreesBetween([ax, ay]: Point, [bx, by]: Point): number {
-  return (180 / Math.PI) * Math.atan2(Math.abs(ax * by - ay * bx), Math.abs(ax * bx + ay * by));
-}
-
-function awayFromOrigin([x, y]: Point): Point {
-  const [length, angle] = [Math.max(SHORTEST_COLUMN, Math.hypot(x, y)), Math.atan2(y, x)];
-  return [length * Math.cos(angle), length * Math.sin(angle)];
-}
-
-function axesOf({ loadings }: { loadings: Matrix }): Point[] {
-  return Array.from({ length: loadings.cols }, (_, j) => [loadings.get(0, j), loadings.get(1, j)]);
+function awayFromOrigin(point: Point): Point {
+  return direction(angleOf(point), Math.max(SHORTEST_COLUMN, Math.hypot(...point)));
 }
 
 function drawAxes(pen: Pen, axes: Point[], name: string, style: Style): void {
-  for (const [x, y] of axes) {
-    const along = (distance: number): Point => [
-      (distance * x) / Math.hypot(x, y),
-      (distance * y) / Math.hypot(x, y),
-    ];
-    pen.segment(along(-5), along(5), style);
-    pen.text(name, along(-1.45), { color: style.color });
+  for (const axis of axes) {
+    pen.lineAlong(axis, style);
+    pen.text(name, direction(angleOf(axis), -1.45), { color: style.color });
   }
 }
 
@@ -82,12 +69,12 @@ export function pcaAgainstIca(): HTMLElement[] {
       onWarning: ({ message }: { message: string }) => void warnings.push(message),
     };
     found = {
-      pca: axesOf(await PCA.fitAsync(data, options)),
-      ica: axesOf(await ICA.fitAsync(data, options)),
+      pca: columnsOf((await PCA.fitAsync(data, options)).loadings),
+      ica: columnsOf((await ICA.fitAsync(data, options)).loadings),
     };
     for (const model of ["pca", "ica"] as const) {
       const nearest = truth.map((column) =>
-        Math.min(...found[model].map((axis) => degreesBetween(axis, column))),
+        Math.min(...found[model].map((axis) => angleBetween(axis, column))),
       );
       misses[model].set(`${fixed(Math.max(...nearest), 1)}°`);
     }

@@ -1,14 +1,8 @@
 import { el, setAttributes } from "../kit/dom.ts";
+import { arrowSign } from "../kit/keys.ts";
 import { clamp } from "../kit/numbers.ts";
 
-const KEY_STEPS: Partial<Record<string, number>> = {
-  ArrowLeft: -5,
-  ArrowDown: -5,
-  ArrowRight: 5,
-  ArrowUp: 5,
-  Home: -100,
-  End: 100,
-};
+const ARROW_STEP = 5;
 
 /** The slider between before and after. It sets `--split` on the frame, and CSS does the rest. */
 export function divider(frame: HTMLElement): HTMLElement {
@@ -34,8 +28,8 @@ export function divider(frame: HTMLElement): HTMLElement {
     moveTo((100 * (clientX - left)) / width);
   });
   handle.addEventListener("keydown", (event) => {
-    const step = KEY_STEPS[event.key];
-    if (step === undefined) return;
+    const step = { Home: -100, End: 100 }[event.key] ?? ARROW_STEP * arrowSign(event.key);
+    if (!step) return;
     event.preventDefault();
     moveTo(split + step);
   });

@@ -1,4 +1,5 @@
 // What a mouse, fingers and keys do to a view.
+import { ARROWS } from "../kit/keys.ts";
 import { clamp } from "../kit/numbers.ts";
 import type { Point } from "./area.ts";
 import type { View } from "./view.ts";
@@ -6,13 +7,6 @@ import type { View } from "./view.ts";
 export const ZOOM_STEP = Math.SQRT2;
 const KEY_PAN = 60;
 const MIDDLE_BUTTON = 1;
-
-const ARROWS: Partial<Record<string, Point>> = {
-  ArrowLeft: { x: -1, y: 0 },
-  ArrowRight: { x: 1, y: 0 },
-  ArrowUp: { x: 0, y: -1 },
-  ArrowDown: { x: 0, y: 1 },
-};
 
 export interface Drawing {
   extend(to: Point): void;
@@ -97,7 +91,8 @@ export function followKeys(stage: HTMLElement, view: View, tool?: Tool): void {
   stage.addEventListener("keydown", (event) => {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     const { key } = event;
-    const arrow = ARROWS[key];
+    const way = ARROWS[key];
+    const arrow = way && { x: way[0], y: -way[1] };
     if (arrow && tool) moveTool(tool, arrow, event.shiftKey);
     else if (arrow) view.panBy(-KEY_PAN * arrow.x, -KEY_PAN * arrow.y);
     else if (key === "+" || key === "=") view.zoomBy(ZOOM_STEP, tool?.position);

@@ -1,6 +1,7 @@
 import type { Scale } from "./axes.ts";
 import { setAttributes, svg } from "./dom.ts";
 import { fixed } from "./format.ts";
+import { ARROWS } from "./keys.ts";
 import { clamp } from "./numbers.ts";
 import type { Point } from "./pen.ts";
 import type { Plot } from "./plot.ts";
@@ -24,13 +25,6 @@ export interface Handle {
   /** Setting it moves the handle and redraws the plot, without calling `onMove`. */
   value: Point;
 }
-
-const KEY_DIRECTIONS: Record<string, Point | undefined> = {
-  ArrowLeft: [-1, 0],
-  ArrowRight: [1, 0],
-  ArrowDown: [0, -1],
-  ArrowUp: [0, 1],
-};
 
 function clampTo(scale: Scale, value: number): number {
   return clamp(value, Math.min(...scale.domain()), Math.max(...scale.domain()));
@@ -81,7 +75,7 @@ export function handle(plot: Plot, options: HandleOptions): Handle {
     moveTo(x + grip[0], y + grip[1]);
   });
   element.addEventListener("keydown", (event) => {
-    const direction = KEY_DIRECTIONS[event.key];
+    const direction = ARROWS[event.key];
     if (!direction) return;
     event.preventDefault();
     const [dx, dy] = [plot.x, plot.y].map((scale, axis) => {

@@ -1,5 +1,6 @@
 import type { Scale } from "./axes.ts";
-import type { Numbers } from "./numbers.ts";
+import { times } from "./geometry.ts";
+import { type Numbers, peak } from "./numbers.ts";
 import { color } from "./theme.ts";
 
 export type Point = readonly [x: number, y: number];
@@ -60,6 +61,12 @@ export class Pen {
 
   segment(from: Point, to: Point, style?: Style): void {
     this.line([from[0], to[0]], [from[1], to[1]], style);
+  }
+
+  /** The whole line through the origin along a vector. */
+  lineAlong(vector: Point, style: Style): void {
+    const far = times(vector, (2 * peak(this.x.domain(), this.y.domain())) / Math.hypot(...vector));
+    this.segment(times(far, -1), far, style);
   }
 
   arrow(from: Point, to: Point, style: Style = {}): void {

@@ -1,5 +1,6 @@
 import { slider } from "../kit/controls.ts";
 import { count, fixed } from "../kit/format.ts";
+import { arrowSign } from "../kit/keys.ts";
 import { clamp } from "../kit/numbers.ts";
 import type { Marker } from "./recording.ts";
 
@@ -37,7 +38,7 @@ export class Timeline {
     });
     // An arrow key would move by one sample, which cannot be seen.
     this.position.input.addEventListener("keydown", (event) => {
-      const direction = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1 }[event.key];
+      const direction = arrowSign(event.key);
       if (!direction) return;
       event.preventDefault();
       this.moveTo(this.start + (direction * this.span) / 4);

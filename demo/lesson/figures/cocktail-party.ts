@@ -2,11 +2,11 @@ import { ICA, Matrix } from "linear-factors";
 
 import { fetchFile } from "../../kit/files.ts";
 import { fixed } from "../../kit/format.ts";
+import { minus, plus } from "../../kit/geometry.ts";
 import { dot, mean, peak } from "../../kit/numbers.ts";
 import type { Point } from "../../kit/pen.ts";
 import { decodeSound, playButton, stopSound } from "../../kit/sound.ts";
 import { VOICES } from "../../samples/index.ts";
-import { minus, plus } from "../parts/geometry.ts";
 import { dots, lanes, path, vertical } from "../parts/marks.ts";
 import { list } from "../parts/numbers.ts";
 import { arriving, leadOfFirstVoice, SAMPLE_RATE, together } from "../parts/room.ts";

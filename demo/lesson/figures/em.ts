@@ -1,9 +1,9 @@
 import { PPCA } from "linear-factors";
 import { fixed } from "../../kit/format.ts";
+import { ORIGIN, pointOf, pointsOf } from "../../kit/geometry.ts";
 import type { Point } from "../../kit/pen.ts";
-import { ORIGIN, pointOf, pointsOf } from "../parts/geometry.ts";
 import { recordSteps } from "../parts/history.ts";
-import { dots, ellipse, horizontal, lineAlong, path, plane, ties } from "../parts/marks.ts";
+import { dots, ellipse, horizontal, path, plane, ties } from "../parts/marks.ts";
 import { list } from "../parts/numbers.ts";
 import { cloud, EXPECT_WARNINGS } from "../parts/simulate.ts";
 import { select, stepper } from "../runtime/controls.ts";
@@ -44,8 +44,8 @@ export default function em(figure: Figure): void {
     draw(pen) {
       const loading = pointOf(model().loadings.column(0));
       const rebuilt = pointsOf(model().inverseTransform(model().transform(points)));
-      ellipse(pen, ORIGIN, model().covariance(), "x");
-      lineAlong(pen, loading, { color: "w", width: 1, alpha: 0.6 });
+      ellipse(pen, model().covariance(), "x");
+      pen.lineAlong(loading, { color: "w", width: 1, alpha: 0.6 });
       ties(pen, points, rebuilt, { alpha: 0.4 });
       dots(pen, rebuilt, { color: "h", alpha: 1 });
       dots(pen, points, { alpha: 0.85, radius: 3 });

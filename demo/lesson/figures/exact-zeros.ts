@@ -1,6 +1,6 @@
 import { PPCA, SparseCoding } from "linear-factors";
 import { fixed } from "../../kit/format.ts";
-import { direction, ORIGIN, plus, pointOf, times } from "../parts/geometry.ts";
+import { direction, ORIGIN, plus, pointOf, times } from "../../kit/geometry.ts";
 import { bars, categories, curve, dots, symbol } from "../parts/marks.ts";
 import { list, squaredDistance } from "../parts/numbers.ts";
 import { withColumns } from "../parts/simulate.ts";

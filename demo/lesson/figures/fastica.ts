@@ -1,9 +1,9 @@
 import { amariDistance, ICA, PCA } from "linear-factors";
 import { legend } from "../../kit/controls.ts";
 import { fixed } from "../../kit/format.ts";
-import { direction, ORIGIN, pair, pointOf, pointsOf } from "../parts/geometry.ts";
+import { columnsOf, direction, ORIGIN, pair, pointOf, pointsOf } from "../../kit/geometry.ts";
 import { recordSteps } from "../parts/history.ts";
-import { dots, lineAlong, plane, REFERENCE } from "../parts/marks.ts";
+import { dots, plane, REFERENCE } from "../parts/marks.ts";
 import { drawSources, EXPECT_WARNINGS, mix, priorNames, withColumns } from "../parts/simulate.ts";
 import { select, stepper } from "../runtime/controls.ts";
 import { derived } from "../runtime/derived.ts";
@@ -50,9 +50,9 @@ export default function fastica(figure: Figure): void {
     ...plane(4),
     draw(pen) {
       dots(pen, pointsOf(x()), { radius: 1, alpha: 0.45 });
-      for (const column of COLUMNS) lineAlong(pen, column, { ...REFERENCE, alpha: 0.7 });
-      for (const j of [0, 1]) {
-        pen.arrow(ORIGIN, pointOf(model().loadings.column(j)), { color: "w", width: 3 });
+      for (const column of COLUMNS) pen.lineAlong(column, { ...REFERENCE, alpha: 0.7 });
+      for (const column of columnsOf(model().loadings)) {
+        pen.arrow(ORIGIN, column, { color: "w", width: 3 });
       }
       dots(pen, [EXAMPLE], { color: "ink", alpha: 1, radius: 4.5 });
       pen.text("(3, 3)", EXAMPLE, { align: "left", dx: 9 });

@@ -1,8 +1,8 @@
 import { FactorAnalysis, PPCA } from "linear-factors";
 import { legend } from "../../kit/controls.ts";
 import { fixed } from "../../kit/format.ts";
-import { pointOf, pointsOf } from "../parts/geometry.ts";
-import { bars, categories, dots, horizontal, lineAlong, plane, REFERENCE } from "../parts/marks.ts";
+import { pointOf, pointsOf } from "../../kit/geometry.ts";
+import { bars, categories, dots, horizontal, plane, REFERENCE } from "../parts/marks.ts";
 import { correlation, list } from "../parts/numbers.ts";
 import { drawSources, mix } from "../parts/simulate.ts";
 import { slider } from "../runtime/controls.ts";
@@ -45,9 +45,9 @@ export default function noisyFeature(figure: Figure): void {
     draw(pen) {
       const { x, ppca, fa } = fits();
       dots(pen, pointsOf(x), { alpha: 0.25, radius: 1.6 });
-      lineAlong(pen, pointOf(ppca.loadings.column(0)), { color: PPCA_COLOR, width: 2.5 });
-      lineAlong(pen, pointOf(fa.loadings.column(0)), { color: FA_COLOR, width: 2.5 });
-      lineAlong(pen, [1, 1], REFERENCE);
+      pen.lineAlong(pointOf(ppca.loadings.column(0)), { color: PPCA_COLOR, width: 2.5 });
+      pen.lineAlong(pointOf(fa.loadings.column(0)), { color: FA_COLOR, width: 2.5 });
+      pen.lineAlong([1, 1], REFERENCE);
     },
   });
   figure.plot({

@@ -1,17 +1,8 @@
 import { PCA } from "linear-factors";
 import { fixed, percent } from "../../kit/format.ts";
+import { angleOf, degrees, direction, lineAngle, pointOf, project } from "../../kit/geometry.ts";
 import type { Point } from "../../kit/pen.ts";
-import { angleOf, degrees, direction, lineAngle, pointOf, project } from "../parts/geometry.ts";
-import {
-  circle,
-  curve,
-  dots,
-  lineAlong,
-  plane,
-  REFERENCE,
-  ties,
-  vertical,
-} from "../parts/marks.ts";
+import { circle, curve, dots, plane, REFERENCE, ties, vertical } from "../parts/marks.ts";
 import { variance } from "../parts/numbers.ts";
 import { cloud } from "../parts/simulate.ts";
 import { checkbox, select } from "../runtime/controls.ts";
@@ -48,8 +39,8 @@ export default function pcaByHand(figure: Figure): void {
     draw(pen) {
       const shadows = project(points(), angle.value).map((h) => direction(angle.value, h));
       circle(pen, 3.4);
-      if (reveal.value) lineAlong(pen, direction(best()), REFERENCE);
-      lineAlong(pen, direction(angle.value), { color: "w", width: 2 });
+      if (reveal.value) pen.lineAlong(direction(best()), REFERENCE);
+      pen.lineAlong(direction(angle.value), { color: "w", width: 2 });
       ties(pen, points(), shadows);
       dots(pen, shadows, { color: "h", alpha: 1 });
       dots(pen, points(), { alpha: 0.85, radius: 3 });

@@ -1,13 +1,13 @@
 import { PCA } from "linear-factors";
 import { fixed } from "../../kit/format.ts";
+import { angleOf, ORIGIN, plus, pointOf, times, turned } from "../../kit/geometry.ts";
 import { clamp } from "../../kit/numbers.ts";
 import type { Point } from "../../kit/pen.ts";
 import type { PlotAxis } from "../../kit/plot.ts";
 import { reducedMotion } from "../../kit/theme.ts";
 import { TABLES } from "../../samples/index.ts";
-import { angleOf, direction, ORIGIN, plus, pointOf, times, turned } from "../parts/geometry.ts";
-import { dots, path, ties } from "../parts/marks.ts";
-import { covariance, list, spaced, variance } from "../parts/numbers.ts";
+import { dots, path, ring, ties } from "../parts/marks.ts";
+import { covariance, list, variance } from "../parts/numbers.ts";
 import { loadTable } from "../parts/tables.ts";
 import { stepper } from "../runtime/controls.ts";
 import { derived } from "../runtime/derived.ts";
@@ -71,8 +71,7 @@ export default async function pcaSteps(figure: Figure): Promise<void> {
       }
       dots(pen, codes.map(at), { color: shown > 2.5 && shown < 4.5 ? "h" : "x", radius: 2.5 });
       if (shown > 1.5) {
-        const rim = spaced(0, 360, 91).map((angle) => direction(angle, 2));
-        const contour = rim.map(([u, v]) => at([u * spreads[0], v * spreads[1]]));
+        const contour = ring(2).map(([u, v]) => at([u * spreads[0], v * spreads[1]]));
         if (shown < 4) path(pen, contour, { color: "noise", width: 1 });
         pen.arrow(at(ORIGIN), at([1, 0]), { color: "w" });
         pen.arrow(at(ORIGIN), at([0, 1]), { color: "w" });

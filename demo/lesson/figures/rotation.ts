@@ -2,14 +2,14 @@ import { FactorAnalysis, rotate } from "linear-factors";
 import { fixed } from "../../kit/format.ts";
 import {
   angleOf,
+  columnsOf,
   degrees,
   direction,
   ORIGIN,
-  pointOf,
   pointsOf,
   times,
   turned,
-} from "../parts/geometry.ts";
+} from "../../kit/geometry.ts";
 import { circle, dots, plane, symbol } from "../parts/marks.ts";
 import { variance } from "../parts/numbers.ts";
 import { drawSources, mix } from "../parts/simulate.ts";
@@ -88,7 +88,7 @@ export default function rotation(figure: Figure): void {
   button(figure, "Turn to varimax", () => {
     const { matrix } = rotate(fitted.loadings, { rotation: "varimax", normalize: false });
     // Either axis could come first; the one that is 90° behind the other does.
-    const [one, other] = [0, 1].map((j) => angleOf(pointOf(matrix.column(j))));
+    const [one, other] = columnsOf(matrix).map(angleOf);
     angle.value = (other - one + 360) % 360 < 180 ? one : other;
   });
 

@@ -1,8 +1,8 @@
 import { FactorAnalysis, ICA, Matrix, PCA, PPCA, SFA, SparseCoding } from "linear-factors";
 import { percent } from "../../kit/format.ts";
+import { direction } from "../../kit/geometry.ts";
 import { mean, type Numbers, peak } from "../../kit/numbers.ts";
 import { Random } from "../../kit/random.ts";
-import { direction } from "../parts/geometry.ts";
 import { lane } from "../parts/marks.ts";
 import { alignedWith, correlation, list, standardized } from "../parts/numbers.ts";
 import { drawSources, EXPECT_WARNINGS, mix } from "../parts/simulate.ts";

@@ -8,8 +8,8 @@ import {
   minus,
   pointOf,
   project,
-} from "../parts/geometry.ts";
-import { circle, dots, lineAlong, path, plane, REFERENCE } from "../parts/marks.ts";
+} from "../../kit/geometry.ts";
+import { circle, dots, path, plane, REFERENCE } from "../parts/marks.ts";
 import { meanSquaredStep, variance } from "../parts/numbers.ts";
 import { EXPECT_WARNINGS, mix, wave } from "../parts/simulate.ts";
 import { whitened } from "../parts/whitening.ts";
@@ -53,8 +53,8 @@ export default function slowByHand(figure: Figure): void {
     draw(pen) {
       circle(pen, 2.4);
       path(pen, points(), { color: "x", width: 1, alpha: 0.6 });
-      if (reveal.value) lineAlong(pen, slowest(), REFERENCE);
-      lineAlong(pen, direction(angle.value), { color: "w", width: 2 });
+      if (reveal.value) pen.lineAlong(slowest(), REFERENCE);
+      pen.lineAlong(direction(angle.value), { color: "w", width: 2 });
     },
   });
   const angle = dial(figure, plot, { label: "Direction to look along", value: 10, radius: 2.4 });
@@ -66,8 +66,8 @@ export default function slowByHand(figure: Figure): void {
     ...plane(0.6, "", ""),
     draw(pen) {
       dots(pen, steps(), { radius: 1.6 });
-      if (reveal.value) lineAlong(pen, slowest(), REFERENCE);
-      lineAlong(pen, direction(angle.value), { color: "w", width: 2 });
+      if (reveal.value) pen.lineAlong(slowest(), REFERENCE);
+      pen.lineAlong(direction(angle.value), { color: "w", width: 2 });
     },
   });
   figure.newRow();

@@ -1,8 +1,8 @@
 import { PCA, SFA } from "linear-factors";
 import { legend } from "../../kit/controls.ts";
 import { fixed, percent } from "../../kit/format.ts";
-import { angleBetween, degrees, direction, pointOf, pointsOf } from "../parts/geometry.ts";
-import { lineAlong, path, plane, REFERENCE } from "../parts/marks.ts";
+import { angleBetween, degrees, direction, pointOf, pointsOf } from "../../kit/geometry.ts";
+import { path, plane, REFERENCE } from "../parts/marks.ts";
 import { alignedWith, meanSquaredStep, variance } from "../parts/numbers.ts";
 import { mix, wave, withColumns } from "../parts/simulate.ts";
 import { slider } from "../runtime/controls.ts";
@@ -42,10 +42,10 @@ export default function slownessPenalty(figure: Figure): void {
         ["SFA", slowest],
       ] as const) {
         const reach = (2.5 * Math.sign(axis[1])) / Math.hypot(...axis);
-        lineAlong(pen, axis, REFERENCE);
+        pen.lineAlong(axis, REFERENCE);
         pen.text(name, [reach * axis[0], reach * axis[1]], { dx: -16, dy: -12 });
       }
-      lineAlong(pen, fit().axis, { color: "w", width: 2.5 });
+      pen.lineAlong(fit().axis, { color: "w", width: 2.5 });
     },
   });
   figure.plot({

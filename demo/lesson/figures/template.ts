@@ -1,8 +1,8 @@
 import { fixed } from "../../kit/format.ts";
+import { ORIGIN, pair, plus, pointsOf, times } from "../../kit/geometry.ts";
 import { clamp } from "../../kit/numbers.ts";
 import type { Pen, Point } from "../../kit/pen.ts";
 import { reducedMotion } from "../../kit/theme.ts";
-import { ORIGIN, pair, plus, pointsOf, times } from "../parts/geometry.ts";
 import { dots, plane, symbol } from "../parts/marks.ts";
 import { correlation } from "../parts/numbers.ts";
 import { drawSources, mix, priorNames, withColumns } from "../parts/simulate.ts";

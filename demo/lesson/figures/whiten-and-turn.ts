@@ -1,8 +1,8 @@
 import { fixed } from "../../kit/format.ts";
+import { degrees, direction, lineAngle, pointsOf, project } from "../../kit/geometry.ts";
 import type { Point } from "../../kit/pen.ts";
 import { nonGaussianity } from "../parts/gaussianity.ts";
-import { degrees, direction, lineAngle, pointsOf, project } from "../parts/geometry.ts";
-import { circle, dots, histogram, horizontal, lineAlong, path, plane } from "../parts/marks.ts";
+import { circle, dots, histogram, horizontal, path, plane } from "../parts/marks.ts";
 import { spaced, standardized, variance } from "../parts/numbers.ts";
 import { drawSources, mix, priorNames } from "../parts/simulate.ts";
 import { whitened } from "../parts/whitening.ts";
@@ -35,8 +35,8 @@ export default function whitenAndTurn(figure: Figure): void {
     draw(pen) {
       circle(pen, 3);
       dots(pen, points(), { radius: 1, alpha: 0.55 });
-      lineAlong(pen, direction(angle.value), { color: "w", width: 2 });
-      if (whiten.value) lineAlong(pen, direction(angle.value + 90), { color: "w", alpha: 0.4 });
+      pen.lineAlong(direction(angle.value), { color: "w", width: 2 });
+      if (whiten.value) pen.lineAlong(direction(angle.value + 90), { color: "w", alpha: 0.4 });
     },
   });
   const angle = dial(figure, plot, { label: "Direction to look along", value: 20, radius: 3 });

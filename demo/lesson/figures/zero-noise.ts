@@ -1,9 +1,9 @@
 import { PCA, PPCA } from "linear-factors";
 import { legend } from "../../kit/controls.ts";
 import { fixed, percent } from "../../kit/format.ts";
+import { pointOf, pointsOf, times } from "../../kit/geometry.ts";
 import { dot } from "../../kit/numbers.ts";
-import { ORIGIN, pointOf, pointsOf, times } from "../parts/geometry.ts";
-import { curve, dots, ellipse, lineAlong, plane, ties, vertical } from "../parts/marks.ts";
+import { curve, dots, ellipse, plane, ties, vertical } from "../parts/marks.ts";
 import { gaussianDensity, squaredDistance } from "../parts/numbers.ts";
 import { cloud } from "../parts/simulate.ts";
 import { slider } from "../runtime/controls.ts";
@@ -49,8 +49,8 @@ export default function zeroNoise(figure: Figure): void {
     height: 320,
     ...plane(2.9),
     draw(pen) {
-      ellipse(pen, ORIGIN, fit().model.covariance(), "x");
-      lineAlong(pen, axis, { color: "w" });
+      ellipse(pen, fit().model.covariance(), "x");
+      pen.lineAlong(axis, { color: "w" });
       ties(pen, points, pointsOf(projected), { alpha: 0.35, dash: [2, 3] });
       dots(pen, pointsOf(projected), { color: "noise", alpha: 0.7 });
       ties(pen, points, pointsOf(fit().rebuilt), { color: "h", alpha: 0.8 });

@@ -1,8 +1,8 @@
 import type { Matrix } from "linear-factors";
+import { direction, times } from "../../kit/geometry.ts";
 import type { Numbers } from "../../kit/numbers.ts";
 import type { Pen, Point, Style } from "../../kit/pen.ts";
 import type { PlotOptions } from "../../kit/plot.ts";
-import { direction, ORIGIN, plus, times } from "./geometry.ts";
 import { gaussianDensity, list, spaced } from "./numbers.ts";
 
 /** The look of a truth or an answer, against which something is compared. */
@@ -62,27 +62,22 @@ export function ties(pen: Pen, from: Point[], to: Point[], style: Style = {}): v
   );
 }
 
-/** The whole line along a vector. */
-export function lineAlong(pen: Pen, vector: Point, style: Style, through = ORIGIN): void {
-  const far = times(vector, 100 / Math.hypot(...vector));
-  pen.segment(plus(through, far), plus(through, times(far, -1)), style);
+/** The points of a circle about the origin. */
+export function ring(radius: number): Point[] {
+  return spaced(0, 360, 91).map((angle) => direction(angle, radius));
 }
 
 export function circle(pen: Pen, radius: number): void {
-  const points = spaced(0, 360, 91).map((angle) => direction(angle, radius));
-  path(pen, points, { color: "rule", width: 1 });
+  path(pen, ring(radius), { color: "rule", width: 1 });
 }
 
-/** The contour of a two-dimensional Gaussian at two standard deviations. */
-export function ellipse(pen: Pen, centre: Point, covariance: Matrix, color: string): void {
+/** The contour of a centred two-dimensional Gaussian at two standard deviations. */
+export function ellipse(pen: Pen, covariance: Matrix, color: string): void {
   // The Cholesky factor [[a, 0], [b, c]] takes a circle to the contour.
   const a = Math.sqrt(covariance.get(0, 0));
   const b = covariance.get(1, 0) / a;
   const c = Math.sqrt(Math.max(0, covariance.get(1, 1) - b * b));
-  const contour = spaced(0, 360, 91).map((angle) => {
-    const [u, v] = direction(angle, 2);
-    return plus(centre, [a * u, b * u + c * v]);
-  });
+  const contour = ring(2).map(([u, v]): Point => [a * u, b * u + c * v]);
   path(pen, contour, { color, alpha: 0.08, fill: true });
   path(pen, contour, { color, width: 1.25 });
 }
@@ -105,9 +100,9 @@ export function curve(pen: Pen, f: (x: number) => number, style: Style & { fill?
   path(pen, points, { width: 2, ...style, fill: false });
 }
 
-export function horizontal(pen: Pen, height: number, style: Style = REFERENCE): void {
+export function horizontal(pen: Pen, height: number): void {
   const [left, right] = pen.x.domain();
-  pen.segment([left, height], [right, height], style);
+  pen.segment([left, height], [right, height], REFERENCE);
 }
 
 export function vertical(pen: Pen, at: number, style: Style = REFERENCE): void {

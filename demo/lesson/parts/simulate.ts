@@ -1,8 +1,8 @@
 import { Matrix } from "linear-factors";
+import { direction, pointsOf } from "../../kit/geometry.ts";
 import type { Numbers } from "../../kit/numbers.ts";
 import type { Point } from "../../kit/pen.ts";
 import { Random } from "../../kit/random.ts";
-import { direction, pointsOf } from "./geometry.ts";
 import { list, standardized } from "./numbers.ts";
 
 /** Priors with mean 0 and variance 1. */

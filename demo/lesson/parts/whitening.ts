@@ -1,6 +1,6 @@
 import { type Matrix, PCA } from "linear-factors";
+import { pointsOf } from "../../kit/geometry.ts";
 import type { Point } from "../../kit/pen.ts";
-import { pointsOf } from "./geometry.ts";
 
 /** Two-dimensional data with the identity as its covariance. */
 export function whitened(x: Matrix): Point[] {

@@ -1,11 +1,12 @@
 /** The kit's draggable handle, in three forms, each tied to a key of the figure's URL. */
 import { setAttributes } from "../../kit/dom.ts";
 import { fixed } from "../../kit/format.ts";
+import { angleOf, direction, minus, ORIGIN, pair, plus } from "../../kit/geometry.ts";
 import { handle, type HandleOptions } from "../../kit/handle.ts";
+import { arrowSign } from "../../kit/keys.ts";
 import { clamp } from "../../kit/numbers.ts";
 import type { Point } from "../../kit/pen.ts";
 import type { Plot } from "../../kit/plot.ts";
-import { angleOf, direction, minus, ORIGIN, pair, plus } from "../parts/geometry.ts";
 import type { Range } from "../parts/numbers.ts";
 import type { Input } from "./derived.ts";
 import type { Figure } from "./figure.ts";
@@ -69,7 +70,7 @@ function scalar(
   dot.element.addEventListener(
     "keydown",
     (event) => {
-      const sign = { ArrowUp: 1, ArrowRight: 1, ArrowDown: -1, ArrowLeft: -1 }[event.key];
+      const sign = arrowSign(event.key);
       if (!sign) return;
       event.preventDefault();
       event.stopImmediatePropagation();

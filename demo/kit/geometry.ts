@@ -1,11 +1,11 @@
 import type { Matrix } from "linear-factors";
-import { fixed } from "../../kit/format.ts";
-import type { Point } from "../../kit/pen.ts";
+import { fixed } from "./format.ts";
+import type { Point } from "./pen.ts";
 
 export const ORIGIN: Point = [0, 0];
 const RADIANS = Math.PI / 180;
 
-/** All angles in the lesson are in degrees, anticlockwise from the first axis. */
+/** All angles are in degrees, anticlockwise from the first axis. */
 export function direction(angle: number, length = 1): Point {
   return [length * Math.cos(angle * RADIANS), length * Math.sin(angle * RADIANS)];
 }
@@ -29,8 +29,8 @@ export function degrees(angle: number): string {
   return `${fixed(angle, 0)}°`;
 }
 
-export function pair([x, y]: Point, decimals = 2): string {
-  return `(${fixed(x, decimals)}, ${fixed(y, decimals)})`;
+export function pair([x, y]: Point): string {
+  return `(${fixed(x)}, ${fixed(y)})`;
 }
 
 export function times([x, y]: Point, factor: number): Point {
@@ -57,6 +57,11 @@ export function pointOf(vector: ArrayLike<number>): Point {
 /** The rows of a matrix, as points in the plane of its first two columns. */
 export function pointsOf(matrix: Matrix): Point[] {
   return Array.from({ length: matrix.rows }, (_, i) => pointOf(matrix.row(i)));
+}
+
+/** The same of its columns, such as the axes that a model's loadings hold. */
+export function columnsOf(matrix: Matrix): Point[] {
+  return Array.from({ length: matrix.cols }, (_, j) => pointOf(matrix.column(j)));
 }
 
 /** Each point's coordinate along the unit vector at `angle`. */
