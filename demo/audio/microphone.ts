@@ -1,4 +1,4 @@
-import { select } from "../kit/controls.ts";
+import { select, setOptions } from "../kit/controls.ts";
 
 const ADVICE: Record<string, string | undefined> = {
   NotAllowedError:
@@ -78,12 +78,7 @@ export class Microphone {
     const inputs = (await navigator.mediaDevices.enumerateDevices()).filter(
       ({ kind, label, deviceId }) => kind === "audioinput" && label && deviceId !== "default",
     );
-    const chosen = this.devices.value;
-    this.devices.input.replaceChildren(
-      new Option("Default", ""),
-      ...inputs.map(
-        ({ label, deviceId }) => new Option(label, deviceId, false, deviceId === chosen),
-      ),
-    );
+    const options = inputs.map(({ deviceId, label }): [string, string] => [deviceId, label]);
+    setOptions(this.devices, [["", "Default"], ...options], this.devices.value);
   }
 }

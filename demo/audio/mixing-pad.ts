@@ -1,5 +1,5 @@
 import { el } from "../kit/dom.ts";
-import { fixed } from "../kit/format.ts";
+import { fixed, subscripted } from "../kit/format.ts";
 import { type Handle, handle } from "../kit/handle.ts";
 import { clamp } from "../kit/numbers.ts";
 import type { Pen, Point } from "../kit/pen.ts";
@@ -13,7 +13,6 @@ const INITIAL_WEIGHTS = [
   [0.6, -0.5, 0.8, 0.5],
   [-0.5, 0.6, 0.5, 0.9],
 ];
-const SUBSCRIPTS = "₁₂₃₄";
 const CLOUD_POINTS = 5000;
 const REACH = 1.2;
 
@@ -96,7 +95,7 @@ export class MixingPad {
       el(
         "tr",
         {},
-        el("th", { scope: "row", class: "sym-x" }, `x${SUBSCRIPTS[row]}`),
+        el("th", { scope: "row", class: "sym-x" }, subscripted("x", row)),
         ...cells.map((cell) => el("td", {}, cell)),
       ),
     );

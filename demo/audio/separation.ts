@@ -1,4 +1,4 @@
-import { fixed } from "../kit/format.ts";
+import { decibels } from "../kit/format.ts";
 import { dot, mean } from "../kit/numbers.ts";
 
 const LIMIT = 1e10; // ±100 dB
@@ -38,6 +38,6 @@ export function match(estimates: Float32Array[], references: Float32Array[]): Ma
 }
 
 /** The mean of some levels, as text. */
-export function formatDecibels(...decibels: number[]): string {
-  return `${fixed(mean(decibels), 1)} dB`;
+export function formatDecibels(...levels: number[]): string {
+  return decibels(mean(levels));
 }

@@ -1,7 +1,7 @@
 import { button } from "../kit/controls.ts";
 import { el } from "../kit/dom.ts";
 import { dropZone, fetchFile } from "../kit/files.ts";
-import { fixed } from "../kit/format.ts";
+import { fixed, unusedName } from "../kit/format.ts";
 import { type Job, Status } from "../kit/status.ts";
 import { type Sample, VOICES } from "../samples/index.ts";
 import type { Microphone } from "./microphone.ts";
@@ -111,8 +111,7 @@ export class VoiceList {
         `There is no room for “${voice.name}”: the page mixes ${MAX_VOICES} voices at most.`,
       );
     }
-    let name = voice.name;
-    for (let copy = 2; this.has(name); copy++) name = `${voice.name} (${copy})`;
+    const name = unusedName(voice.name, (other) => this.has(other));
     this.set(this.voices.toSpliced(index, 1, { ...voice, name }));
   }
 

@@ -2,7 +2,7 @@ import type { CodingOptions } from "linear-factors";
 import { approximateAsync } from "linear-factors/image";
 import { readout, select, slider } from "../kit/controls.ts";
 import { el } from "../kit/dom.ts";
-import { fixed } from "../kit/format.ts";
+import { decibels, fixed } from "../kit/format.ts";
 import { latest } from "../kit/latest.ts";
 import type { Job, Status } from "../kit/status.ts";
 import { type Area, areaAround, crop, type Point } from "./area.ts";
@@ -12,7 +12,6 @@ import type { LearnPanel } from "./learn-panel.ts";
 import { fillSlots, type Panel } from "./panel.ts";
 import { PatchSum, sharpestPoint } from "./patch-sum.ts";
 import type { Photo } from "./photo.ts";
-import { decibels } from "./psnr.ts";
 import { type Outcome, Workbench } from "./workbench.ts";
 
 const NO_ATOMS = "There are no atoms yet. Learn some, or load a dictionary, in the Learn tab.";

@@ -1,6 +1,6 @@
 import { denoiseAsync } from "linear-factors/image";
 import { checkbox, readout, slider } from "../kit/controls.ts";
-import { fixed } from "../kit/format.ts";
+import { decibels, fixed } from "../kit/format.ts";
 import { latest } from "../kit/latest.ts";
 import { type Job, Status } from "../kit/status.ts";
 import { type Area, crop } from "./area.ts";
@@ -8,7 +8,7 @@ import { copyOf, inBackground } from "./background.ts";
 import { fillSlots, type Panel } from "./panel.ts";
 import type { Photo } from "./photo.ts";
 import type { Picture } from "./picture.ts";
-import { decibels, psnr } from "./psnr.ts";
+import { psnr } from "./psnr.ts";
 import { qualityChoice, RESTORATION_PREVIEW } from "./restoration.ts";
 import { type Outcome, Workbench } from "./workbench.ts";
 

@@ -1,7 +1,7 @@
 import { inpaintAsync } from "linear-factors/image";
 import { readout } from "../kit/controls.ts";
 import { el } from "../kit/dom.ts";
-import { percent } from "../kit/format.ts";
+import { decibels, percent } from "../kit/format.ts";
 import type { Job, Status } from "../kit/status.ts";
 import { type Area, crop } from "./area.ts";
 import { inBackground } from "./background.ts";
@@ -9,7 +9,7 @@ import type { Mark } from "./marks.ts";
 import { MaskEditor } from "./mask-editor.ts";
 import { fillSlots, type Panel } from "./panel.ts";
 import type { Photo } from "./photo.ts";
-import { decibels, psnr } from "./psnr.ts";
+import { psnr } from "./psnr.ts";
 import { qualityChoice, RESTORATION_PREVIEW } from "./restoration.ts";
 import { type Outcome, type Result, Workbench } from "./workbench.ts";
 

@@ -1,4 +1,3 @@
-import { fixed } from "../kit/format.ts";
 import { inSlices } from "./background.ts";
 
 /** 10 log₁₀(255² / mean squared error), over the colours of the pixels that can be seen. */
@@ -16,9 +15,4 @@ export async function psnr({ data: truth }: ImageData, { data }: ImageData): Pro
     values += count;
   });
   return squaredError === 0 ? Infinity : 10 * Math.log10((255 ** 2 * values) / squaredError);
-}
-
-export function decibels(value: number | undefined): string {
-  if (value === undefined) return "–";
-  return Number.isFinite(value) ? `${fixed(value, 1)} dB` : "exact";
 }

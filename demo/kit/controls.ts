@@ -1,4 +1,4 @@
-import { el, uniqueId } from "./dom.ts";
+import { type Attributes, el, uniqueId } from "./dom.ts";
 import { fixed } from "./format.ts";
 
 /** A labelled input. Setting `value` updates what it shows, and calls no listener. */
@@ -94,11 +94,8 @@ export function select<Value extends string>(
   options: SelectOptions<Value>,
 ): Control<Value, HTMLSelectElement> {
   const id = uniqueId();
-  const choices = Object.entries<string>(options.options).map(
-    ([value, text]) => new Option(text, value),
-  );
-  const input = el("select", { id }, ...choices);
-  if (options.value !== undefined) input.value = options.value;
+  const input = el("select", { id });
+  setOptions({ input }, Object.entries(options.options), options.value);
   input.addEventListener("change", () => options.onChange?.(input.value as Value));
   return {
     element: el("div", { class: "field" }, el("label", { for: id }, options.label), input),
@@ -109,6 +106,30 @@ export function select<Value extends string>(
     set value(value) {
       input.value = value;
     },
+  };
+}
+
+/** Gives a select other options, each a value and its text. The first is the default. */
+export function setOptions(
+  { input }: { input: HTMLSelectElement },
+  options: [value: string, text: string][],
+  selected?: string,
+): void {
+  input.replaceChildren(
+    ...options.map(([value, text]) => new Option(text, value, false, value === selected)),
+  );
+}
+
+export function textField(
+  label: string,
+  attributes: Attributes,
+  onChange: (text: string) => void,
+): { element: HTMLElement; input: HTMLInputElement } {
+  const input = el("input", { id: uniqueId(), type: "text", ...attributes });
+  input.addEventListener("change", () => onChange(input.value.trim()));
+  return {
+    element: el("div", { class: "field" }, el("label", { for: input.id }, label), input),
+    input,
   };
 }
 

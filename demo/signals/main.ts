@@ -1,10 +1,10 @@
-import { select } from "../kit/controls.ts";
+import { select, setOptions } from "../kit/controls.ts";
 import { el, find } from "../kit/dom.ts";
 import { count, fixed } from "../kit/format.ts";
 import { type Job, Status } from "../kit/status.ts";
 import { inBackground } from "../tables/background.ts";
 import { type Opened, opener } from "../tables/opener.ts";
-import { picker, setOptions } from "../tables/parts.ts";
+import { picker } from "../tables/picker.ts";
 import { refresher } from "../tables/refresh.ts";
 import { Saver } from "../tables/saver.ts";
 import type { CsvColumn } from "../tables/write-csv.ts";

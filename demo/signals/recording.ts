@@ -1,6 +1,6 @@
-import { count } from "../kit/format.ts";
+import { count, listNames } from "../kit/format.ts";
 import { sum } from "../kit/numbers.ts";
-import { type Candidate, listNames } from "../tables/parts.ts";
+import type { Candidate } from "../tables/picker.ts";
 import type { Edf } from "../tables/read-edf.ts";
 import { isConstant, isCounter } from "../tables/series.ts";
 import { type Note, ReadError, type Table } from "../tables/table.ts";

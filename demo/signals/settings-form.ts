@@ -1,6 +1,5 @@
-import { select } from "../kit/controls.ts";
+import { select, setOptions, textField } from "../kit/controls.ts";
 import { el } from "../kit/dom.ts";
-import { setOptions, textField } from "../tables/parts.ts";
 import { scalpPositions } from "./electrodes.ts";
 import type { Recording } from "./recording.ts";
 import type { Settings } from "./separation.ts";

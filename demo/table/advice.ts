@@ -1,6 +1,5 @@
-import { count, percent } from "../kit/format.ts";
+import { count, listNames, percent } from "../kit/format.ts";
 import { indexOfLargest, sum } from "../kit/numbers.ts";
-import { listNames } from "../tables/parts.ts";
 import { variance } from "../tables/series.ts";
 import type { Note } from "../tables/table.ts";
 import { type Analysis, nounOf } from "./analysis.ts";

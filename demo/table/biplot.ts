@@ -1,11 +1,10 @@
-import { checkbox, legend, select } from "../kit/controls.ts";
+import { checkbox, legend, select, setOptions } from "../kit/controls.ts";
 import { el } from "../kit/dom.ts";
-import { count, percent } from "../kit/format.ts";
+import { count, percent, shortened } from "../kit/format.ts";
 import { clamp, peak } from "../kit/numbers.ts";
 import type { Pen, Point } from "../kit/pen.ts";
 import { Plot } from "../kit/plot.ts";
 import { Random } from "../kit/random.ts";
-import { setOptions } from "../tables/parts.ts";
 import type { Analysis } from "./analysis.ts";
 import { otherColumns } from "./dataset.ts";
 import { type Group, groupRows, isLabel } from "./groups.ts";
@@ -43,7 +42,7 @@ function drawArrows(pen: Pen, arrows: Arrow[]): void {
   const placed: { x: number; y: number; half: number }[] = [];
   for (const { tip } of arrows) pen.arrow([0, 0], tip, { color: "ink", width: 1.25, alpha: 0.7 });
   for (const { name, tip } of arrows) {
-    const text = name.length > LONGEST_NAME ? `${name.slice(0, LONGEST_NAME - 1)}…` : name;
+    const text = shortened(name, LONGEST_NAME);
     const half = 3.4 * text.length;
     const angle = Math.atan2(pen.y(tip[1]) - pen.y(0), pen.x(tip[0]) - pen.x(0));
     const wanted = pen.x(tip[0]) + (half + 4) * Math.cos(angle);

@@ -1,6 +1,7 @@
 import { Matrix } from "linear-factors";
+import { grouped } from "../kit/format.ts";
 import { sum } from "../kit/numbers.ts";
-import type { Candidate } from "../tables/parts.ts";
+import type { Candidate } from "../tables/picker.ts";
 import { isConstant, isCounter } from "../tables/series.ts";
 import type { Column, Table } from "../tables/table.ts";
 
@@ -31,7 +32,7 @@ export function candidatesOf(table: Table): (Candidate & { column: Column })[] {
     .filter(({ isNumeric }) => isNumeric)
     .map((column) => {
       const reason = reasonToLeaveOut(column);
-      const gaps = column.missing > 0 ? `${column.missing.toLocaleString("en")} missing` : "";
+      const gaps = column.missing > 0 ? `${grouped(column.missing)} missing` : "";
       return { column, name: column.name, isTicked: !reason, remark: reason ?? gaps };
     });
 }

@@ -1,11 +1,12 @@
 import { readout } from "../kit/controls.ts";
 import { el, find } from "../kit/dom.ts";
 import { fetchFile } from "../kit/files.ts";
-import { count, percent } from "../kit/format.ts";
+import { count, grouped, listNames, percent } from "../kit/format.ts";
 import { type Job, Status } from "../kit/status.ts";
 import { TABLES } from "../samples/index.ts";
+import { showNotes } from "../tables/notes.ts";
 import { type Opened, opener } from "../tables/opener.ts";
-import { listNames, picker, showNotes } from "../tables/parts.ts";
+import { picker } from "../tables/picker.ts";
 import { refresher } from "../tables/refresh.ts";
 import { ReadError, type Table } from "../tables/table.ts";
 import { adviceOn } from "./advice.ts";
@@ -21,9 +22,9 @@ import { screeView } from "./scree.ts";
 import { settingsForm } from "./settings-form.ts";
 
 const FIGURES: Record<string, (analysis: Analysis) => string> = {
-  Rows: ({ dataset }) => dataset.data.rows.toLocaleString("en"),
-  Columns: ({ dataset }) => dataset.data.cols.toLocaleString("en"),
-  "Missing cells": ({ dataset }) => dataset.missing.toLocaleString("en"),
+  Rows: ({ dataset }) => grouped(dataset.data.rows),
+  Columns: ({ dataset }) => grouped(dataset.data.cols),
+  "Missing cells": ({ dataset }) => grouped(dataset.missing),
   "Dimensions kept": ({ names }) => String(names.length),
   "Variance explained": (analysis) => percent(totalShare(analysis), 1),
 };

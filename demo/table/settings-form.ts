@@ -1,6 +1,5 @@
-import { checkbox, select } from "../kit/controls.ts";
+import { checkbox, select, setOptions } from "../kit/controls.ts";
 import { el } from "../kit/dom.ts";
-import { setOptions } from "../tables/parts.ts";
 import { MOST_COMPONENTS, type Rotation, type Settings } from "./analysis.ts";
 
 const PURPOSES = {

@@ -1,3 +1,4 @@
+import { unusedName } from "../kit/format.ts";
 import { type Note, quote } from "./table.ts";
 
 /** Numbers the names that are empty ("Column 3") or repeated ("age (2)"). */
@@ -6,8 +7,7 @@ export function uniqueNames(given: string[], noun: string): { names: string[]; n
   const notes: Note[] = [];
   const names = given.map((text, index) => {
     const stem = text || `${noun} ${index + 1}`;
-    let name = stem;
-    for (let copy = 2; taken.has(name); copy++) name = `${stem} (${copy})`;
+    const name = unusedName(stem, (other) => taken.has(other));
     taken.add(name);
     if (name !== stem && notes.length === 0) {
       const message = `The name ${quote(stem)} is repeated, so repeats are numbered: ${quote(name)}.`;

@@ -1,11 +1,12 @@
 import { button } from "../kit/controls.ts";
 import { el } from "../kit/dom.ts";
 import { dropZone } from "../kit/files.ts";
+import { grouped } from "../kit/format.ts";
 import { type Job, Status } from "../kit/status.ts";
 import { reducedMotion } from "../kit/theme.ts";
 import { inBackground } from "./background.ts";
 import { checkLimit, LIMITS } from "./limits.ts";
-import { showNotes } from "./parts.ts";
+import { showNotes } from "./notes.ts";
 import type { Edf } from "./read-edf.ts";
 import { readingOptions } from "./reading-options.ts";
 import { type Note, ReadError, type ReadOptions, type Table } from "./table.ts";
@@ -26,8 +27,6 @@ export interface OpenerOptions {
   /** Without it, EDF files are not offered. */
   onEdf?: (edf: Edf, fileName: string) => Opened;
 }
-
-const number = (value: number) => value.toLocaleString("en");
 
 /** The top of both pages: a place to drop a file, the samples, and how the file was read. */
 export function opener({ label, samples, onTable, onEdf }: OpenerOptions): HTMLElement[] {
@@ -89,7 +88,7 @@ export function opener({ label, samples, onTable, onEdf }: OpenerOptions): HTMLE
     button(text, () => open(source), { primary: index === 0 }),
   );
   const limits =
-    `Up to ${LIMITS.megabytes} MB, ${number(LIMITS.rows)} rows, ${number(LIMITS.columns)} ` +
+    `Up to ${LIMITS.megabytes} MB, ${grouped(LIMITS.rows)} rows, ${grouped(LIMITS.columns)} ` +
     `columns and ${LIMITS.values / 1e6} million values. The file stays on your device.`;
   zone.append(el("p", { class: "hint limits" }, limits));
   return [

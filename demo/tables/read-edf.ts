@@ -1,5 +1,5 @@
 // The data records of EDF, and the annotations of EDF+: https://www.edfplus.info/specs/edfplus.html
-import { count } from "../kit/format.ts";
+import { count, grouped } from "../kit/format.ts";
 import { sum } from "../kit/numbers.ts";
 import { type EdfHeader, readEdfHeader, type SignalHeader } from "./edf-header.ts";
 import { checkLimit } from "./limits.ts";
@@ -99,7 +99,7 @@ export function readEdf(bytes: Uint8Array): Edf {
   if (recordCount >= 0 && present !== recordCount) {
     warn(
       `The header states ${count(recordCount, "record")}, but the file holds ` +
-        `${present.toLocaleString("en")}. All that it holds were read.`,
+        `${grouped(present)}. All that it holds were read.`,
     );
   }
   const lengths = usable.map(({ samplesPerRecord }) => present * samplesPerRecord);

@@ -1,6 +1,6 @@
-import { select } from "../kit/controls.ts";
+import { select, textField } from "../kit/controls.ts";
 import { el } from "../kit/dom.ts";
-import { dataTable, textField } from "./parts.ts";
+import { dataTable } from "./data-table.ts";
 import { cellText, type ReadOptions, type Table } from "./table.ts";
 
 const SEPARATORS = { ",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar", " ": "Spaces" };

@@ -1,3 +1,5 @@
+import { shortened } from "../kit/format.ts";
+
 export type DecimalMark = "." | ",";
 export type Separator = "\t" | ";" | "|" | " " | ",";
 
@@ -57,7 +59,7 @@ export class ReadError extends Error {
 
 /** A piece of the file, fit for a message. */
 export function quote(text: string): string {
-  return `“${text.length > 48 ? `${text.slice(0, 47)}…` : text}”`;
+  return `“${shortened(text, 48)}”`;
 }
 
 /** A cell as the page shows it. */

@@ -1,5 +1,5 @@
 import { el } from "../../kit/dom.ts";
-import { percent } from "../../kit/format.ts";
+import { grouped, percent } from "../../kit/format.ts";
 import { bars, categories } from "../parts/marks.ts";
 import { list, type Range } from "../parts/numbers.ts";
 import { LOADINGS, NOISE_VARIANCES, oneFactorModel, short } from "../parts/worked-example.ts";
@@ -71,7 +71,6 @@ export default function covariance(figure: Figure): void {
   heatTable("+ private: [Ψ]", "noise", (i, j) => (i === j ? noises[i].value : 0));
   heatTable("= covariance of [x]", "x", (i, j) => total().get(i, j));
 
-  const whole = (value: number) => value.toLocaleString("en");
   const d = slider(figure, "d", {
     label: "Count the parameters for more sensors",
     min: 3,
@@ -81,7 +80,7 @@ export default function covariance(figure: Figure): void {
     format: (value) => `d = ${value}`,
   });
   const free = () => (d.value * (d.value + 1)) / 2;
-  figure.readout("Any covariance", () => whole(free()));
-  figure.readout("One factor", () => whole(2 * d.value));
+  figure.readout("Any covariance", () => grouped(free()));
+  figure.readout("One factor", () => grouped(2 * d.value));
   figure.readout("Saved", () => percent(1 - (2 * d.value) / free(), 1));
 }

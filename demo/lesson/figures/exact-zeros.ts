@@ -1,5 +1,5 @@
 import { PPCA, SparseCoding } from "linear-factors";
-import { fixed } from "../../kit/format.ts";
+import { fixed, subscripted } from "../../kit/format.ts";
 import { direction, ORIGIN, plus, pointOf, times } from "../../kit/geometry.ts";
 import { bars, categories, curve, dots, symbol } from "../parts/marks.ts";
 import { list, squaredDistance } from "../parts/numbers.ts";
@@ -9,8 +9,7 @@ import { derived } from "../runtime/derived.ts";
 import type { Figure } from "../runtime/figure.ts";
 import { point } from "../runtime/handles.ts";
 
-const SUBSCRIPTS = [..."₁₂₃₄"];
-const ATOMS = list(SUBSCRIPTS.length, (j) => direction(10 + 45 * j));
+const ATOMS = list(4, (j) => direction(10 + 45 * j));
 /** The atom whose cost is drawn. */
 const WATCHED = 2;
 const PENALTIES = { laplace: Math.abs, gaussian: (h: number) => (h * h) / 2 };
@@ -36,7 +35,7 @@ export default function exactZeros(figure: Figure): void {
     draw(pen) {
       ATOMS.forEach((atom, j) => {
         pen.arrow(ORIGIN, atom, { color: "w", width: 1.5, alpha: code()[j] === 0 ? 0.45 : 1 });
-        symbol(pen, `w${SUBSCRIPTS[j]}`, times(atom, 0.9), "w");
+        symbol(pen, subscripted("w", j), times(atom, 0.9), "w");
       });
       let reached = ORIGIN;
       ATOMS.forEach((atom, j) => {
@@ -78,7 +77,7 @@ export default function exactZeros(figure: Figure): void {
     title: "The code [h]",
     label: "The four coefficients",
     width: 9,
-    x: categories(SUBSCRIPTS.map((subscript) => `h${subscript}`)),
+    x: categories(ATOMS.map((_, j) => subscripted("h", j))),
     y: { domain: [-1.4, 2.4] },
     margin: { left: 26 },
     draw(pen) {

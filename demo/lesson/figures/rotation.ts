@@ -1,5 +1,5 @@
 import { FactorAnalysis, rotate } from "linear-factors";
-import { fixed } from "../../kit/format.ts";
+import { fixed, subscripted } from "../../kit/format.ts";
 import {
   angleOf,
   columnsOf,
@@ -69,7 +69,7 @@ export default function rotation(figure: Figure): void {
 
   [0, 1].forEach((j) =>
     figure.plot({
-      title: `Loadings on [h${"₁₂"[j]}]`,
+      title: `Loadings on [${subscripted("h", j)}]`,
       label: `Each test’s loading on factor ${j + 1}`,
       width: j === 0 ? 10 : 7,
       height: 320,

@@ -1,4 +1,4 @@
-import { fixed } from "../../kit/format.ts";
+import { fixed, subscripted } from "../../kit/format.ts";
 import { ORIGIN, pair, plus, pointsOf, times } from "../../kit/geometry.ts";
 import { clamp } from "../../kit/numbers.ts";
 import type { Pen, Point } from "../../kit/pen.ts";
@@ -24,7 +24,6 @@ const NODES = {
     [0.55, -0.25],
   ],
 } satisfies Record<string, Point[]>;
-const SUBSCRIPTS = ["₁", "₂"];
 
 const between = (from: Point, to: Point, part: number) =>
   plus(times(from, 1 - part), times(to, part));
@@ -112,11 +111,11 @@ export default function template(figure: Figure): void {
       }),
     );
     NODES.h.forEach((at, j) => {
-      drawNode(pen, at, `h${SUBSCRIPTS[j]}`, "h");
+      drawNode(pen, at, subscripted("h", j), "h");
       pen.text(fixed(h[j]), at, { color: "h", dy: -28 });
     });
     NODES.x.forEach((at, i) => {
-      drawNode(pen, at, `x${SUBSCRIPTS[i]}`, "x");
+      drawNode(pen, at, subscripted("x", i), "x");
       const inputs = noise.value === "none" ? { b: 0 } : { b: -0.2, noise: 0.2 };
       for (const [color, shift] of Object.entries(inputs)) {
         const from = plus(at, [shift, -0.45]);
@@ -145,7 +144,7 @@ export default function template(figure: Figure): void {
     columns().forEach((column, j) => {
       const end = plus(offset.value, column);
       pen.arrow(offset.value, end, { color: "w" });
-      symbol(pen, `w${SUBSCRIPTS[j]}`, end, "w", column);
+      symbol(pen, subscripted("w", j), end, "w", column);
     });
     symbol(pen, "b", offset.value, "b", [0.3, -1]);
   }
