@@ -2,7 +2,7 @@ import { button, readout, select } from "../kit/controls.ts";
 import { el } from "../kit/dom.ts";
 import { fixed } from "../kit/format.ts";
 import { peak } from "../kit/numbers.ts";
-import { stopSound } from "../kit/sound.ts";
+import { stopSound } from "../kit/playback.ts";
 import { Status } from "../kit/status.ts";
 import { VOICES } from "../samples/index.ts";
 import { type LiveGraph, type LiveSignals, type LiveSource, startLiveGraph } from "./live-graph.ts";

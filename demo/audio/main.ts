@@ -1,5 +1,5 @@
 import { find } from "../kit/dom.ts";
-import { stopSound } from "../kit/sound.ts";
+import { stopSound } from "../kit/playback.ts";
 import { tabs } from "../kit/tabs.ts";
 import { LivePanel } from "./live-panel.ts";
 import { Microphone } from "./microphone.ts";

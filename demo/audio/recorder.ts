@@ -2,7 +2,7 @@ import { button } from "../kit/controls.ts";
 import { el } from "../kit/dom.ts";
 import { fixed } from "../kit/format.ts";
 import { peak } from "../kit/numbers.ts";
-import { stopSound } from "../kit/sound.ts";
+import { stopSound } from "../kit/playback.ts";
 import type { Status } from "../kit/status.ts";
 import { type Microphone, startContext } from "./microphone.ts";
 import { isSilent } from "./signal.ts";

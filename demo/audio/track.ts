@@ -3,8 +3,9 @@ import { el } from "../kit/dom.ts";
 import { download } from "../kit/files.ts";
 import { peak } from "../kit/numbers.ts";
 import type { Pen } from "../kit/pen.ts";
+import { playButton, stopSound } from "../kit/playback.ts";
 import { Plot } from "../kit/plot.ts";
-import { duration, playButton, type Sound, stopSound } from "../kit/sound.ts";
+import { duration, type Sound } from "../kit/sound.ts";
 import { toWav } from "./sound-files.ts";
 import { Spectrogram, TOP_HERTZ } from "./spectrogram.ts";
 

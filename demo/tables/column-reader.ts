@@ -1,6 +1,6 @@
 import { count } from "../kit/format.ts";
 import { isMissing, type Numeral, shift } from "./cells.ts";
-import type { MarkEvidence, Sighting } from "./layout.ts";
+import type { MarkEvidence, Sighting } from "./decimal-mark.ts";
 import { type Column, type DecimalMark, type Note, quote } from "./table.ts";
 
 /** Digits that a number would not give back: leading zeros, or more than a double holds. */

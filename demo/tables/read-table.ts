@@ -1,7 +1,8 @@
 import { count } from "../kit/format.ts";
 import { isWord, type Numeral, parseNumber } from "./cells.ts";
 import { ColumnReader } from "./column-reader.ts";
-import { findDecimalMark, findLayout, type Layout, leftOut } from "./layout.ts";
+import { findDecimalMark } from "./decimal-mark.ts";
+import { findLayout, type Layout, leftOut } from "./layout.ts";
 import { checkLimit, LIMITS } from "./limits.ts";
 import { uniqueNames } from "./names.ts";
 import { checkQuotes, forEachRow, type Row } from "./rows.ts";
