@@ -1,7 +1,7 @@
 // Chromium copies an ImageData that is posted, even if its buffer is transferred, and at 24
 // megapixels that stalls the page. So images cross to and from the worker as plain objects.
 
-type Parts = Record<string, unknown>;
+export type Parts = Record<string, unknown>;
 
 interface PlainImage {
   data: ImageDataArray;

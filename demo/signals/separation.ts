@@ -1,8 +1,9 @@
 import { HighPass, ICA, init, Matrix, PCA, SFA } from "linear-factors";
+import { inSlices } from "../kit/slices.ts";
 import type { Job } from "../kit/status.ts";
 import type { Channel } from "./recording.ts";
 
-export const MOST_CHANNELS = 256;
+const MOST_CHANNELS = 256;
 const VALUES_PER_BLOCK = 2 ** 19;
 
 export interface Settings {
@@ -35,14 +36,12 @@ async function inBlocks(
   signal?: AbortSignal,
 ): Promise<Matrix> {
   const data = new Float64Array(input.rows * cols);
-  const length = Math.ceil(VALUES_PER_BLOCK / cols);
-  for (let first = 0; first < input.rows; first += length) {
-    const block = input.data.slice(first * input.cols, (first + length) * input.cols);
-    const rows = block.length / input.cols;
-    data.set(convert(new Matrix({ data: block, rows, cols: input.cols })).data, first * cols);
-    await new Promise((resolve) => setTimeout(resolve));
+  await inSlices(input.rows, Math.ceil(VALUES_PER_BLOCK / cols), (first, end) => {
     signal?.throwIfAborted();
-  }
+    const block = input.data.slice(first * input.cols, end * input.cols);
+    const converted = convert(new Matrix({ data: block, rows: end - first, cols: input.cols }));
+    data.set(converted.data, first * cols);
+  });
   return new Matrix({ data, rows: input.rows, cols });
 }
 

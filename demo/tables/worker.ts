@@ -1,6 +1,7 @@
+import { answerTask } from "../kit/background.ts";
 import { readEdf } from "./read-edf.ts";
 import { readTable } from "./read-table.ts";
-import { type Choice, ReadError, type ReadOptions } from "./table.ts";
+import type { ReadOptions } from "./table.ts";
 import { writeCsv } from "./write-csv.ts";
 
 /** Workers have it, but the types of the DOM do not. It heeds a byte-order mark. */
@@ -14,7 +15,6 @@ const tasks = {
 };
 
 export type Tasks = typeof tasks;
-export type Reply<Result> = { result: Result } | { message: string; choices: Choice[] };
 
 /** The buffers of a table's columns or a recording's signals, which move without a copy. */
 function buffersOf(result: Awaited<ReturnType<Tasks[keyof Tasks]>>): Transferable[] {
@@ -23,12 +23,7 @@ function buffersOf(result: Awaited<ReturnType<Tasks[keyof Tasks]>>): Transferabl
   return series.map(({ values }) => values.buffer);
 }
 
-onmessage = async ({ data }: MessageEvent<{ task: keyof Tasks; args: unknown[] }>) => {
-  try {
-    const result = await Reflect.apply(tasks[data.task], undefined, data.args);
-    postMessage({ result }, { transfer: buffersOf(result) });
-  } catch (error) {
-    const message = error instanceof Error ? error.message : String(error);
-    postMessage({ message, choices: error instanceof ReadError ? error.choices : [] });
-  }
-};
+answerTask(async ({ task, args }: { task: keyof Tasks; args: unknown[] }) => {
+  const result = await Reflect.apply(tasks[task], undefined, args);
+  return [result, { transfer: buffersOf(result) }];
+});
