@@ -1,5 +1,5 @@
 import { button, readout, select } from "../kit/controls.ts";
-import { el } from "../kit/dom.ts";
+import { el, fillSlots, slot } from "../kit/dom.ts";
 import { fixed } from "../kit/format.ts";
 import { peak } from "../kit/numbers.ts";
 import { stopSound } from "../kit/playback.ts";
@@ -11,7 +11,6 @@ import { MixingPad } from "./mixing-pad.ts";
 import { SILENT_MICROPHONE } from "./recorder.ts";
 import { formatDecibels, match } from "./separation.ts";
 import { isSilent, weightedSum } from "./signal.ts";
-import { slot } from "./slots.ts";
 import { SoloButtons } from "./solo-buttons.ts";
 import { BLOCK_SIZE } from "./tap.ts";
 import { Track } from "./track.ts";
@@ -64,17 +63,15 @@ export class LivePanel {
     private readonly panel: HTMLElement,
     private readonly microphone: Microphone,
   ) {
-    slot(panel, "controls", this.source.element, this.mixing.element, this.toggle);
-    slot(panel, "status", this.status.element);
-    slot(panel, "pad", this.pad.element);
-    slot(panel, "headphones", this.solo.headphones.element);
-    slot(panel, "inputs", this.rows[0]);
-    slot(panel, "outputs", this.rows[1]);
-    slot(
-      panel,
-      "results",
-      ...[this.before, this.after, this.latency, this.clock].map(({ element }) => element),
-    );
+    fillSlots(panel, {
+      controls: [this.source.element, this.mixing.element, this.toggle],
+      status: [this.status.element],
+      pad: [this.pad.element],
+      headphones: [this.solo.headphones.element],
+      inputs: [this.rows[0]],
+      outputs: [this.rows[1]],
+      results: [this.before, this.after, this.latency, this.clock].map(({ element }) => element),
+    });
     this.reset();
   }
 

@@ -1,5 +1,6 @@
 import { ICA, LinearFactorsError, Matrix } from "linear-factors";
 import { button, readout } from "../kit/controls.ts";
+import { fillSlots, slot } from "../kit/dom.ts";
 import { pointOf } from "../kit/geometry.ts";
 import { latest } from "../kit/latest.ts";
 import { type Job, Status } from "../kit/status.ts";
@@ -7,7 +8,6 @@ import type { Microphone } from "./microphone.ts";
 import { MixingPad } from "./mixing-pad.ts";
 import { formatDecibels, match } from "./separation.ts";
 import { weightedSum } from "./signal.ts";
-import { slot } from "./slots.ts";
 import { TrackList, voiceColor } from "./track.ts";
 import { type Voice, VOICE_RATE, VoiceList } from "./voices.ts";
 
@@ -51,20 +51,16 @@ export class MixPanel {
       this.isUnmixing = true;
       this.refit();
     };
-    slot(panel, "voice-controls", ...this.voices.controls);
-    slot(panel, "voice-status", this.voices.status.element);
-    slot(panel, "voices", this.voices.tracks.element);
-    slot(panel, "pad", this.pad.element);
-    slot(panel, "mixtures", this.mixtureTracks.element);
-    slot(
-      panel,
-      "unmix",
-      button("Unmix", start, { primary: true }),
-      this.before.element,
-      this.after.element,
-    );
-    slot(panel, "outputs", this.outputTracks.element);
-    slot(panel, "unmix-status", this.status.element);
+    fillSlots(panel, {
+      "voice-controls": this.voices.controls,
+      "voice-status": [this.voices.status.element],
+      voices: [this.voices.tracks.element],
+      pad: [this.pad.element],
+      mixtures: [this.mixtureTracks.element],
+      unmix: [button("Unmix", start, { primary: true }), this.before.element, this.after.element],
+      outputs: [this.outputTracks.element],
+      "unmix-status": [this.status.element],
+    });
   }
 
   stop(): void {

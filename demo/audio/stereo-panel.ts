@@ -1,5 +1,6 @@
 import { separateAsync } from "linear-factors/audio";
 import { button, readout, select } from "../kit/controls.ts";
+import { fillSlots, slot } from "../kit/dom.ts";
 import { download, dropZone } from "../kit/files.ts";
 import type { Sound } from "../kit/sound.ts";
 import { type Job, Status } from "../kit/status.ts";
@@ -7,7 +8,6 @@ import type { Microphone } from "./microphone.ts";
 import { Recorder } from "./recorder.ts";
 import { ROOM_DESCRIPTION, simulateRoom } from "./room.ts";
 import { formatDecibels, match, siSdr } from "./separation.ts";
-import { slot } from "./slots.ts";
 import { readSound, SOUND_FILES, toWav } from "./sound-files.ts";
 import { TrackList, voiceColor } from "./track.ts";
 import { MIXING_NAMES, whyNotStereo } from "./two-channels.ts";
@@ -60,34 +60,23 @@ export class StereoPanel {
       status: this.status,
       onTake: open,
     });
-    slot(
-      panel,
-      "controls",
-      button("Try a simulated room", simulate, { primary: true }),
-      this.recorder.element,
-      dropZone({
-        label: "Open a stereo file",
-        hint: "or drop it here",
-        accept: SOUND_FILES,
-        onFiles: ([file]) => open(file),
-      }),
-    );
-    slot(panel, "status", this.status.element);
-    slot(
-      panel,
-      "heading",
-      button("Download all channels", () => this.save(), { small: true }),
-    );
-    slot(panel, "microphones", this.microphoneTracks.element);
-    slot(
-      panel,
-      "results",
-      this.mixing.element,
-      this.found.element,
-      this.before.element,
-      this.after.element,
-    );
-    slot(panel, "sources", this.sourceTracks.element);
+    fillSlots(panel, {
+      controls: [
+        button("Try a simulated room", simulate, { primary: true }),
+        this.recorder.element,
+        dropZone({
+          label: "Open a stereo file",
+          hint: "or drop it here",
+          accept: SOUND_FILES,
+          onFiles: ([file]) => open(file),
+        }),
+      ],
+      status: [this.status.element],
+      heading: [button("Download all channels", () => this.save(), { small: true })],
+      microphones: [this.microphoneTracks.element],
+      results: [this.mixing, this.found, this.before, this.after].map(({ element }) => element),
+      sources: [this.sourceTracks.element],
+    });
   }
 
   stop(): void {

@@ -1,7 +1,7 @@
 import type { CodingOptions } from "linear-factors";
 import { approximateAsync } from "linear-factors/image";
 import { readout, select, slider } from "../kit/controls.ts";
-import { el } from "../kit/dom.ts";
+import { el, fillSlots } from "../kit/dom.ts";
 import { decibels, fixed } from "../kit/format.ts";
 import { latest } from "../kit/latest.ts";
 import type { Job, Status } from "../kit/status.ts";
@@ -9,7 +9,7 @@ import { type Area, areaAround, crop, type Point } from "./area.ts";
 import { shapeOf } from "./atoms.ts";
 import type { Tool } from "./gestures.ts";
 import type { LearnPanel } from "./learn-panel.ts";
-import { fillSlots, type Panel } from "./panel.ts";
+import type { Panel } from "./panel.ts";
 import { PatchSum, sharpestPoint } from "./patch-sum.ts";
 import type { Photo } from "./photo.ts";
 import { type Outcome, Workbench } from "./workbench.ts";

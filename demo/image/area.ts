@@ -1,14 +1,10 @@
+import type { Size } from "../kit/canvas.ts";
 import { clamp } from "../kit/numbers.ts";
 
 /** Positions and sizes are in the photograph's pixels, from its top left corner. */
 export interface Point {
   x: number;
   y: number;
-}
-
-export interface Size {
-  width: number;
-  height: number;
 }
 
 export type Area = Point & Size;

@@ -1,11 +1,12 @@
 import { denoiseAsync } from "linear-factors/image";
 import { checkbox, readout, slider } from "../kit/controls.ts";
+import { fillSlots } from "../kit/dom.ts";
 import { decibels, fixed } from "../kit/format.ts";
 import { latest } from "../kit/latest.ts";
 import { type Job, Status } from "../kit/status.ts";
 import { type Area, crop } from "./area.ts";
 import { copyOf, inBackground } from "./background.ts";
-import { fillSlots, type Panel } from "./panel.ts";
+import type { Panel } from "./panel.ts";
 import type { Photo } from "./photo.ts";
 import type { Picture } from "./picture.ts";
 import { psnr } from "./psnr.ts";

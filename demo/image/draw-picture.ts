@@ -1,5 +1,5 @@
+import { canvasOf, type Context } from "../kit/canvas.ts";
 import { type Area, crop, pixelCount } from "./area.ts";
-import { canvasOf, type Context } from "./canvas.ts";
 import type { Picture } from "./picture.ts";
 
 /** The most pixels of a large photograph that are copied for one frame. */

@@ -1,13 +1,13 @@
 import { inpaintAsync } from "linear-factors/image";
 import { readout } from "../kit/controls.ts";
-import { el } from "../kit/dom.ts";
+import { el, fillSlots } from "../kit/dom.ts";
 import { decibels, percent } from "../kit/format.ts";
 import type { Job, Status } from "../kit/status.ts";
 import { type Area, crop } from "./area.ts";
 import { inBackground } from "./background.ts";
 import type { Mark } from "./marks.ts";
 import { MaskEditor } from "./mask-editor.ts";
-import { fillSlots, type Panel } from "./panel.ts";
+import type { Panel } from "./panel.ts";
 import type { Photo } from "./photo.ts";
 import { psnr } from "./psnr.ts";
 import { qualityChoice, RESTORATION_PREVIEW } from "./restoration.ts";

@@ -1,15 +1,15 @@
 import { init, type SparseCoding } from "linear-factors";
 import { learnAtomsAsync } from "linear-factors/image";
 import { button, checkbox, select } from "../kit/controls.ts";
-import { el } from "../kit/dom.ts";
-import { download } from "../kit/files.ts";
+import { el, fillSlots } from "../kit/dom.ts";
+import { derivedName, downloadJson, filePicker } from "../kit/files.ts";
 import { count } from "../kit/format.ts";
 import { Status } from "../kit/status.ts";
 import { type PatchShape, readDictionary, shapeOf } from "./atoms.ts";
 import { Bases } from "./bases.ts";
 import { Mosaic } from "./mosaic.ts";
-import { fillSlots, type Panel } from "./panel.ts";
-import { derivedName, type Photo } from "./photo.ts";
+import type { Panel } from "./panel.ts";
+import type { Photo } from "./photo.ts";
 
 const PATCH_COUNT = 20_000;
 /** More than the default, so that the atoms can be seen to form and come out clean. */
@@ -55,10 +55,10 @@ export class LearnPanel implements Panel {
 
   constructor(element: HTMLElement) {
     this.element = element;
-    const picker = el("input", { type: "file", accept: ".json,application/json", hidden: true });
-    picker.addEventListener("change", () => {
-      for (const file of picker.files ?? []) this.load(file).catch(this.status.fail);
-      picker.value = "";
+    const picker = filePicker({
+      label: "Load a dictionary",
+      accept: ".json,application/json",
+      onFiles: ([file]) => this.load(file).catch(this.status.fail),
     });
     const learnAgain = () => {
       this.seed++;
@@ -73,7 +73,7 @@ export class LearnPanel implements Panel {
         button("Learn again", learnAgain, { primary: true }),
       ],
       mosaics: [this.atoms.element, this.bases.pca.element, this.bases.ica.element],
-      files: [this.save, button("Load a dictionary", () => picker.click()), picker, this.origin],
+      files: [this.save, ...picker, this.origin],
     });
   }
 
@@ -175,8 +175,6 @@ export class LearnPanel implements Panel {
   }
 
   private download(): void {
-    if (!this.photo) return;
-    const content = new Blob([JSON.stringify(this.dictionary)], { type: "application/json" });
-    download(derivedName(this.photo, "dictionary.json"), content);
+    if (this.photo) downloadJson(derivedName(this.photo.name, "dictionary.json"), this.dictionary);
   }
 }

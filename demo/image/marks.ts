@@ -1,7 +1,7 @@
 // A mask is a list of marks, so that it can be drawn at any zoom, cut to any area, and undone.
+import { canvasOf, type Context, type Size } from "../kit/canvas.ts";
 import { Random } from "../kit/random.ts";
-import type { Point, Size } from "./area.ts";
-import { canvasOf, type Context } from "./canvas.ts";
+import type { Point } from "./area.ts";
 
 export interface Stroke {
   kind: "paint" | "erase" | "scratch";

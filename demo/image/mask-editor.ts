@@ -1,9 +1,9 @@
+import { type Context, contextOf, type Size } from "../kit/canvas.ts";
 import { button, slider } from "../kit/controls.ts";
 import { el, setAttributes } from "../kit/dom.ts";
 import { clamp } from "../kit/numbers.ts";
 import { Random } from "../kit/random.ts";
-import { type Area, centreOf, type Point, type Size, wholeOf } from "./area.ts";
-import { type Context, contextOf } from "./canvas.ts";
+import { type Area, centreOf, type Point, wholeOf } from "./area.ts";
 import type { Drawing, Tool } from "./gestures.ts";
 import { drawMarks, type Mark, scratches, type Stroke } from "./marks.ts";
 

@@ -1,7 +1,7 @@
 import type { Matrix } from "linear-factors";
 import { atomMosaic } from "linear-factors/image";
+import { showPixels } from "../kit/canvas.ts";
 import { el } from "../kit/dom.ts";
-import { showPixels } from "./canvas.ts";
 
 /** A model's columns as little pictures, with a title and a caption. */
 export class Mosaic {

@@ -1,4 +1,3 @@
-import { find } from "../kit/dom.ts";
 import type { Status } from "../kit/status.ts";
 import type { Photo } from "./photo.ts";
 
@@ -10,11 +9,4 @@ export interface Panel {
   open(photo: Photo): void;
   /** The tab has come into view, or is in view and has a new photograph. */
   show(): void;
-}
-
-/** Puts elements into the places that index.html marks with `data-slot`. */
-export function fillSlots(section: HTMLElement, slots: Record<string, HTMLElement[]>): void {
-  for (const [name, content] of Object.entries(slots)) {
-    find(`[data-slot="${name}"]`, section).append(...content);
-  }
 }

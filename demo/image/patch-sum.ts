@@ -1,10 +1,10 @@
 import type { CodingOptions, Matrix, SparseCoding } from "linear-factors";
 import { approximate, atomMosaic, extractPatches } from "linear-factors/image";
+import { showPixels } from "../kit/canvas.ts";
 import { el } from "../kit/dom.ts";
 import { count, fixed } from "../kit/format.ts";
 import { type Area, areaAround, centreOf, crop, type Point, wholeOf } from "./area.ts";
 import { shapeOf, someAtoms } from "./atoms.ts";
-import { showPixels } from "./canvas.ts";
 import type { Photo } from "./photo.ts";
 
 const MOST_TERMS = 8;

@@ -1,4 +1,5 @@
-import { pixelCount, type Size, sizeText } from "./area.ts";
+import type { Size } from "../kit/canvas.ts";
+import { pixelCount, sizeText } from "./area.ts";
 import { inBackground } from "./background.ts";
 import type { Picture } from "./picture.ts";
 
@@ -54,9 +55,4 @@ export async function openPhoto(
   requireWorkableSize(file.name, await measure(file).catch(undecodable));
   const decoded = await inBackground("decode", [file], signal).catch(undecodable);
   return { ...decoded, name: file.name, isSample };
-}
-
-/** ("cat.jpg", "denoised.png") → "cat-denoised.png". */
-export function derivedName(photo: Photo, suffix: string): string {
-  return `${photo.name.replace(/\.[^.]+$/, "")}-${suffix}`;
 }

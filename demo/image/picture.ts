@@ -1,4 +1,5 @@
-import { pixelCount, type Size } from "./area.ts";
+import type { Size } from "../kit/canvas.ts";
+import { pixelCount } from "./area.ts";
 
 const REDUCED_PIXELS = 1_500_000;
 

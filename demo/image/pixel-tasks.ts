@@ -1,7 +1,7 @@
 // The work on whole images that would stall the page. It runs in pixel-worker.ts.
+import { canvasOf, pixelsOf, render } from "../kit/canvas.ts";
 import { Random } from "../kit/random.ts";
 import type { Area } from "./area.ts";
-import { canvasOf, render } from "./canvas.ts";
 import { drawMarks, type Mark } from "./marks.ts";
 import { needsReducing, type Picture, reducedSize } from "./picture.ts";
 
@@ -28,7 +28,7 @@ export const TASKS = {
   /** The browser turns the image as its EXIF orientation says. */
   async decode(file: Blob): Promise<Picture & { isGrey: boolean }> {
     const bitmap = await createImageBitmap(file);
-    const pixels = render(bitmap, (context) => context.drawImage(bitmap, 0, 0));
+    const pixels = pixelsOf(bitmap);
     return { ...toPicture(pixels, bitmap), isGrey: isGrey(pixels) };
   },
 

@@ -1,6 +1,6 @@
 // What the tabs that denoise and inpaint have in common.
+import type { Size } from "../kit/canvas.ts";
 import { type Control, select } from "../kit/controls.ts";
-import type { Size } from "./area.ts";
 
 export const RESTORATION_PREVIEW: Size = { width: 448, height: 336 };
 

@@ -1,10 +1,10 @@
+import { contextOf } from "../kit/canvas.ts";
 import { button } from "../kit/controls.ts";
 import { el } from "../kit/dom.ts";
 import { dropZone, fetchFile } from "../kit/files.ts";
 import { Status } from "../kit/status.ts";
 import { PHOTOGRAPHS, type Sample } from "../samples/index.ts";
 import { sizeText } from "./area.ts";
-import { contextOf } from "./canvas.ts";
 import { cachedCanvas } from "./draw-picture.ts";
 import { openPhoto, type Photo } from "./photo.ts";
 

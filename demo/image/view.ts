@@ -1,5 +1,6 @@
+import type { Size } from "../kit/canvas.ts";
 import { clamp } from "../kit/numbers.ts";
-import { type Area, centreOf, type Point, type Size, wholeOf } from "./area.ts";
+import { type Area, centreOf, type Point, wholeOf } from "./area.ts";
 
 const MAX_SCALE = 32;
 

@@ -1,8 +1,8 @@
+import { type Context, contextOf } from "../kit/canvas.ts";
 import { button } from "../kit/controls.ts";
 import { el, uniqueId } from "../kit/dom.ts";
 import { percent } from "../kit/format.ts";
 import { type Area, wholeOf } from "./area.ts";
-import { type Context, contextOf } from "./canvas.ts";
 import { divider } from "./divider.ts";
 import { drawPicture } from "./draw-picture.ts";
 import { followKeys, followPointers, type Tool, ZOOM_STEP } from "./gestures.ts";

@@ -1,18 +1,11 @@
+import type { Size } from "../kit/canvas.ts";
 import { button } from "../kit/controls.ts";
 import { el } from "../kit/dom.ts";
-import { download } from "../kit/files.ts";
+import { derivedName, download } from "../kit/files.ts";
 import { type Job, Status } from "../kit/status.ts";
-import {
-  type Area,
-  areaAround,
-  pixelCount,
-  type Point,
-  type Size,
-  sizeText,
-  wholeOf,
-} from "./area.ts";
+import { type Area, areaAround, pixelCount, type Point, sizeText, wholeOf } from "./area.ts";
 import { copyOf, inBackground, pictureOf } from "./background.ts";
-import { derivedName, type Photo } from "./photo.ts";
+import type { Photo } from "./photo.ts";
 import { type Layer, Viewer, type ViewerOptions } from "./viewer.ts";
 
 /** A photograph of up to this many preview areas is worked on whole. */
@@ -188,6 +181,6 @@ export class Workbench<Figures> {
     const file = await this.status.run("Writing the PNG…", async ({ signal }) =>
       inBackground("encode", [await copyOf(result.picture.pixels)], signal),
     );
-    if (file) download(derivedName(photo, `${this.options.words.done}.png`), file.png);
+    if (file) download(derivedName(photo.name, `${this.options.words.done}.png`), file.png);
   }
 }

@@ -44,6 +44,16 @@ export function find<E extends Element = HTMLElement>(
   return element;
 }
 
+/** The place that a section's markup marks with `data-slot="name"`. */
+export function slot(section: HTMLElement, name: string): HTMLElement {
+  return find(`[data-slot="${name}"]`, section);
+}
+
+/** Adds elements to the slots of those names. */
+export function fillSlots(section: HTMLElement, slots: Record<string, HTMLElement[]>): void {
+  for (const [name, content] of Object.entries(slots)) slot(section, name).append(...content);
+}
+
 let idCount = 0;
 
 export function uniqueId(): string {

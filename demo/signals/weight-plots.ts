@@ -1,4 +1,4 @@
-import { el } from "../kit/dom.ts";
+import { canvasOf } from "../kit/canvas.ts";
 import { peak } from "../kit/numbers.ts";
 import type { Pen, Point } from "../kit/pen.ts";
 import { Plot } from "../kit/plot.ts";
@@ -24,7 +24,7 @@ function interpolate(electrodes: Electrode[], x: number, y: number): number {
   return sum / total;
 }
 
-function fieldImage(electrodes: Electrode[]): HTMLCanvasElement {
+function fieldImage(electrodes: Electrode[]): OffscreenCanvas {
   const image = new ImageData(PIXELS, PIXELS);
   const place = (pixel: number) => EXTENT * ((2 * (pixel + 0.5)) / PIXELS - 1);
   const field = Array.from({ length: PIXELS ** 2 }, (_, i) =>
@@ -38,9 +38,7 @@ function fieldImage(electrodes: Electrode[]): HTMLCanvasElement {
       4 * i,
     );
   });
-  const canvas = el("canvas", { width: PIXELS, height: PIXELS });
-  canvas.getContext("2d")?.putImageData(image, 0, 0);
-  return canvas;
+  return canvasOf(image);
 }
 
 function drawScalp(pen: Pen, electrodes: Electrode[]): void {

@@ -2,11 +2,12 @@
 import type { Matrix } from "linear-factors";
 import { button, checkbox, type Control, legend, readout } from "../kit/controls.ts";
 import { el, find } from "../kit/dom.ts";
+import { derivedName } from "../kit/files.ts";
 import { count, percent } from "../kit/format.ts";
 import { latest } from "../kit/latest.ts";
 import { indexOfLargest } from "../kit/numbers.ts";
 import type { Plot } from "../kit/plot.ts";
-import { derivedName, type Saver } from "../tables/saver.ts";
+import type { Saver } from "../tables/saver.ts";
 import type { CsvColumn } from "../tables/write-csv.ts";
 import { describeComponents } from "./components.ts";
 import { scalpPositions } from "./electrodes.ts";

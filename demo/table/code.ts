@@ -1,4 +1,4 @@
-import { derivedName } from "../tables/saver.ts";
+import { derivedName } from "../kit/files.ts";
 import { type Analysis, fillerComponents } from "./analysis.ts";
 
 /** The file that the code reads: only the ticked columns, with commas, points and NA. */

@@ -1,10 +1,10 @@
 import type { Matrix } from "linear-factors";
 import { button } from "../kit/controls.ts";
 import { el } from "../kit/dom.ts";
-import { download } from "../kit/files.ts";
+import { derivedName, downloadJson } from "../kit/files.ts";
 import type { Job } from "../kit/status.ts";
 import { uniqueNames } from "../tables/names.ts";
-import { derivedName, Saver } from "../tables/saver.ts";
+import { Saver } from "../tables/saver.ts";
 import type { CsvColumn } from "../tables/write-csv.ts";
 import type { Analysis } from "./analysis.ts";
 import { codeFor, dataFileName } from "./code.ts";
@@ -54,11 +54,6 @@ export function exportsView(container: HTMLElement): (analysis: Analysis) => voi
     make: typeof imputedColumns | typeof scoreColumns,
   ) => button(text, () => saver.save(named(ending), (job) => make(current, job)));
 
-  function saveModel(): void {
-    const json = JSON.stringify(current.model);
-    download(named("model.json"), new Blob([json], { type: "application/json" }));
-  }
-
   function saveData(): void {
     const columns = current.dataset.columns.map(({ name, values }) => ({ name, values }));
     saver.save(dataFileName(current), () => columns, { missing: "NA" });
@@ -80,7 +75,7 @@ export function exportsView(container: HTMLElement): (analysis: Analysis) => voi
       csvButton("Scores (CSV)", "scores.csv", scoreColumns),
       csvButton("Loadings (CSV)", "loadings.csv", loadingColumns),
       imputed,
-      button("Model (JSON)", saveModel),
+      button("Model (JSON)", () => downloadJson(named("model.json"), current.model)),
       saver.style.element,
     ),
     saver.status.element,

@@ -4,12 +4,6 @@ import { type Job, Status } from "../kit/status.ts";
 import { inBackground } from "./background.ts";
 import type { CsvColumn, CsvOptions } from "./write-csv.ts";
 
-/** ("wine.csv", "scores.csv") → "wine-scores.csv", in characters that no browser will change. */
-export function derivedName(fileName: string, ending: string): string {
-  const stem = fileName.replace(/\.[^.]*$/, "").match(/[\p{L}\p{N}_]+/gu) ?? [];
-  return [...stem, ending].join("-");
-}
-
 /** Downloads CSV files, and offers decimal commas to those whose own file had them. */
 export class Saver {
   readonly status = new Status();

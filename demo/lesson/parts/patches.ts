@@ -1,4 +1,5 @@
 import { Matrix } from "linear-factors";
+import { pixelsOf } from "../../kit/canvas.ts";
 import { fetchFile } from "../../kit/files.ts";
 import { mean } from "../../kit/numbers.ts";
 import type { Point } from "../../kit/pen.ts";
@@ -16,10 +17,7 @@ export interface Photograph {
 
 export async function loadPhotograph({ name, url }: Sample): Promise<Photograph> {
   const bitmap = await createImageBitmap(await fetchFile(url, name));
-  const context = new OffscreenCanvas(bitmap.width, bitmap.height).getContext("2d");
-  if (!context) throw new Error("This browser gave no canvas to read the photograph with.");
-  context.drawImage(bitmap, 0, 0);
-  return { bitmap, pixels: context.getImageData(0, 0, bitmap.width, bitmap.height) };
+  return { bitmap, pixels: pixelsOf(bitmap) };
 }
 
 /** The green channel of the patch whose top left pixel is given, less its mean. */

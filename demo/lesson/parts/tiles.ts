@@ -1,3 +1,4 @@
+import { showPixels } from "../../kit/canvas.ts";
 import { clamp, type Numbers, peak } from "../../kit/numbers.ts";
 import type { Pen, Point } from "../../kit/pen.ts";
 import type { PlotOptions } from "../../kit/plot.ts";
@@ -56,8 +57,7 @@ export function pixels(
   const image = new ImageData(columns, values.length / columns);
   image.data.fill(255);
   for (let i = 0; i < values.length; i++) image.data.set(shade(values[i]), 4 * i);
-  [scratch.width, scratch.height] = [image.width, image.height];
-  scratch.getContext("2d")?.putImageData(image, 0, 0);
+  showPixels(scratch, image);
 
   const context = pen.begin();
   const [left, top] = [pen.x(from[0]), pen.y(from[1])];

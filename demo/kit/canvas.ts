@@ -1,4 +1,7 @@
-import type { Size } from "./area.ts";
+export interface Size {
+  width: number;
+  height: number;
+}
 
 export type Context = CanvasRenderingContext2D | OffscreenCanvasRenderingContext2D;
 
@@ -24,9 +27,13 @@ export function canvasOf(pixels: ImageData): OffscreenCanvas {
   return canvas;
 }
 
-/** Shows pixels on a canvas of the page, which takes their size. */
+export function pixelsOf(bitmap: ImageBitmap): ImageData {
+  return render(bitmap, (context) => context.drawImage(bitmap, 0, 0));
+}
+
+/** Shows pixels on a canvas, which takes their size. */
 export function showPixels(
-  canvas: HTMLCanvasElement,
+  canvas: HTMLCanvasElement | OffscreenCanvas,
   { data, width, height }: Size & { data: ArrayLike<number> },
 ): void {
   const pixels = new ImageData(width, height);
