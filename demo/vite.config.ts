@@ -1,22 +1,11 @@
-import { readdirSync } from "node:fs";
-import { basename, join } from "node:path";
+import { join } from "node:path";
 import { defineConfig } from "vite";
-import { layout } from "./kit/layout-plugin.ts";
+import { layout, SECTIONS } from "./kit/layout-plugin.ts";
 import { lesson } from "./lesson/typeset/plugin.ts";
 
-const root = import.meta.dirname;
-
-/** Every index.html. `SITE_PAGES=front,audio` limits the build to those top-level pages. */
-function findPages(): string[] {
-  const wanted = process.env.SITE_PAGES?.split(",");
-  return readdirSync(root, { recursive: true, encoding: "utf8" })
-    .filter((path) => {
-      const section = path === "index.html" ? "front" : path.split(/[\\/]/)[0];
-      const isPage = basename(path) === "index.html" && section !== "dist";
-      return isPage && (wanted?.includes(section) ?? true);
-    })
-    .map((path) => join(root, path));
-}
+const PAGES = ["", ...Object.keys(SECTIONS)].map((folder) =>
+  join(import.meta.dirname, folder, "index.html"),
+);
 
 /** Isolation lets the package use threads. Neither header keeps a page out of another's iframe. */
 const headers = {
@@ -37,6 +26,6 @@ export default defineConfig({
     // A worker or worklet inlined as a data: URL has no origin, and cannot load anything.
     assetsInlineLimit: 0,
     modulePreload: { polyfill: false },
-    rolldownOptions: { input: findPages() },
+    rolldownOptions: { input: PAGES },
   },
 });

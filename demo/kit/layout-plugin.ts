@@ -1,6 +1,7 @@
 import type { Plugin } from "vite";
 
-const SECTIONS = {
+/** The pages other than the front one, by folder. */
+export const SECTIONS = {
   lesson: "Lesson",
   audio: "Audio",
   image: "Image",

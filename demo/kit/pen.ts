@@ -6,7 +6,7 @@ import { color } from "./theme.ts";
 export type Point = readonly [x: number, y: number];
 
 export interface Style {
-  /** A token of tokens.css, such as "x" or "c2", or any CSS colour. */
+  /** A token of tokens.css, such as "x" or "c2". */
   color?: string;
   alpha?: number;
   /** Of a stroke, in pixels. */
@@ -95,15 +95,13 @@ export class Pen {
   }
 
   /**
-   * Evenly spaced samples, from `start` to `end` (by default the whole x axis), drawn at
-   * offset + gain · sample. Where many share a pixel it draws their range, so no peak is lost.
+   * Evenly spaced samples, over the whole x axis, drawn at offset + gain · sample.
+   * Where many share a pixel it draws their range, so no peak is lost.
    */
-  trace(
-    samples: Numbers,
-    style: Style & { start?: number; end?: number; offset?: number; gain?: number } = {},
-  ): void {
-    const { start = this.x.domain()[0], end = this.x.domain()[1], offset = 0, gain = 1 } = style;
-    const [left, width] = [this.x(start), this.x(end) - this.x(start)];
+  trace(samples: Numbers, style: Style & { offset?: number; gain?: number } = {}): void {
+    const { offset = 0, gain = 1 } = style;
+    const [left, right] = this.x.range();
+    const width = right - left;
     const perColumn = Math.max(1, Math.floor(samples.length / (2 * width)));
     const context = this.begin({ width: 1, ...style });
     for (let first = 0; first < samples.length; first += perColumn) {

@@ -1,3 +1,5 @@
+import { type Context, contextOf } from "./canvas.ts";
+
 const CATEGORY_COUNT = 10;
 
 export const darkScheme = matchMedia("(prefers-color-scheme: dark)");
@@ -6,21 +8,24 @@ export const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 const resolved = new Map<string, string>();
 darkScheme.addEventListener("change", () => resolved.clear());
 
-/** The present value of a token of tokens.css ("w", "ink", "c3"). Other CSS colours pass through. */
+/** The present value of a token of tokens.css ("w", "ink", "c3"). */
 export function color(token: string): string {
   let value = resolved.get(token);
   if (!value) {
     value = getComputedStyle(document.documentElement).getPropertyValue(`--${token}`).trim();
-    if (value) resolved.set(token, value);
+    resolved.set(token, value);
   }
-  return value || token;
+  return value;
 }
+
+let swatch: Context | undefined;
 
 /** A token's red, green and blue, from 0 to 255, for filling pixels. */
 export function rgb(token: string): [number, number, number] {
-  // The build shortens #ffffff to #fff.
-  const digits = color(token).slice(1);
-  const hex = parseInt(digits.length === 3 ? digits.replace(/./g, "$&$&") : digits, 16);
+  swatch ??= contextOf(new OffscreenCanvas(1, 1));
+  // A canvas reads any CSS colour, and writes an opaque one back as #rrggbb.
+  swatch.fillStyle = color(token);
+  const hex = parseInt(swatch.fillStyle.slice(1), 16);
   return [hex >> 16, (hex >> 8) & 255, hex & 255];
 }
 

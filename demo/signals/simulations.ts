@@ -5,7 +5,7 @@ import { Random } from "../kit/random.ts";
 import type { CsvColumn } from "../tables/write-csv.ts";
 import { electrodePosition } from "./electrodes.ts";
 
-const SAMPLE_RATE = 200;
+export const SAMPLE_RATE = 200;
 const SECONDS = 60;
 const MAINS_HERTZ = 49.97;
 const TIMES = Float64Array.from({ length: SAMPLE_RATE * SECONDS }, (_, i) => i / SAMPLE_RATE);

@@ -130,5 +130,5 @@ export function readTable(source: string, options: ReadOptions = {}): Table {
     notes.push(...reader.notes(column));
     return [column];
   });
-  return { columns, lines: Int32Array.from(lines), separator, headerLine, hasDecimalCommas, notes };
+  return { columns, lines: Int32Array.from(lines), headerLine, hasDecimalCommas, notes };
 }

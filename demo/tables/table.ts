@@ -36,7 +36,6 @@ export interface Table {
   columns: Column[];
   /** Each row's line in the file. */
   lines: Int32Array;
-  separator: Separator;
   headerLine: number;
   hasDecimalCommas: boolean;
   notes: Note[];

@@ -1,9 +1,8 @@
 import type { Matrix } from "linear-factors";
-import { eegSources } from "../../signals/simulations.ts";
+import { eegSources, SAMPLE_RATE } from "../../signals/simulations.ts";
 import { standardized } from "./numbers.ts";
 import { mix } from "./simulate.ts";
 
-const SECONDS = 60;
 export const ELECTRODES = ["Fp1", "Fp2", "C3", "C4", "O1", "O2"];
 
 /** Microvolts at each electrode per unit of: blinks, heartbeat, and four rhythms of the brain. */
@@ -32,7 +31,7 @@ export function simulateScalp(): Recording {
   const rhythms = courses.slice(5, 9);
   const brainOnly = LOADINGS.map((row) => row.slice(2));
   return {
-    sampleRate: blinks.length / SECONDS,
+    sampleRate: SAMPLE_RATE,
     recorded: mix(LOADINGS, [blinks, heartbeat, ...rhythms]),
     clean: mix(brainOnly, rhythms),
     blinks,

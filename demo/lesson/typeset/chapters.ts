@@ -48,7 +48,7 @@ export function typesetLesson(): Lesson {
   const figure: Block = (argument, caption) => {
     const [id, ...words] = argument.split(" ");
     const title = words.join(" ");
-    const html = `<figure id="${id}" class="live" aria-labelledby="${id}-title">
+    const html = `<figure id="${id}" class="live panel" aria-labelledby="${id}-title">
 <p class="figure-title" id="${id}-title"><a href="#${id}">Figure ${figures.length + 1}</a> ${title}</p>
 <div class="figure-stage"><p class="hint">This figure is computed in your browser, and needs JavaScript.</p></div>
 <figcaption>${paragraphs(caption)}</figcaption>

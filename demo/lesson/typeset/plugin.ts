@@ -34,9 +34,7 @@ export function lesson(): Plugin {
     name: "site-lesson",
     enforce: "pre",
 
-    config({ build }) {
-      const pages = build?.rolldownOptions?.input as string[];
-      if (!pages.map(normalizePath).includes(`${FOLDER}/index.html`)) return undefined;
+    config() {
       const input = typeset.figures.map(({ id }) => `${FOLDER}/embed/${id}/index.html`);
       return { build: { rolldownOptions: { input } }, css: { postcss: { plugins: [woff2Only] } } };
     },
