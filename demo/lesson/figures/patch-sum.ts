@@ -20,8 +20,8 @@ const ROW_HEIGHT = 1.4;
 export default async function patchSum(figure: Figure): Promise<void> {
   const photograph = await loadPhotograph(PHOTOGRAPHS.camera);
   const { width, height } = photograph.pixels;
-  const dictionary = derivedAsync(figure, [], () =>
-    SparseCoding.fitAsync(randomPatches([photograph], 12_000), {
+  const dictionary = derivedAsync(figure, [], async () =>
+    SparseCoding.fitAsync(await randomPatches([photograph], 12_000), {
       nComponents: ATOM_COUNT,
       maxIterations: 100,
       ...EXPECT_WARNINGS,

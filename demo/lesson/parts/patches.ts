@@ -1,9 +1,9 @@
-import { Matrix } from "linear-factors";
+import { type FloatArray, Matrix } from "linear-factors";
+import { extractPatches, extractPatchesAsync } from "linear-factors/image";
+import { crop } from "../../image/area.ts";
 import { pixelsOf } from "../../kit/canvas.ts";
 import { fetchFile } from "../../kit/files.ts";
-import { mean } from "../../kit/numbers.ts";
 import type { Point } from "../../kit/pen.ts";
-import { Random } from "../../kit/random.ts";
 import type { Sample } from "../../samples/index.ts";
 import { list } from "./numbers.ts";
 
@@ -20,26 +20,22 @@ export async function loadPhotograph({ name, url }: Sample): Promise<Photograph>
   return { bitmap, pixels: pixelsOf(bitmap) };
 }
 
-/** The green channel of the patch whose top left pixel is given, less its mean. */
-export function patchAt({ pixels }: Photograph, [left, top]: Point): Float32Array {
-  const patch = new Float32Array(PATCH_SIZE ** 2);
-  for (let y = 0, i = 0; y < PATCH_SIZE; y++) {
-    const start = (top + y) * pixels.width + left;
-    for (let x = 0; x < PATCH_SIZE; x++) patch[i++] = pixels.data[4 * (start + x) + 1];
-  }
-  const brightness = mean(patch);
-  for (let i = 0; i < patch.length; i++) patch[i] -= brightness;
-  return patch;
+/** In grey, and less their means. */
+const SHAPE = { patchSize: PATCH_SIZE, color: false, removeMean: true };
+
+/** The patch whose top left pixel is given. */
+export function patchAt({ pixels }: Photograph, [x, y]: Point): FloatArray {
+  return extractPatches(crop(pixels, { x, y, width: PATCH_SIZE, height: PATCH_SIZE }), SHAPE).row(
+    0,
+  );
 }
 
 /** Patches from random places, taken from each photograph in turn. */
-export function randomPatches(photographs: Photograph[], count: number): Matrix {
-  const random = new Random(1);
-  const place = (extent: number) => random.integer(extent - PATCH_SIZE + 1);
-  return Matrix.from(
-    list(count, (i) => {
-      const photograph = photographs[i % photographs.length];
-      return patchAt(photograph, [place(photograph.pixels.width), place(photograph.pixels.height)]);
-    }),
+export async function randomPatches(photographs: Photograph[], count: number): Promise<Matrix> {
+  const { length } = photographs;
+  const options = { ...SHAPE, count: Math.ceil(count / length) };
+  const parts = await Promise.all(
+    photographs.map(({ pixels }) => extractPatchesAsync(pixels, options)),
   );
+  return Matrix.from(list(count, (i) => parts[i % length].row(Math.floor(i / length))));
 }
