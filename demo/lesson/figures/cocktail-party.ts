@@ -1,16 +1,14 @@
-import { ICA, Matrix } from "linear-factors";
-
-import { fetchFile } from "../../kit/files.ts";
-import { fixed } from "../../kit/format.ts";
+import { ICA, type Matrix } from "linear-factors";
+import { bundledVoice } from "../../audio/bundled-voice.ts";
+import { decibels } from "../../kit/format.ts";
 import { minus, plus } from "../../kit/geometry.ts";
-import { dot, mean, peak } from "../../kit/numbers.ts";
+import { mean, peak } from "../../kit/numbers.ts";
 import type { Point } from "../../kit/pen.ts";
 import { playButton, stopSound } from "../../kit/playback.ts";
-import { decodeSound } from "../../kit/sound.ts";
 import { VOICES } from "../../samples/index.ts";
 import { dots, lanes, path, vertical } from "../parts/marks.ts";
 import { list } from "../parts/numbers.ts";
-import { arriving, leadOfFirstVoice, SAMPLE_RATE, together } from "../parts/room.ts";
+import { arriving, leadOfFirstVoice, recording, SAMPLE_RATE } from "../parts/room.ts";
 import { EXPECT_WARNINGS } from "../parts/simulate.ts";
 import { checkbox, select } from "../runtime/controls.ts";
 import { derivedAsync } from "../runtime/derived.ts";
@@ -27,27 +25,31 @@ const TRACKS = {
   h1: "ICA’s source 1",
   h2: "ICA’s source 2",
 };
+/**
+ * ICA ignores the order of the samples, and neighbours are much alike. So a drag fits, measures
+ * and draws only one in this many, and all of them are mixed when Play is pressed.
+ */
+const STRIDE = 4;
 
 const distance = (from: Point, to: Point) => Math.hypot(...minus(from, to));
 
 /** The shape of a waveform, as a polygon that fits a lane: far quicker to draw than the samples. */
 function outline(samples: Float32Array): Point[] {
-  const block = 256;
+  const block = 256 / STRIDE;
   const peaks = list(samples.length / block, (i) =>
     peak(samples.subarray(i * block, (i + 1) * block)),
   );
   const gain = 0.47 / Math.max(...peaks);
-  const upper = peaks.map((height, i): Point => [(i * block) / SAMPLE_RATE, gain * height]);
+  const upper = peaks.map((height, i): Point => [
+    (i * block * STRIDE) / SAMPLE_RATE,
+    gain * height,
+  ]);
   return [...upper, ...upper.map(([time, height]): Point => [time, -height]).reverse()];
 }
 
 export default async function cocktailParty(figure: Figure): Promise<void> {
   const voices = await Promise.all(
-    [VOICES.english, VOICES.italian].map(async ({ url, name }) => {
-      const { channels } = await decodeSound(await fetchFile(url, name), SAMPLE_RATE);
-      const level = Math.sqrt(dot(channels[0], channels[0]));
-      return channels[0].map((value) => value / level);
-    }),
+    [VOICES.english, VOICES.italian].map((sample) => bundledVoice(sample, SAMPLE_RATE)),
   );
 
   const room = figure.plot({
@@ -86,7 +88,7 @@ export default async function cocktailParty(figure: Figure): Promise<void> {
   const play = playButton(
     "the chosen sound",
     () => {
-      const samples = party()?.tracks[Object.keys(TRACKS).indexOf(track.value)];
+      const samples = party()?.inFull()[Object.keys(TRACKS).indexOf(track.value)];
       return samples && { channels: [samples], sampleRate: SAMPLE_RATE };
     },
     (seconds) => {
@@ -101,24 +103,29 @@ export default async function cocktailParty(figure: Figure): Promise<void> {
   figure.onHidden.add(stopSound);
 
   const party = derivedAsync(figure, [...speakers, isDelayed], async () => {
-    const arrivals = voices.map((voice, j) =>
-      MICROPHONES.map((at) => arriving(voice, distance(speakers[j].value, at), isDelayed.value)),
-    );
-    const recorded = MICROPHONES.map((_, i) => together(arrivals[0][i], arrivals[1][i]));
-    const x = Matrix.fromColumns(recorded);
+    const [places, delayed] = [speakers.map(({ value }) => value), isDelayed.value];
+    const hear = (stride: number) =>
+      voices.map((voice, j) =>
+        MICROPHONES.map((at) => arriving(voice, distance(places[j], at), delayed, stride)),
+      );
+    const arrivals = hear(STRIDE);
+    const x = recording(arrivals);
     const model = await ICA.fitAsync(x, EXPECT_WARNINGS);
-    const h = await model.transformAsync(x);
 
     // ICA's order is arbitrary, so the English voice is put first. It finds only one source when
     // both speakers reach the microphones in the same proportions.
     const lead = leadOfFirstVoice(arrivals);
     const sources = [0, model.nComponents - 1]
-      .map((j) => ({ samples: h.column(j) as Float32Array, lead: lead(model.unmixing.row(j)) }))
+      .map((index) => ({ index, lead: lead(model.unmixing.row(index)) }))
       .sort((a, b) => b.lead - a.lead);
-    const tracks = [...recorded, ...sources.map(({ samples }) => samples)];
+    const tracksOf = (heard: Matrix) => {
+      const h = model.transform(heard);
+      const found = sources.map(({ index }) => h.column(index));
+      return [heard.column(0), heard.column(1), ...found] as Float32Array[];
+    };
     return {
-      tracks,
-      outlines: tracks.map(outline),
+      inFull: () => tracksOf(recording(hear(1))),
+      outlines: tracksOf(x).map(outline),
       before: mean([lead([1, 0]), lead([0, 1])].map(Math.abs)),
       after: mean(sources.map((source) => Math.abs(source.lead))),
     };
@@ -140,7 +147,6 @@ export default async function cocktailParty(figure: Figure): Promise<void> {
     },
   });
 
-  const decibels = (value?: number) => (value === undefined ? "…" : `${fixed(value, 1)} dB`);
   figure.readout("Separation at the microphones", () => decibels(party()?.before));
   figure.readout("Separation after ICA", () => decibels(party()?.after));
 }
