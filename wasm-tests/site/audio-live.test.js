@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
+import { samplePath } from "../support/files.js";
 import { openAudio } from "./support/audio-page.js";
 import { drag, expectAccessible, expectNoOverflow } from "./support/checks.js";
-import { eventually, fakeMicrophone, NARROW, samplePath, useSite } from "./support/site.js";
+import { eventually, fakeMicrophone, NARROW, useSite } from "./support/site.js";
 import { gainOverMicrophone, RATE, simulatedRoom, useWavFiles, voice } from "./support/sounds.js";
 
 const site = useSite();

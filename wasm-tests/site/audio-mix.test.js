@@ -1,8 +1,10 @@
 import { describe, expect, test } from "vitest";
+import { samplePath } from "../support/files.js";
+import { atUnitPower, siSdr } from "../support/signals.js";
 import { openAudio } from "./support/audio-page.js";
 import { drag, expectAccessible, expectNoOverflow } from "./support/checks.js";
-import { eventually, fakeMicrophone, NARROW, samplePath, useSite } from "./support/site.js";
-import { blend, RATE, siSdr, useWavFiles, voice } from "./support/sounds.js";
+import { eventually, fakeMicrophone, NARROW, useSite } from "./support/site.js";
+import { blend, RATE, useWavFiles, voice } from "./support/sounds.js";
 
 const site = useSite();
 const writeWav = useWavFiles();
@@ -35,15 +37,8 @@ describe("with the bundled voices and with files", () => {
     );
     expect(english).toBeLessThan(0);
 
-    const unitLevel = (samples) =>
-      1 / Math.sqrt(samples.reduce((sum, value) => sum + value ** 2, 0));
-    const [a, b] = [voice("english"), voice("russian")];
-    expect(
-      siSdr(
-        await download("Mixture 2"),
-        blend(a, english * unitLevel(a), b, russian * unitLevel(b)),
-      ),
-    ).toBeGreaterThan(40);
+    const [a, b] = [voice("english"), voice("russian")].map(atUnitPower);
+    expect(siSdr(await download("Mixture 2"), blend(a, english, b, russian))).toBeGreaterThan(40);
     await panel.locator('[aria-busy="false"]').waitFor();
     expect(await read("Separation")).toBeGreaterThan(35);
   });

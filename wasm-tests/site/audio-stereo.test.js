@@ -1,15 +1,10 @@
 import { expect, test } from "vitest";
+import { samplePath } from "../support/files.js";
+import { meanGain } from "../support/signals.js";
 import { openAudio } from "./support/audio-page.js";
 import { captureDownload, expectAccessible, expectNoOverflow } from "./support/checks.js";
-import { eventually, NARROW, samplePath, useSite } from "./support/site.js";
-import {
-  blend,
-  gainOverMicrophone,
-  separationOf,
-  simulatedRoom,
-  useWavFiles,
-  voice,
-} from "./support/sounds.js";
+import { eventually, NARROW, useSite } from "./support/site.js";
+import { blend, gainOverMicrophone, simulatedRoom, useWavFiles, voice } from "./support/sounds.js";
 
 const site = useSite();
 const writeWav = useWavFiles();
@@ -34,9 +29,10 @@ test("one click separates the simulated room, which instantaneous unmixing canno
 test("an uploaded stereo file of panned voices is told from a room, and separated", async () => {
   const { panel, upload, download } = await open();
   const [a, b] = [voice("english"), voice("italian")];
-  await upload(writeWav("panned.wav", [blend(a, 0.6, b, 0.3), blend(a, 0.25, b, 0.6)]));
+  const channels = [blend(a, 0.6, b, 0.3), blend(a, 0.25, b, 0.6)];
+  await upload(writeWav("panned.wav", channels));
   await eventually(() => treatedAs(panel)).toBe("Instantaneous");
-  expect(separationOf(await sourcesOf(download), [a, b])).toBeGreaterThan(35);
+  expect(meanGain(await sourcesOf(download), [a, b], channels[0])).toBeGreaterThan(35);
 });
 
 test("all channels download as one file, which opens again", async () => {

@@ -5,8 +5,9 @@ import { join } from "node:path";
 import { afterAll, beforeAll, test } from "vitest";
 import { root } from "../../scripts/lib/shell.js";
 import { expectClaims, MARK, programsIn } from "../node/docs/examples.js";
-import { serveFolder } from "./support/server.js";
-import { fakeMicrophone, samplePath, useSite } from "./support/site.js";
+import { serve } from "../support/browsers.js";
+import { samplePath } from "../support/files.js";
+import { fakeMicrophone, useSite } from "./support/site.js";
 
 const site = useSite();
 let folder;
@@ -25,10 +26,10 @@ beforeAll(async () => {
   cpSync(join(root, "dist"), join(folder, "dist"), { recursive: true });
   cpSync(samplePath("chelsea.png"), join(folder, "photo.png"));
   writeFileSync(join(folder, "index.html"), pageWithImportMap());
-  server = await serveFolder(folder);
+  server = await serve(folder);
 });
-afterAll(() => {
-  server?.close();
+afterAll(async () => {
+  await server?.close();
   rmSync(folder, { recursive: true });
 });
 

@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
-import { drag, readNumber } from "./support/checks.js";
+import { drag, readNumber, touch } from "./support/checks.js";
 import { eventually, NARROW, useSite } from "./support/site.js";
 
 const site = useSite();
@@ -32,12 +32,7 @@ test("a handle moves by the arrow keys and by touch, and says where it is", asyn
   await handle.hover();
   const box = await handle.boundingBox();
   const [x, y] = [box.x + box.width / 2, box.y + box.height / 2];
-  const devtools = await page.context().newCDPSession(page);
-  const touch = (type, ...touchPoints) =>
-    devtools.send("Input.dispatchTouchEvent", { type, touchPoints });
-  await touch("touchStart", { x, y });
-  await touch("touchMove", { x: x - 50, y: y - 20 });
-  await touch("touchEnd");
+  await touch(page, [{ x, y }], [{ x: x - 50, y: y - 20 }]);
   await eventually(position).toBeLessThan(afterKey - 0.3);
 });
 

@@ -1,5 +1,6 @@
 // The files that people bring, and the ways in which they bring them.
 import { expect, test } from "vitest";
+import { crop, psnr } from "../support/images.js";
 import { readNumber } from "./support/checks.js";
 import {
   chooseImage,
@@ -16,11 +17,11 @@ import {
 import {
   differences,
   encodedFile,
+  fromRgba,
   heldUpright,
   makeImage,
   pixelAt,
   pngFile,
-  psnr,
   sampleCrop,
 } from "./support/images.js";
 import { eventually, useSite } from "./support/site.js";
@@ -50,13 +51,12 @@ test("a WebP is read", async () => {
 });
 
 test("a transparent PNG keeps its alpha, and the colours beneath it", async () => {
-  const withAlpha = (x, y) => pixelAt(cat, x, y).with(3, [0, 128, 255][Math.floor(x / 32)]);
-  const cutOut = makeImage(cat.width, cat.height, withAlpha);
+  const alphaAt = (x) => [0, 128, 255][Math.floor(x / 32)];
+  const cutOut = makeImage(cat.width, cat.height, (x, y) => [...pixelAt(cat, x, y), alphaAt(x)]);
   const page = await openImagePage(site, "approximate", pngFile("cut-out.png", cutOut));
   const saved = await closeApproximation(page);
-  const alphaOf = ({ data }) => [...data].filter((_, i) => i % 4 === 3);
-  const visiblePart = (image) => makeImage(64, 64, (x, y) => pixelAt(image, 32 + x, y));
-  expect(alphaOf(saved)).toEqual(alphaOf(cutOut));
+  const visiblePart = (image) => crop(image, 32, 0, 64, 64);
+  expect(saved.alpha).toEqual(fromRgba(cutOut).alpha);
   expect(psnr(visiblePart(cat), visiblePart(saved))).toBeGreaterThan(35);
 });
 
@@ -111,7 +111,7 @@ test("a large photograph is previewed on a crop, and downloads at full size", as
   expect(await stageOf(page).locator(".preview-area").isVisible()).toBe(true);
   const saved = await downloadImage(page);
   expect(Math.abs((await readNumber(page, "PSNR")) - psnr(large, saved))).toBeLessThan(0.06);
-  const corner = (image) => makeImage(64, 64, (x, y) => pixelAt(image, x + 1539, y + 937));
+  const corner = (image) => crop(image, 1539, 937, 64, 64);
   expect(differences(corner(large), corner(saved)).length).toBeGreaterThan(1000);
 
   await openTab(page, "Denoise");

@@ -1,6 +1,7 @@
 // Denoising and inpainting, judged by the pixels that are downloaded.
 import { expect, test } from "vitest";
-import { expectAccessible, expectNoOverflow, readNumber } from "./support/checks.js";
+import { psnr, withNoise } from "../support/images.js";
+import { expectAccessible, expectNoOverflow, readNumber, touch } from "./support/checks.js";
 import {
   downloadImage,
   onScreen,
@@ -9,15 +10,7 @@ import {
   setSlider,
   stageOf,
 } from "./support/image-page.js";
-import {
-  differences,
-  makeImage,
-  pixelAt,
-  pngFile,
-  psnr,
-  sampleCrop,
-  withNoise,
-} from "./support/images.js";
+import { differences, makeImage, pixelAt, pngFile, sampleCrop } from "./support/images.js";
 import { eventually, NARROW, useSite } from "./support/site.js";
 
 const site = useSite();
@@ -25,7 +18,7 @@ const cat = sampleCrop("chelsea.png", 100, 60, 160, 120);
 const man = sampleCrop("camera.png", 160, 80, 160, 160);
 
 test("a noisy upload has its noise estimated, and downloads far closer to the clean image", async () => {
-  const noisy = withNoise(cat, 25);
+  const noisy = withNoise(cat, 25, { Storage: Uint8ClampedArray });
   const page = await openImagePage(site, "denoise", pngFile("noisy.png", noisy));
   await press(page, "Denoise");
   const saved = await downloadImage(page);
@@ -122,15 +115,8 @@ test("two fingers zoom the view, and leave no paint", async () => {
   const [x, y] = await onScreen(page, man, 80, 80);
   await eventually(() => readNumber(page, "Zoom")).toBeGreaterThan(100);
   const zoom = await readNumber(page, "Zoom");
-  const browser = await page.context().newCDPSession(page);
-  const touch = (type, ...offsets) =>
-    browser.send("Input.dispatchTouchEvent", {
-      type,
-      touchPoints: offsets.map((offset, id) => ({ id, x: x + offset, y })),
-    });
-  await touch("touchStart", -30, 30);
-  await touch("touchMove", -90, 90);
-  await touch("touchEnd");
+  const fingers = (spread) => [-spread, spread].map((offset) => ({ x: x + offset, y }));
+  await touch(page, fingers(30), fingers(90));
   await eventually(async () => (await readNumber(page, "Zoom")) / zoom).toBeCloseTo(3, 1);
   await press(page, "Inpaint");
   await page.getByText("Nothing is masked yet").waitFor();

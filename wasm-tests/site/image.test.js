@@ -1,5 +1,6 @@
 // Learning atoms, and approximating with them.
 import { expect, test } from "vitest";
+import { crop, psnr } from "../support/images.js";
 import {
   captureDownload,
   drag,
@@ -17,7 +18,7 @@ import {
   stageOf,
   upload,
 } from "./support/image-page.js";
-import { makeImage, pixelAt, pngFile, psnr, sampleCrop } from "./support/images.js";
+import { fromRgba, makeImage, pngFile, sampleCrop } from "./support/images.js";
 import { eventually, NARROW, useSite } from "./support/site.js";
 
 const site = useSite();
@@ -113,12 +114,12 @@ test("a patch picked by mouse, touch or keyboard is spelt out as a few atoms", a
     .locator(".patch canvas, .equals canvas")
     .evaluateAll((canvases) =>
       canvases.map((canvas) => [...canvas.getContext("2d").getImageData(0, 0, 8, 8).data]),
-    );
+    )
+    .then((pictures) => pictures.map((data) => fromRgba({ data })));
   const expected = sampleCrop("camera.png", 160 + 96, 80 + 72, 8, 8);
-  expect(patch).toEqual([...expected.data]);
+  expect(patch.data).toEqual(expected.data);
   const saved = await downloadImage(page);
-  const inDownload = makeImage(8, 8, (x, y) => pixelAt(saved, 96 + x, 72 + y));
-  expect(psnr(inDownload, { ...inDownload, data: sum })).toBeGreaterThan(55);
+  expect(psnr(crop(saved, 96, 72, 8, 8), sum)).toBeGreaterThan(55);
   await expectAccessible(page);
   await expectNoOverflow(page);
 });

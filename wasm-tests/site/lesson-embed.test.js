@@ -3,8 +3,8 @@ import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
+import { serve } from "../support/browsers.js";
 import { figureIds, LiveFigure } from "./lesson/figure.js";
-import { serveFolder } from "./support/server.js";
 import { eventually, useSite } from "./support/site.js";
 
 const site = useSite();
@@ -14,9 +14,9 @@ async function serveCoursePage(markup) {
   const folder = await mkdtemp(join(tmpdir(), "course-"));
   const head = `<!doctype html><title>A course</title><link rel="icon" href="data:," />`;
   await writeFile(join(folder, "index.html"), head + markup);
-  const server = await serveFolder(folder);
+  const server = await serve(folder);
   onTestFinished(async () => {
-    server.close();
+    await server.close();
     await rm(folder, { recursive: true });
   });
   return server.url;

@@ -5,17 +5,13 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { figureIds, LiveFigure } from "./lesson/figure.js";
-import { expectAccessible, expectNoOverflow } from "./support/checks.js";
+import { expectAccessible, expectNoOverflow, frames, touch } from "./support/checks.js";
 import { eventually, NARROW, SITE_DIR, useSite } from "./support/site.js";
 
 const site = useSite();
 
 const fetched = (page) =>
   page.evaluate(() => performance.getEntriesByType("resource").map(({ name }) => name));
-const frames = (page, count) =>
-  page.evaluate(async (left) => {
-    while (left-- > 0) await new Promise(requestAnimationFrame);
-  }, count);
 
 test("text, formulas, derivations and feedback all work without any script", async () => {
   const page = await site.open("lesson/", { javaScriptEnabled: false });
@@ -142,13 +138,8 @@ test("a finger drags a handle without scrolling the page", async () => {
   const top = async () => (await figure.element.boundingBox()).y;
   const topBefore = await top();
 
-  const browser = await page.context().newCDPSession(page);
-  const touch = (type, ...touchPoints) =>
-    browser.send("Input.dispatchTouchEvent", { type, touchPoints });
-  const finger = (down) => ({ x: x + width / 2, y: y + height / 2 + down });
-  await touch("touchStart", finger(0));
-  for (const down of [20, 40, 60]) await touch("touchMove", finger(down));
-  await touch("touchEnd");
+  const finger = (down) => [{ x: x + width / 2, y: y + height / 2 + down }];
+  await touch(page, ...[0, 20, 40, 60].map(finger));
 
   await eventually(() => figure.number("Posterior mean")).toBeLessThan(10);
   expect(await top()).toBeCloseTo(topBefore, -1);

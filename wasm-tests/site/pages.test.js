@@ -39,5 +39,5 @@ test.each(paths)("%s is accessible and fits, wide and at 360 px, light and dark"
     .evaluateAll((anchors) => anchors.map(({ href }) => href.split("#")[0]));
   const ownLinks = [...new Set(links)].filter((link) => link.startsWith(site.url("/")));
   for (const link of ownLinks)
-    expect((await fetch(link, { method: "HEAD" })).status, link).toBe(200);
+    expect((await fetch(link, { method: "HEAD", redirect: "manual" })).status, link).toBe(200);
 });

@@ -2,17 +2,10 @@ import { expect, test } from "vitest";
 import { Random } from "../../demo/kit/random.ts";
 import { eegSources } from "../../demo/signals/simulations.ts";
 import { edfFile } from "../node/demo/edf-file.js";
+import { correlation } from "../support/algebra.js";
 import { drag, expectAccessible, expectNoOverflow, readNumber } from "./support/checks.js";
 import { eventually, NARROW, useSite } from "./support/site.js";
-import {
-  choose,
-  correlation,
-  downloadCsv,
-  press,
-  settled,
-  toCsv,
-  upload,
-} from "./support/tables.js";
+import { choose, downloadCsv, press, settled, toCsv, upload } from "./support/tables.js";
 
 const site = useSite();
 

@@ -4,22 +4,16 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { Random } from "../../demo/kit/random.ts";
+import { correlation } from "../support/algebra.js";
+import { samplePath } from "../support/files.js";
 import {
   captureDownload,
   expectAccessible,
   expectNoOverflow,
   readNumber,
 } from "./support/checks.js";
-import { eventually, NARROW, samplePath, useSite } from "./support/site.js";
-import {
-  choose,
-  correlation,
-  downloadCsv,
-  press,
-  settled,
-  toCsv,
-  upload,
-} from "./support/tables.js";
+import { eventually, NARROW, useSite } from "./support/site.js";
+import { choose, downloadCsv, press, settled, toCsv, upload } from "./support/tables.js";
 
 const site = useSite();
 const WINE = readFileSync(samplePath("wine.csv"), "utf8");

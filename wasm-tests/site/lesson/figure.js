@@ -1,6 +1,6 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { readNumber } from "../support/checks.js";
+import { frames, readNumber } from "../support/checks.js";
 import { SITE_DIR } from "../support/site.js";
 
 export const figureIds = () => readdirSync(join(SITE_DIR, "lesson/embed"));
@@ -65,10 +65,8 @@ export class LiveFigure {
   }
 
   /** A picture's pixels, once any pending drawing is done. */
-  picture(label) {
-    return this.role("img", label).evaluate(async (canvas) => {
-      for (let frame = 0; frame < 2; frame++) await new Promise(requestAnimationFrame);
-      return canvas.toDataURL();
-    });
+  async picture(label) {
+    await frames(this.page, 2);
+    return this.role("img", label).evaluate((canvas) => canvas.toDataURL());
   }
 }

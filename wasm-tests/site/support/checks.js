@@ -14,13 +14,18 @@ export async function expectAccessible(page) {
   expect(serious).toEqual([]);
 }
 
+export function frames(page, count) {
+  return page.evaluate(async (left) => {
+    while (left-- > 0) await new Promise(requestAnimationFrame);
+  }, count);
+}
+
 /** Fails if the page scrolls sideways. */
 export async function expectNoOverflow(page) {
-  const excess = await page.evaluate(async () => {
-    // Plots follow a resize within a frame.
-    for (let frame = 0; frame < 2; frame++) await new Promise(requestAnimationFrame);
-    return document.documentElement.scrollWidth - document.documentElement.clientWidth;
-  });
+  await frames(page, 2); // plots follow a resize within a frame
+  const excess = await page.evaluate(
+    () => document.documentElement.scrollWidth - document.documentElement.clientWidth,
+  );
   expect(excess, "pixels past the right edge").toBe(0);
 }
 
@@ -49,4 +54,17 @@ export async function drag(locator, dx, dy) {
   await mouse.down();
   await mouse.move(x + width / 2 + dx, y + height / 2 + dy, { steps: 4 });
   await mouse.up();
+}
+
+/** Puts fingers down, moves them, and lifts them. Each step has an `{ x, y }` for each finger. */
+export async function touch(page, first, ...moves) {
+  const devtools = await page.context().newCDPSession(page);
+  const send = (type, points) =>
+    devtools.send("Input.dispatchTouchEvent", {
+      type,
+      touchPoints: points.map((point, id) => ({ id, ...point })),
+    });
+  await send("touchStart", first);
+  for (const points of moves) await send("touchMove", points);
+  await send("touchEnd", []);
 }

@@ -1,6 +1,6 @@
 // What a visitor does on the image page.
 import { captureDownload } from "./checks.js";
-import { readPng } from "./images.js";
+import { decodePng } from "./images.js";
 import { eventually } from "./site.js";
 
 export const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
@@ -28,7 +28,7 @@ export async function openImagePage(site, tab, file, options) {
 
 export async function downloadImage(page) {
   const { name, bytes } = await captureDownload(page, () => press(page, "Download PNG"));
-  return { name, ...readPng(bytes) };
+  return { name, ...decodePng(bytes) };
 }
 
 /** Where a point of the image is in the window, while the whole image fits the frame. */

@@ -1,53 +1,55 @@
-// Image files for the image page's tests, and measures on their pixels.
+// Image files for the image page's tests. An image is RGB unless it has four `channels`.
 import { readFileSync } from "node:fs";
 import { PNG } from "pngjs";
-import { Random } from "../../../demo/kit/random.ts";
-import { samplePath } from "./site.js";
+import { samplePath } from "../../support/files.js";
+import { crop } from "../../support/images.js";
 
 /** `pixel(x, y)` gives red, green, blue and, if it likes, alpha. */
 export function makeImage(width, height, pixel) {
-  const data = new Uint8ClampedArray(4 * width * height).fill(255);
+  const channels = pixel(0, 0).length;
+  const data = new Uint8ClampedArray(channels * width * height);
   for (let y = 0; y < height; y++) {
-    for (let x = 0; x < width; x++) data.set(pixel(x, y), 4 * (y * width + x));
+    for (let x = 0; x < width; x++) data.set(pixel(x, y), channels * (y * width + x));
   }
-  return { data, width, height };
+  return { data, width, height, channels };
 }
 
-export function pixelAt({ data, width }, x, y) {
-  const start = 4 * (y * width + x);
-  return [...data.subarray(start, start + 4)];
+export function pixelAt({ data, width, channels }, x, y) {
+  const start = channels * (y * width + x);
+  return [...data.subarray(start, start + channels)];
 }
 
-export const readPng = (bytes) => PNG.sync.read(bytes);
-
-export function sampleCrop(name, left, top, width, height) {
-  const sample = readPng(readFileSync(samplePath(name)));
-  return makeImage(width, height, (x, y) => pixelAt(sample, left + x, top + y));
-}
-
-export function withNoise(image, sigma) {
-  const random = new Random(7);
-  return makeImage(image.width, image.height, (x, y) =>
-    pixelAt(image, x, y).map((value, channel) => value + (channel < 3) * sigma * random.normal()),
+/** Splits RGBA pixels into an RGB image and its `alpha`. */
+export function fromRgba({ data, width, height }) {
+  const [colours, alpha] = [false, true].map((isAlpha) =>
+    Uint8ClampedArray.from(data.filter((_, i) => (i % 4 === 3) === isAlpha)),
   );
+  return { data: colours, width, height, channels: 3, alpha };
 }
 
-export function pngFile(name, { data, width, height }) {
-  const buffer = PNG.sync.write({ data: Buffer.from(data), width, height }, { filterType: 0 });
+export const decodePng = (bytes) => fromRgba(PNG.sync.read(bytes));
+
+export const sampleCrop = (name, ...area) =>
+  crop(decodePng(readFileSync(samplePath(name))), ...area);
+
+export function pngFile(name, { data, width, height, channels }) {
+  const inputHasAlpha = channels === 4;
+  const options = { filterType: 0, inputHasAlpha, inputColorType: inputHasAlpha ? 6 : 2 };
+  const buffer = PNG.sync.write({ data: Buffer.from(data), width, height }, options);
   return { name, mimeType: "image/png", buffer };
 }
 
 /** The image in a format that the browser writes, such as "image/webp". */
 export async function encodedFile(page, name, mimeType, image) {
   const bytes = await page.evaluate(
-    async ({ data, width, height, type }) => {
-      const canvas = new OffscreenCanvas(width, height);
-      const pixels = new ImageData(Uint8ClampedArray.from(data), width);
-      canvas.getContext("2d").putImageData(pixels, 0, 0);
+    async ({ png, type }) => {
+      const bitmap = await createImageBitmap(new Blob([Uint8Array.from(png)]));
+      const canvas = new OffscreenCanvas(bitmap.width, bitmap.height);
+      canvas.getContext("2d").drawImage(bitmap, 0, 0);
       const blob = await canvas.convertToBlob({ type, quality: 0.95 });
       return [...new Uint8Array(await blob.arrayBuffer())];
     },
-    { ...image, data: [...image.data], type: mimeType },
+    { png: [...pngFile(name, image).buffer], type: mimeType },
   );
   return { name, mimeType, buffer: Buffer.from(bytes) };
 }
@@ -62,15 +64,6 @@ export function heldUpright(jpeg) {
   const exif = Buffer.from(segment.join("").replaceAll(" ", ""), "hex");
   const parts = [jpeg.buffer.subarray(0, 2), exif, jpeg.buffer.subarray(2)];
   return { ...jpeg, buffer: Buffer.concat(parts) };
-}
-
-export function psnr(truth, image) {
-  if (truth.width !== image.width || truth.height !== image.height) return NaN;
-  let squaredError = 0;
-  for (let i = 0; i < truth.data.length; i++) {
-    if (i % 4 < 3) squaredError += (truth.data[i] - image.data[i]) ** 2;
-  }
-  return 10 * Math.log10((255 ** 2 * 3 * truth.width * truth.height) / squaredError);
 }
 
 /** The [x, y] of each pixel in which two images differ. */

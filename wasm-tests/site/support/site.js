@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { chromium } from "playwright-core";
+import { preview } from "vite";
 import { afterAll, afterEach, beforeAll, expect } from "vitest";
 import { chromiumPath } from "../../../scripts/lib/browsers.js";
-import { serveFolder } from "./server.js";
 
 const DEMO = resolve(import.meta.dirname, "../../../demo");
 const PATIENCE_MS = 60_000;
@@ -11,8 +11,6 @@ const PATIENCE_MS = 60_000;
 export const SITE_DIR = resolve(process.env.SITE_DIR ?? resolve(DEMO, "dist"));
 export const WIDE = { width: 1280, height: 900 };
 export const NARROW = { width: 360, height: 740 };
-
-export const samplePath = (name) => resolve(DEMO, "samples", name);
 
 /** Chromium's flags for a microphone that plays a WAV file in a loop. */
 export function fakeMicrophone(wavPath, { allow = true } = {}) {
@@ -22,6 +20,19 @@ export function fakeMicrophone(wavPath, { allow = true } = {}) {
     `--use-file-for-fake-audio-capture=${wavPath}`,
     "--autoplay-policy=no-user-gesture-required",
   ];
+}
+
+/** Serves the built site as a plain static host does: from a sub-path, with no special headers. */
+async function serveSite() {
+  const server = await preview({
+    configFile: false,
+    root: DEMO,
+    base: "/some/sub-path/",
+    appType: "mpa",
+    build: { outDir: SITE_DIR },
+    preview: { host: "127.0.0.1", port: 0, cors: false },
+  });
+  return { url: server.resolvedUrls.local[0], close: () => server.close() };
 }
 
 /** Notes console errors, uncaught exceptions, and requests that leave the given origins. */
@@ -59,7 +70,7 @@ export function useSite() {
   beforeAll(async () => {
     if (!existsSync(SITE_DIR))
       throw new Error(`No built site in ${SITE_DIR}: run "npm run build".`);
-    server = await serveFolder(SITE_DIR, "/some/sub-path/");
+    server = await serveSite();
   });
   afterEach(async () => {
     const noted = [...problems];
@@ -69,7 +80,7 @@ export function useSite() {
   });
   afterAll(async () => {
     await browser?.close();
-    server?.close();
+    await server?.close();
   });
 
   const url = (path) => new URL(path, server.url).href;

@@ -5,7 +5,8 @@ import FFT from "fft.js";
 import { afterAll } from "vitest";
 import wavefile from "wavefile";
 import { Random } from "../../../demo/kit/random.ts";
-import { samplePath } from "./site.js";
+import { samplePath } from "../../support/files.js";
+import { meanGain, mix, siSdr } from "../../support/signals.js";
 
 export const RATE = 16_000;
 
@@ -39,7 +40,7 @@ export function useWavFiles() {
   };
 }
 
-export const blend = (a, gainA, b, gainB) => a.map((value, t) => gainA * value + gainB * b[t]);
+export const blend = (a, gainA, b, gainB) => mix([[gainA, gainB]], [a, b])[0];
 
 /** A direct path, then 150 echoes that die away over 120 ms. It wraps round, to play in a loop. */
 function reverberate(samples, delay, seed) {
@@ -62,20 +63,6 @@ export function simulatedRoom() {
   const truth = [reverberate(left, 0, 1), reverberate(right, 4, 2)];
   const second = blend(reverberate(left, 4, 3), 1, reverberate(right, 0, 4), 1);
   return { channels: [blend(truth[0], 1, truth[1], 1), second], truth };
-}
-
-const dot = (a, b) => a.reduce((sum, value, t) => sum + value * b[t], 0);
-
-/** The scale-invariant signal-to-distortion ratio, in dB. */
-export function siSdr(estimate, reference) {
-  const scale = dot(estimate, reference) / dot(reference, reference);
-  const error = blend(estimate, 1, reference, -scale);
-  return 10 * Math.log10((scale ** 2 * dot(reference, reference)) / dot(error, error));
-}
-
-/** The mean SI-SDR of two estimates, in whichever order suits the references. */
-export function separationOf([a, b], [first, second]) {
-  return Math.max(siSdr(a, first) + siSdr(b, second), siSdr(b, first) + siSdr(a, second)) / 2;
 }
 
 /** Gives a function that finds where in `loop` an excerpt starts, by cross-correlation. */
@@ -120,8 +107,6 @@ export function gainOverMicrophone(scene, heard, sources) {
     );
   const gather = (key) => (samples) => places.flatMap((place) => [...excerpt(samples, place[key])]);
   const truth = scene.truth.map(gather("played"));
-  const [before, after] = [[heard, heard], sources].map((pair) =>
-    separationOf(pair.map(gather("recorded")), truth),
-  );
-  return after - before;
+  const recorded = gather("recorded");
+  return meanGain(sources.map(recorded), truth, recorded(heard));
 }

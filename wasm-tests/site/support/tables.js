@@ -25,12 +25,3 @@ export async function downloadCsv(page, button) {
 }
 
 export const toCsv = (rows, separator = ",") => rows.map((row) => row.join(separator)).join("\n");
-
-function covariance(a, b) {
-  const mean = (values) => values.reduce((sum, value) => sum + value) / values.length;
-  const [meanA, meanB] = [mean(a), mean(b)];
-  return mean(a.map((value, i) => (value - meanA) * (b[i] - meanB)));
-}
-
-export const correlation = (a, b) =>
-  covariance(a, b) / Math.sqrt(covariance(a, a) * covariance(b, b));
