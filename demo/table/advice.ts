@@ -1,7 +1,7 @@
 import { count, listNames, percent } from "../kit/format.ts";
 import { indexOfLargest, sum } from "../kit/numbers.ts";
 import { variance } from "../tables/series.ts";
-import type { Note } from "../tables/table.ts";
+import type { Column, Note } from "../tables/table.ts";
 import { type Analysis, nounOf } from "./analysis.ts";
 import type { Dataset } from "./dataset.ts";
 import { SALIENT } from "./heat-map.ts";
@@ -33,13 +33,17 @@ function mostlyMissing({ data, columns }: Dataset): Remark {
   return names.length > 0 && `Over half the cells are missing in ${listNames(names)}.`;
 }
 
-function tooFewRows({ data }: Dataset): Remark {
-  const { rows, cols } = data;
-  const isSymmetric = () =>
-    data
-      .toArray()
-      .every((row, i) => row.every((x, j) => x === data.get(j, i) || (j > i && Number.isNaN(x))));
-  if (rows === cols && isSymmetric()) {
+/** Whole, or as one triangle. Then its last column is constant, so unticked columns count too. */
+function isSymmetricMatrix(columns: Column[]): boolean {
+  const mirrors = (a: number, b: number) => a === b || Number.isNaN(a) !== Number.isNaN(b);
+  return (
+    columns[0].values.length === columns.length &&
+    columns.every(({ values }, j) => values.every((x, i) => mirrors(x, columns[i].values[j])))
+  );
+}
+
+function tooFewRows({ data: { rows, cols }, table, columns }: Dataset): Remark {
+  if ([columns, table.columns.filter(({ isNumeric }) => isNumeric)].some(isSymmetricMatrix)) {
     return "This looks like a correlation or covariance matrix, but it is analysed as if each row were a case. Open the raw data instead.";
   }
   return (
