@@ -1,4 +1,5 @@
 import type { Matrix } from "linear-factors";
+import { copyText } from "../kit/clipboard.ts";
 import { button } from "../kit/controls.ts";
 import { el } from "../kit/dom.ts";
 import { derivedName, downloadJson } from "../kit/files.ts";
@@ -59,11 +60,14 @@ export function exportsView(container: HTMLElement): (analysis: Analysis) => voi
     saver.save(dataFileName(current), () => columns, { missing: "NA" });
   }
 
-  function copyCode(): void {
-    void saver.status.run("Copying…", async () => {
-      await navigator.clipboard.writeText(codeFor(current));
+  async function copyCode(): Promise<void> {
+    saver.status.clear();
+    if (await copyText(codeFor(current))) {
       copy.textContent = "Copied";
-    });
+    } else {
+      saver.status.show("warning", "The browser would not copy it. Copy the selected code below.");
+      getSelection()?.selectAllChildren(code);
+    }
   }
 
   const copy = button("Copy the code", copyCode);

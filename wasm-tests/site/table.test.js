@@ -230,6 +230,13 @@ test.each([
   }
 });
 
+test("where there is no clipboard, the code is selected to copy by hand", async () => {
+  const page = await openQuestionnaire({ initScript: () => delete Navigator.prototype.clipboard });
+  await press(page, "Copy the code");
+  await page.getByText("The browser would not copy it.").waitFor();
+  expect(await page.evaluate(() => String(getSelection()))).toContain("FactorAnalysis.fit(");
+});
+
 test("column names stay text in the page, in the code and in exported CSV", async () => {
   const odd = ["<img src=x onerror=alert(1)>", "=SUM(A1:A9)", 'a"]; `${b}` \\', "__proto__"];
   const header = odd.map((name) => `"${name.replaceAll('"', '""')}"`).join(",");

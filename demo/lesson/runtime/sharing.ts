@@ -1,3 +1,4 @@
+import { copyText } from "../../kit/clipboard.ts";
 import { button } from "../../kit/controls.ts";
 import { el, find } from "../../kit/dom.ts";
 import type { Settings } from "./settings.ts";
@@ -50,10 +51,9 @@ export function sharingTools(
       allow: "clipboard-write",
     }).outerHTML;
     code.hidden = false;
-    try {
-      await navigator.clipboard.writeText(code.value);
+    if (await copyText(code.value)) {
       outcome.textContent = "Copied, with the present settings.";
-    } catch {
+    } else {
       outcome.textContent = "The browser would not copy it. Copy it from the box.";
       code.select();
     }
