@@ -28,7 +28,7 @@ export class VoiceList {
   readonly recorder: Recorder;
   readonly controls: HTMLElement[];
   private readonly addBundled = button("Add a bundled voice", () =>
-    this.load(this.unusedSamples().slice(0, 1)),
+    this.load(() => this.unusedSamples().slice(0, 1)),
   );
   private readonly countHint = el("span", { class: "hint", role: "note", hidden: true });
   private voices: Voice[] = [];
@@ -53,7 +53,7 @@ export class VoiceList {
       onFiles: (dropped) => this.open(dropped),
     });
     this.controls = [this.recorder.element, this.addBundled, this.countHint, files];
-    void this.load([VOICES.english, VOICES.russian], true);
+    void this.load(() => [VOICES.english, VOICES.russian], true);
   }
 
   /** Adds each file as one voice. A bad one is reported, and the others are still added. */
@@ -68,10 +68,11 @@ export class VoiceList {
     });
   }
 
-  private load(samples: Sample[], isPlaceholder = false): Promise<unknown> {
+  /** `choose` is asked when its turn comes, so that a second click does not add the same voice. */
+  private load(choose: () => Sample[], isPlaceholder = false): Promise<unknown> {
     return this.enqueue(async (job) => {
       const voices = await Promise.all(
-        samples.map(async ({ url, name }) => this.read(await fetchFile(url, name), job)),
+        choose().map(async ({ url, name }) => this.read(await fetchFile(url, name), job)),
       );
       for (const voice of voices) this.add({ ...voice, isPlaceholder }, false);
     });

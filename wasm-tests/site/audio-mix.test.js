@@ -117,11 +117,26 @@ describe("with the bundled voices and with files", () => {
     await eventually(() => read("Separation")).toBeGreaterThan(35);
   });
 
+  test("a double click does not add the same bundled voice twice", async () => {
+    const { panel, upload, track } = await open();
+    await panel.getByRole("button", { name: "Add a bundled voice" }).evaluate((button) => {
+      button.click();
+      button.click();
+    });
+    // Files are read in turn, so both clicks have been dealt with when this one shows.
+    await upload(samplePath("english.wav"));
+    await track("english.wav").waitFor();
+    expect(await panel.getByRole("group", { name: "Italian announcer" }).count()).toBe(1);
+  });
+
   test("one track plays at a time", async () => {
     const { panel, click } = await open();
     await click("Play Mixture 1");
     await click("Play Mixture 2");
-    expect(await panel.getByRole("button", { name: "Stop Mixture 1" }).count()).toBe(0);
+    const playing = await panel
+      .getByRole("button", { name: "Stop" })
+      .evaluateAll((buttons) => buttons.map((button) => button.ariaLabel));
+    expect(playing).toEqual(["Stop Mixture 2"]);
   });
 });
 
