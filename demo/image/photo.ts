@@ -1,7 +1,7 @@
 import type { Size } from "../kit/canvas.ts";
 import { pixelCount, sizeText } from "./area.ts";
 import { inBackground } from "./background.ts";
-import type { Picture } from "./picture.ts";
+import { type Picture, undecodable } from "./picture.ts";
 
 const MAX_MEGAPIXELS = 52;
 const MAX_SIDE = 16_384;
@@ -20,7 +20,7 @@ function measure(file: File): Promise<Size> {
   const image = new Image();
   return new Promise<Size>((resolve, reject) => {
     image.onload = () => resolve({ width: image.naturalWidth, height: image.naturalHeight });
-    image.onerror = reject;
+    image.onerror = () => reject(undecodable(file));
     image.src = URL.createObjectURL(file);
   }).finally(() => URL.revokeObjectURL(image.src));
 }
@@ -44,15 +44,7 @@ export async function openPhoto(
   isSample: boolean,
   signal: AbortSignal,
 ): Promise<Photo> {
-  function undecodable(cause: unknown): never {
-    throw new Error(
-      `This browser cannot decode ${file.name}: it is damaged, or not in a format that the ` +
-        "browser reads. JPEG, PNG and WebP work everywhere; export a HEIC, TIFF, SVG or raw file " +
-        "as one of those.",
-      { cause },
-    );
-  }
-  requireWorkableSize(file.name, await measure(file).catch(undecodable));
-  const decoded = await inBackground("decode", [file], signal).catch(undecodable);
+  requireWorkableSize(file.name, await measure(file));
+  const decoded = await inBackground("decode", [file], signal);
   return { ...decoded, name: file.name, isSample };
 }

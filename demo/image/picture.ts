@@ -16,3 +16,10 @@ export function reducedSize(size: Size): Size {
   const scale = Math.sqrt(REDUCED_PIXELS / pixelCount(size));
   return { width: Math.floor(size.width * scale), height: Math.floor(size.height * scale) };
 }
+
+export function undecodable({ name }: File): Error {
+  return new Error(
+    `This browser cannot decode ${name}: it is damaged, or not in a format that the browser ` +
+      "reads. JPEG, PNG and WebP work everywhere; export a HEIC, TIFF, SVG or raw file as one of those.",
+  );
+}

@@ -3,7 +3,7 @@ import { canvasOf, pixelsOf, render } from "../kit/canvas.ts";
 import { Random } from "../kit/random.ts";
 import type { Area } from "./area.ts";
 import { drawMarks, type Mark } from "./marks.ts";
-import { needsReducing, type Picture, reducedSize } from "./picture.ts";
+import { needsReducing, type Picture, reducedSize, undecodable } from "./picture.ts";
 
 const NORMAL_TABLE_LENGTH = 1 << 16;
 
@@ -26,8 +26,8 @@ function isGrey({ data }: ImageData): boolean {
 
 export const TASKS = {
   /** The browser turns the image as its EXIF orientation says. */
-  async decode(file: Blob): Promise<Picture & { isGrey: boolean }> {
-    const bitmap = await createImageBitmap(file);
+  async decode(file: File): Promise<Picture & { isGrey: boolean }> {
+    const bitmap = await createImageBitmap(file).catch(() => Promise.reject(undecodable(file)));
     const pixels = pixelsOf(bitmap);
     return { ...toPicture(pixels, bitmap), isGrey: isGrey(pixels) };
   },

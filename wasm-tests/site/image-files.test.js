@@ -80,7 +80,12 @@ test("a file that cannot be used is explained, and the open image and its result
   const page = await openImagePage(site, "approximate", pngFile("cat.png", cat));
   await eventually(() => readNumber(page, "PSNR")).toBeGreaterThan(25);
   const grey = (width, height) => makeImage(width, height, () => [9, 9, 9]);
+  const drawing = '<svg xmlns="http://www.w3.org/2000/svg" width="40" height="40" />';
   const refusals = [
+    [
+      { name: "logo.svg", mimeType: "image/svg+xml", buffer: Buffer.from(drawing) },
+      "cannot decode logo.svg",
+    ],
     [
       { name: "<b>.heic", mimeType: "image/heic", buffer: Buffer.from("no image") },
       "cannot decode <b>.heic",
@@ -98,6 +103,16 @@ test("a file that cannot be used is explained, and the open image and its result
   }
   expect(await imageName(page)).toContain("cat.png");
   expect(psnr(cat, await downloadImage(page))).toBeGreaterThan(25);
+});
+
+test("a worker that does not start is not blamed on the image", async () => {
+  function failWorkers() {
+    Worker.prototype.postMessage = function () {
+      this.dispatchEvent(new Event("error"));
+    };
+  }
+  const page = await site.open("image/", { initScript: failWorkers });
+  expect(await page.locator(".notice.error").textContent()).toContain("worker did not start");
 });
 
 test("a large photograph is previewed on a crop, and downloads at full size", async () => {
