@@ -4,6 +4,7 @@
 #include "audio/alignment.h"
 
 #include <algorithm>
+#include <bit>
 #include <numbers>
 
 #include "numerics/simd.h"
@@ -21,47 +22,95 @@ Alignment::Alignment(std::span<const Bin> bins, double binWidth)
     : sources_(bins[0].demixing().rows()),
       binWidth_(binWidth),
       traits_(bins.size(), {Rows<float>(sources_, bins[0].frames())}),
-      pooled_(bins.size() / binsIn(kPooledHertz)),
-      own_(sources_, bins[0].frames()),
-      target_(own_.rows(), own_.cols()),
-      around_(own_.rows(), own_.cols()),
-      overall_(own_.rows(), own_.cols()) {
-  const Index count = std::ssize(bins);
-  passes_.push_back({&Alignment::describe, {count, 16}});
-  for (Index half = 1; half < count; half *= 2) {
-    passes_.push_back({&Alignment::mergeHalves, {count, 2 * half}});
+      stretches_{std::ssize(bins), static_cast<Index>(std::bit_ceil(bins.size() / 32 + 1))},
+      totals_(stretches_.count(), traits_[0].activity) {
+  const Index count = stretches_.total;
+  const Rows<float>& sums = totals_[0];
+  scratch_ = {sums, sums, sums, sums, std::vector<Complex>(count / binsIn(kPooledHertz))};
+
+  plan(Work::kDescribe, stretches_);
+  for (Index half = stretches_.size; half < count; half *= 2) {
+    plan(Work::kMerge, {count, 2 * half}, half);
   }
   for (int round = 0; round < 2; ++round) {
-    passes_.push_back({&Alignment::findDelays, {count, count}});
+    passes_.push_back({std::ssize(steps_), sources_ * (sources_ - 1)});
+    for (Index i = 0; i < passes_.back().count; ++i)
+      steps_.push_back({Work::kDelay, {0, count}, i});
     for (const double hertz : {1000.0, 300.0, 100.0, 30.0, 0.0}) {
-      passes_.push_back({&Alignment::refine, {count, binsIn(hertz)}});
+      const Index size = binsIn(hertz);
+      // A step reads as far as its bands reach, so no two neighbours share a pass.
+      const Blocks apart{count, roundUp(std::max(reachOf(size), stretches_.size), size)};
+      plan(Work::kTotal, stretches_);
+      for (const Index parity : {0, 1}) plan(Work::kRefine, apart, size, parity, 2);
     }
   }
-  passes_.push_back({&Alignment::keepNames, {count, count}});
-  passes_.push_back({&Alignment::apply, {count, 16}});
+  plan(Work::kName, {count, count});
+  plan(Work::kApply, stretches_);
+}
+
+void Alignment::plan(Work work, const Blocks& blocks, Index detail, Index first, Index stride) {
+  const Index before = std::ssize(steps_);
+  for (Index i = first; i < blocks.count(); i += stride)
+    steps_.push_back({work, blocks[i], detail});
+  passes_.push_back({before, std::ssize(steps_) - before});
+}
+
+void Alignment::run(std::span<Bin> bins) {
+  bins_ = bins;
+  for (const Range pass : passes_) {
+    parallelFor(pass.count, [&](Index i) {
+      Scratch own = scratch_;
+      take(steps_[pass.first + i], own);
+    });
+  }
 }
 
 bool Alignment::advance(std::span<Bin> bins, double budget) {
   bins_ = bins;
   while (budget > 0) {
-    const Pass& pass = passes_[pass_];
-    (this->*pass.step)(pass.blocks[step_]);
-    budget -= static_cast<double>(pass.blocks.size + 2);
-    if (++step_ < pass.blocks.count()) continue;
-    step_ = 0;
-    pass_ = (pass_ + 1) % passes_.size();
-    if (pass_ == 0) return true;
+    const Step& step = steps_[nextStep_];
+    take(step, scratch_);
+    // Describing a stretch takes in its merges.
+    budget -= static_cast<double>(step.bins.count * (step.work == Work::kDescribe ? 8 : 1));
+    nextStep_ = (nextStep_ + 1) % steps_.size();
+    if (nextStep_ == 0) return true;
   }
   return false;
 }
 
-void Alignment::describe(Range band) {
+void Alignment::take(const Step& step, Scratch& scratch) {
+  const auto [work, band, detail] = step;
+  switch (work) {
+    case Work::kDescribe:
+      describe(band, scratch);
+      for (Index half = 1; half < stretches_.size; half *= 2) {
+        for (const Range pair : Blocks{band.count, 2 * half}) {
+          mergeHalves({band.first + pair.first, pair.count}, half, scratch);
+        }
+      }
+      return;
+    case Work::kMerge:
+      return mergeHalves(band, detail, scratch);
+    case Work::kDelay:
+      return findDelay(detail % sources_, 1 + detail / sources_, scratch.pooled);
+    case Work::kTotal:
+      return addActivity(totals_[band.first / stretches_.size].setZero(), band.first, band.end());
+    case Work::kRefine:
+      return refine(band, detail, scratch);
+    case Work::kName:
+      return keepNames();
+    case Work::kApply:
+      return apply(band);
+  }
+}
+
+void Alignment::describe(Range band, Scratch& scratch) {
   for (Index f = band.first; f < band.end(); ++f) {
     auto& [activity, phases, order] = traits_[f];
     order = kSameOrder;
     phases = mixingOf(bins_[f].demixing()).transpose();
     activity.setZero();
-    auto total = own_.row(0).setZero().array();
+    auto total = scratch.own.row(0).setZero().array();
     for (Index k = 0; k < sources_; ++k) {
       double gain = 0;
       const Complex reference = std::conj(phases(k, 0));
@@ -83,81 +132,82 @@ void Alignment::describe(Range band) {
 }
 
 // Bottom up: two neighbouring bands are matched where they meet, and become one.
-void Alignment::mergeHalves(Range band) {
-  const Index half = passes_[pass_].blocks.size / 2;
+void Alignment::mergeHalves(Range band, Index half, Scratch& scratch) {
+  if (band.count <= half) return;
   const Index seam = band.first + half;
   const Index near = std::min(half, binsIn(250));
-  addActivity(own_.setZero(), seam, seam + near);
-  addActivity(target_.setZero(), seam - near, seam);
-  reorder(seam, band.end(), bestOrder(likeness()));
+  addActivity(scratch.own.setZero(), seam, seam + near);
+  addActivity(scratch.target.setZero(), seam - near, seam);
+  reorder(seam, band.end(), bestOrder(likeness(scratch)));
 }
 
-void Alignment::findDelays(Range all) {
-  const double spacing = 1 / (8 * binWidth_ * static_cast<double>(all.count));
+void Alignment::findDelay(Index source, Index channel, std::vector<Complex>& pooled) {
+  const double spacing = 1 / (8 * binWidth_ * static_cast<double>(traits_.size()));
   const auto most = static_cast<Index>(kLongestDelay / spacing);
   const Index pool = binsIn(kPooledHertz);
-  for (Index pair = 0; pair < sources_ * (sources_ - 1); ++pair) {
-    const Index k = pair % sources_;
-    const Index c = 1 + pair / sources_;
-    std::ranges::fill(pooled_, 0);
-    for (Index f = 0; f < std::ssize(pooled_) * pool; ++f) {
-      pooled_[f / pool] += traits_[f].phases(traits_[f].order[k], c);
+  std::ranges::fill(pooled, 0);
+  for (Index f = 0; f < std::ssize(pooled) * pool; ++f) {
+    pooled[f / pool] += traits_[f].phases(traits_[f].order[source], channel);
+  }
+  double best = -kInfinity;
+  for (Index i = 0; i <= most; ++i) {
+    // Re(value · e^(±iθ)) for a delay and its opposite, from one run of phases.
+    const double delay = static_cast<double>(i) * spacing;
+    const Complex turn = phaseOf(delay, static_cast<double>(pool));
+    Complex phase = phaseOf(delay, static_cast<double>(pool - 1) / 2);
+    double even = 0;
+    double odd = 0;
+    for (const Complex& value : pooled) {
+      even += value.real() * phase.real();
+      odd += value.imag() * phase.imag();
+      phase *= turn;
     }
-    double best = -kInfinity;
-    for (Index i = 0; i <= most; ++i) {
-      // Re(value · e^(±iθ)) for a delay and its opposite, from one run of phases.
-      const double delay = static_cast<double>(i) * spacing;
-      const Complex turn = phaseOf(delay, static_cast<double>(pool));
-      Complex phase = phaseOf(delay, static_cast<double>(pool - 1) / 2);
-      double even = 0;
-      double odd = 0;
-      for (const Complex& value : pooled_) {
-        even += value.real() * phase.real();
-        odd += value.imag() * phase.imag();
-        phase *= turn;
-      }
-      const double fit = even + std::abs(odd);
-      if (fit > best) std::tie(best, delays_(k, c)) = std::pair(fit, std::copysign(delay, odd));
-    }
+    const double fit = even + std::abs(odd);
+    if (fit <= best) continue;
+    best = fit;
+    delays_(source, channel) = std::copysign(delay, odd);
   }
 }
 
-// The band takes the order that best suits its surroundings, the whole spectrum and the delays.
-void Alignment::refine(Range band) {
-  const Index size = passes_[pass_].blocks.size;
-  const Index reach = std::max(size, binsIn(60));
-  if (band.first == 0) {
-    addActivity(overall_.setZero(), 0, std::ssize(traits_));
-    addActivity(around_.setZero(), 0, reach);
-  }
-  addActivity(around_, band.first + reach, band.first + size + reach);
-  addActivity(own_.setZero(), band.first, band.end());
-  for (Index k = 0; k < sources_; ++k) {
-    const auto local = around_.row(k) - own_.row(k);
-    const auto global = overall_.row(k) - own_.row(k);
-    target_.row(k) =
-        local * (1 / (local.norm() + 1e-3F)) + global * (1.5F / (global.norm() + 1e-3F));
-  }
+// Each band takes the order that best suits its surroundings, the whole spectrum and the delays.
+void Alignment::refine(Range stretch, Index size, Scratch& scratch) {
+  Rows<float>& own = scratch.own;
+  Rows<float>& around = scratch.around;
+  const Index reach = reachOf(size);
   const double trust = size > 1 ? 1 : 0.3;  // One frequency's phase is a weak cue.
-  const Order order = bestOrder(likeness() + trust * delayScores(band));
-  if (order != kSameOrder) {
+  scratch.overall.setZero();
+  for (const Rows<float>& total : totals_) scratch.overall += total;
+  addActivity(around.setZero(), stretch.first - reach, stretch.first + reach);
+  for (const Range part : Blocks{stretch.count, size}) {
+    const Range band{stretch.first + part.first, part.count};
+    if (part.first > 0) addActivity(around, band.first - size - reach, band.first - reach, -1);
+    addActivity(around, band.first + reach, band.end() + reach);
+    addActivity(own.setZero(), band.first, band.end());
+    for (Index k = 0; k < sources_; ++k) {
+      const auto local = around.row(k) - own.row(k);
+      const auto global = scratch.overall.row(k) - own.row(k);
+      scratch.target.row(k) =
+          local * (1 / (local.norm() + 1e-3F)) + global * (1.5F / (global.norm() + 1e-3F));
+    }
+    const Order order = bestOrder(likeness(scratch) + trust * delayScores(band));
+    if (order == kSameOrder) continue;
     reorder(band.first, band.end(), order);
-    addActivity(around_ -= own_, band.first, band.end());
+    addActivity(around -= own, band.first, band.end());
   }
-  addActivity(around_, band.first - reach, band.first + size - reach, -1);
 }
 
 // Of the equally aligned results, the one that moves least of the voices' main frequencies.
-void Alignment::keepNames(Range all) {
+void Alignment::keepNames() {
   Scores votes = Scores::Zero();
-  for (Index f = binsIn(150); f < all.end(); ++f) {
+  for (Index f = binsIn(150); f < std::ssize(traits_); ++f) {
     for (Index k = 0; k < sources_; ++k)
       votes(k, traits_[f].order[k]) += 1 / static_cast<double>(f);
   }
-  reorder(0, all.end(), bestOrder(votes));
+  names_ = bestOrder(votes);
 }
 
 void Alignment::apply(Range band) {
+  reorder(band.first, band.end(), names_);
   for (Index f = band.first; f < band.end(); ++f) {
     if (traits_[f].order != kSameOrder) bins_[f].reorder(traits_[f].order);
   }
@@ -181,11 +231,11 @@ void Alignment::addActivity(Rows<float>& sum, Index first, Index end, float sign
 }
 
 // In all scores, entry (j, k) is the merit of the band's source j as source k.
-auto Alignment::likeness() const -> Scores {
+auto Alignment::likeness(const Scratch& scratch) const -> Scores {
   Scores scores = Scores::Zero();
   for (Index j = 0; j < sources_; ++j) {
     for (Index k = 0; k < sources_; ++k)
-      scores(j, k) = simd::dot(own_.row(j).data(), target_.row(k).data(), own_.cols());
+      scores(j, k) = simd::dot(&scratch.own(j, 0), &scratch.target(k, 0), scratch.own.cols());
   }
   return scores;
 }
@@ -202,11 +252,15 @@ auto Alignment::delayScores(Range band) const -> Scores {
       }
     }
   }
-  // At low frequencies the sources' phases lie close together, so the scores are stretched.
+  // At low frequencies the sources' phases lie close together, so the scores are stretched, until
+  // the nearest two can be told apart.
+  double nearest = kInfinity;
+  for (Index k = 1; k < sources_; ++k) {
+    for (Index j = 0; j < k; ++j)
+      nearest = std::min(nearest, (delays_.row(k) - delays_.row(j)).norm());
+  }
   const double middle = static_cast<double>(band.first + band.end()) / 2;
-  const auto used = delays_.topRows(sources_);
-  const double gap = 2 * std::numbers::pi * binWidth_ * middle *
-                     (used.colwise().maxCoeff() - used.colwise().minCoeff()).maxCoeff();
+  const double gap = 2 * std::numbers::pi * binWidth_ * middle * nearest / std::sqrt(sources_ - 1);
   const double stretch = 1 / std::clamp(square(gap) / 2, 0.03, 1.0);
   return scores * stretch / static_cast<double>(sources_ - 1);
 }

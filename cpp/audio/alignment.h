@@ -15,9 +15,12 @@ class Alignment {
   /// `binWidth` is in hertz.
   Alignment(std::span<const Bin> bins, double binWidth);
 
+  /// Takes every step, on all threads.
+  void run(std::span<Bin> bins);
+
   /// Takes steps until it has touched about `budget` bins. Tells whether the last was among them;
   /// the next call then begins again.
-  bool advance(std::span<Bin> bins, double budget = kInfinity);
+  bool advance(std::span<Bin> bins, double budget);
 
  private:
   using Order = std::array<Index, kMostRoomChannels>;
@@ -30,23 +33,39 @@ class Alignment {
     Order order{};         ///< Source k is output order[k].
   };
 
-  /// A step for each of the blocks.
-  struct Pass {
-    void (Alignment::*step)(Range);
-    Blocks blocks;
+  /// What one step works in. The rows are sums of activity, one per source.
+  struct Scratch {
+    Rows<float> own;     ///< Of the band at hand.
+    Rows<float> target;  ///< Of what it should match.
+    Rows<float> around;  ///< Of its surroundings.
+    Rows<float> overall;
+    std::vector<Complex> pooled;
   };
 
-  void describe(Range band);
-  void mergeHalves(Range band);
-  void findDelays(Range all);
-  void refine(Range band);
-  void keepNames(Range all);
+  enum class Work : std::uint8_t { kDescribe, kMerge, kDelay, kTotal, kRefine, kName, kApply };
+
+  struct Step {
+    Work work;
+    Range bins;
+    Index detail;  ///< The width of a band or half, or which delay.
+  };
+
+  /// Adds a pass with a step for every `stride`-th block, from the `first` on.
+  void plan(Work work, const Blocks& blocks, Index detail = 0, Index first = 0, Index stride = 1);
+  void take(const Step& step, Scratch& scratch);
+
+  void describe(Range band, Scratch& scratch);
+  void mergeHalves(Range band, Index half, Scratch& scratch);
+  void findDelay(Index source, Index channel, std::vector<Complex>& pooled);
+  void refine(Range stretch, Index size, Scratch& scratch);
+  void keepNames();
   void apply(Range band);
 
   [[nodiscard]] Index binsIn(double hertz) const;
+  [[nodiscard]] Index reachOf(Index size) const { return std::max(size, binsIn(60)); }
   [[nodiscard]] Complex phaseOf(double delay, double bin) const;
   void addActivity(Rows<float>& sum, Index first, Index end, float sign = 1) const;
-  [[nodiscard]] Scores likeness() const;
+  [[nodiscard]] Scores likeness(const Scratch& scratch) const;
   [[nodiscard]] Scores delayScores(Range band) const;
   [[nodiscard]] Order bestOrder(const Scores& scores) const;
   void reorder(Index first, Index end, const Order& order);
@@ -54,17 +73,15 @@ class Alignment {
   Index sources_;
   double binWidth_;
   std::vector<Traits> traits_;
-  std::vector<Pass> passes_;
-  std::size_t pass_ = 0;
-  Index step_ = 0;
+  Blocks stretches_;
+  Scratch scratch_;
+  std::vector<Rows<float>> totals_;  // The sum of activity in each stretch.
+  std::vector<Step> steps_;
+  std::vector<Range> passes_;  // Runs of steps that do not depend on one another.
+  std::size_t nextStep_ = 0;
   std::span<Bin> bins_;
   Scores delays_ = Scores::Zero();  // Sources × channels, in seconds.
-  std::vector<Complex> pooled_;
-  // Sums of activity: of the band at hand, of what it should match, of its surroundings, of all.
-  Rows<float> own_;
-  Rows<float> target_;
-  Rows<float> around_;
-  Rows<float> overall_;
+  Order names_{};
 };
 
 }  // namespace lf

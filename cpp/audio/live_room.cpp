@@ -21,7 +21,7 @@ void shiftLeft(Rows<float>& signals, Index count) {
 }  // namespace
 
 LiveRoom::LiveRoom(Index channels, double sampleRate)
-    : stft_(channels, kFrameSeconds, sampleRate),
+    : stft_(kFrameSeconds, sampleRate),
       model_(channels, stft_.bins(), kFrames, stft_.binWidth()),
       alignment_(model_.guidingBins(), stft_.binWidth()),
       evidence_(channels, stft_, 1 - 1.0 / 60),
@@ -41,7 +41,7 @@ void LiveRoom::exchange(Rows<float>& samples, Range columns) {
 void LiveRoom::finishHop(bool learn, const Demixing* fixedGains) {
   stft_.analyse(spectra_, input_, 0);
   if (learn) {
-    model_.setFrame(nextFrame_, spectra_);
+    model_.setFrames(nextFrame_, {&spectra_, 1});
     model_.measureOverall();
     nextFrame_ = (nextFrame_ + 1) % kFrames;
     sweepsOwed_ = 2;

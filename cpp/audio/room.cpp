@@ -16,7 +16,7 @@ constexpr float kLocalOverallShare = 0.005F;
 double frameSeconds(double duration) { return std::min(0.512, 0.162 * std::sqrt(duration)); }
 
 /// Of a long recording, it learns from evenly spaced frames.
-RoomModel observe(const Rows<float>& channels, Stft& stft) {
+RoomModel observe(const Rows<float>& channels, const Stft& stft) {
   constexpr Index kMostFrames = 400;
   constexpr Index kMostValues = 1 << 23;
   const Index most =
@@ -25,38 +25,42 @@ RoomModel observe(const Rows<float>& channels, Stft& stft) {
   const Index hop = std::max(stft.hop(), divideRoundingUp(span, most));
   const Index frames = roundUp(divideRoundingUp(span, hop), 4);
   RoomModel model(channels.rows(), stft.bins(), frames, stft.binWidth());
-  Spectra spectra(channels.rows(), stft.bins());
-  for (Index t = 0; t < frames; ++t) {
-    stft.analyse(spectra, channels, t * hop - 2 * stft.hop());
-    model.setFrame(t, spectra);
-  }
+  analyseFrames(stft, channels, {-2 * stft.hop(), hop, frames},
+                [&](Index first, std::span<const Spectra> run) { model.setFrames(first, run); });
   return model;
 }
 
-/// Even bands, then odd ones, so that none is read while it is written.
+/// Returns the mean share of power that changed source.
 double updateAll(RoomModel& model, float overallShare) {
   model.measureOverall();
-  double change = 0;
-  for (const Index parity : {0, 1}) {
-    const Blocks groups{(model.bands().count() + 1 - parity) / 2, 4};
-    change += sumOverBlocks(groups, 0.0, 1, [&](double& sum, Range group) {
-      Rows<float> weights = model.makeScratch();
-      for (Index i = group.first; i < group.end(); ++i)
-        sum += model.update(2 * i + parity, overallShare, weights);
-    });
-  }
-  return change / static_cast<double>(model.bands().total);
+  const Blocks groups{model.bands().count(), 8};
+  Vector changes = Vector::Zero(groups.count());
+  forEachBlockApart(groups, [&](Range group) {
+    Rows<float> weights = model.makeScratch();
+    double change = 0;
+    for (Index band = group.first; band < group.end(); ++band) {
+      change += model.update(band, overallShare, weights);
+    }
+    changes[group.first / groups.size] = change;
+  });
+  return changes.sum() / static_cast<double>(model.bands().total);
 }
 
-Rows<float> filterAll(const RoomModel& model, const Rows<float>& channels, Stft& stft) {
+Rows<float> filterAll(const RoomModel& model, const Rows<float>& channels, const Stft& stft) {
+  constexpr Index kOverlap = 3;  // A frame reaches into this many later ones.
   Rows<float> sources = Rows<float>::Zero(channels.rows(), channels.cols());
-  Spectra spectra(channels.rows(), stft.bins());
-  Spectra filtered = spectra;
-  for (Index start = -3 * stft.hop(); start < channels.cols(); start += stft.hop()) {
-    stft.analyse(spectra, channels, start);
-    model.filter(filtered, spectra);
-    stft.synthesize(sources, filtered, start);
-  }
+  const Index frames = divideRoundingUp(channels.cols(), stft.hop()) + kOverlap;
+  forEachBlockApart({frames, std::max(kOverlap, frames / 64)}, [&](Range run) {
+    Stft own = stft;
+    Spectra spectra(channels.rows(), stft.bins());
+    Spectra filtered(channels.rows(), stft.bins());
+    for (Index t = run.first; t < run.end(); ++t) {
+      const Index start = (t - kOverlap) * stft.hop();
+      own.analyse(spectra, channels, start);
+      model.filter(filtered, spectra);
+      own.synthesize(sources, filtered, start);
+    }
+  });
   return sources;
 }
 
@@ -64,8 +68,7 @@ Rows<float> filterAll(const RoomModel& model, const Rows<float>& channels, Stft&
 
 Rows<float> separateInRoom(const Rows<float>& channels, double sampleRate, Report& report,
                            const std::function<void(const Progress&)>& onProgress) {
-  Stft stft(channels.rows(), frameSeconds(static_cast<double>(channels.cols()) / sampleRate),
-            sampleRate);
+  const Stft stft(frameSeconds(static_cast<double>(channels.cols()) / sampleRate), sampleRate);
   RoomModel model = observe(channels, stft);
   const auto round = [&](float overallShare) {
     report.trace.push_back(updateAll(model, overallShare));
@@ -76,7 +79,7 @@ Rows<float> separateInRoom(const Rows<float>& channels, double sampleRate, Repor
   for (int i = 0; i < kVectorRounds; ++i) round(1);
   Alignment alignment(model.guidingBins(), stft.binWidth());
   for (int stage = 0; stage < kAlignments; ++stage) {
-    alignment.advance(model.guidingBins());
+    alignment.run(model.guidingBins());
     for (int i = 0; i < kLocalRounds; ++i) round(kLocalOverallShare);
   }
   report.reason = "schedule";

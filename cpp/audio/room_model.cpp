@@ -8,13 +8,16 @@ constexpr double kGuidingHertz = 8000;
 constexpr float kVarianceFloor = 1e-3F;  // Of the mean variance.
 constexpr double kSensorNoise = 1e-7;    // Of the power at that frequency.
 
-/// Σ |yₖ|² over the bins, scaled so that its mean over the frames is `mean`.
-void measurePower(Rows<float>& power, std::span<const Bin> bins, float mean) {
+/// Σ |yₖ|² over the bins.
+void sumPower(Rows<float>& power, std::span<const Bin> bins) {
   power.setZero();
-  for (Index k = 0; k < power.rows(); ++k) {
-    for (const Bin& bin : bins) bin.addPower(power.row(k).data(), k, 1);
-    power.row(k) *= mean / (power.row(k).mean() + 1e-30F);
+  for (const Bin& bin : bins) {
+    for (Index k = 0; k < power.rows(); ++k) bin.addPower(power.row(k).data(), k, 1);
   }
+}
+
+void scaleRowsToMean(Rows<float>& power, float mean) {
+  for (auto row : power.rowwise()) row *= mean / (row.mean() + 1e-30F);
 }
 
 }  // namespace
@@ -24,31 +27,45 @@ RoomModel::RoomModel(Index channels, Index bins, Index frames, double binWidth)
       bands_{bins, std::max<Index>(2, std::lround(kBandHertz / binWidth))},
       guidingCount_(std::min<Index>(bins, std::lround(kGuidingHertz / binWidth) + 1)),
       overall_(Rows<float>::Zero(channels, frames)),
+      overallParts_(16, overall_),
       power_(Vector::Zero(bins)),
       filters_(Spectra::Zero(channels * channels, bins)) {
   for (Index k = 0; k < channels; ++k) filters_.row(k * channels + k).setOnes();
 }
 
-void RoomModel::setFrame(Index frame, const Spectra& spectra) {
-  framesSeen_ = std::min(framesSeen_ + 1, static_cast<double>(overall_.cols()));
-  const double share = 1 / framesSeen_;
-  forEachBlock({spectra.cols(), 1024}, [&](Range band) {
-    for (Index f = band.first; f < band.end(); ++f) {
-      bins_[f].setFrame(frame, &spectra(0, f), spectra.cols());
-      power_[f] += share * (spectra.col(f).squaredNorm() - power_[f]);
+void RoomModel::setFrames(Index first, std::span<const Spectra> frames) {
+  const Index count = std::ssize(frames);
+  framesSeen_ = std::min(framesSeen_ + count, overall_.cols());
+  forEachBlock({power_.size(), 64}, [&](Range band) {
+    power_.segment(band.first, band.count) *=
+        1 - static_cast<double>(count) / static_cast<double>(framesSeen_);
+    for (Index t = 0; t < count; ++t) {
+      const Spectra& spectra = frames[t];
+      for (Index f = band.first; f < band.end(); ++f) {
+        bins_[f].setFrame(first + t, &spectra(0, f), spectra.cols());
+        power_[f] += spectra.col(f).squaredNorm() / static_cast<double>(framesSeen_);
+      }
     }
   });
   meanPower_ = power_.mean();
 }
 
-void RoomModel::measureOverall() { measurePower(overall_, guidingBins(), 1); }
+void RoomModel::measureOverall() {
+  const Blocks stretches{guidingCount_, divideRoundingUp(guidingCount_, std::ssize(overallParts_))};
+  parallelFor(stretches.count(), [&](Index i) {
+    sumPower(overallParts_[i], guidingBins().subspan(stretches[i].first, stretches[i].count));
+  });
+  overall_.setZero();
+  for (const Rows<float>& part : overallParts_) overall_ += part;
+  scaleRowsToMean(overall_, 1);
+}
 
 double RoomModel::update(Index band, float overallShare, Rows<float>& weights) {
   const Range own = bands_[band];
   const Index first = bands_[std::max<Index>(band - 1, 0)].first;
   const Index end = bands_[std::min(band + 1, bands_.count() - 1)].end();
-  measurePower(weights, std::span(bins_).subspan(first, overallShare < 1 ? end - first : 0),
-               1 - overallShare);
+  sumPower(weights, std::span(bins_).subspan(first, overallShare < 1 ? end - first : 0));
+  scaleRowsToMean(weights, 1 - overallShare);
   weights = (weights.array() + overallShare * overall_.array() + kVarianceFloor).inverse();
   double change = 0;
   for (Index f = own.first; f < own.end(); ++f) {

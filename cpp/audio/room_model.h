@@ -16,8 +16,8 @@ class RoomModel {
   /// `frames` is a multiple of 4; `binWidth` is in hertz.
   RoomModel(Index channels, Index bins, Index frames, double binWidth);
 
-  /// Replaces one of the frames that it learns from.
-  void setFrame(Index frame, const Spectra& spectra);
+  /// Replaces some of the frames that it learns from.
+  void setFrames(Index first, std::span<const Spectra> frames);
 
   /// Measures each source's power over all frequencies, for the updates that follow.
   void measureOverall();
@@ -48,8 +48,9 @@ class RoomModel {
   Blocks bands_;
   Index guidingCount_;
   Rows<float> overall_;
-  Vector power_;  // The channels' recent mean power at each frequency.
-  double framesSeen_ = 0;
+  std::vector<Rows<float>> overallParts_;  // Its terms, from 16 stretches of the spectrum.
+  Vector power_;                           // The channels' recent mean power at each frequency.
+  Index framesSeen_ = 0;
   double meanPower_ = 0;
   Spectra filters_;  // Row k · channels + c is the gain from channel c to source k.
 };

@@ -54,14 +54,13 @@ void requireDifferentChannels(const Rows<float>& channels) {
 
 Mixing detectMixing(const Rows<float>& channels, double sampleRate) {
   constexpr Index kMostFrames = 400;
-  Stft stft(channels.rows(), 0.064, sampleRate);
+  const Stft stft(0.064, sampleRate);
   const Index hop = std::max(stft.length() / 2, channels.cols() / kMostFrames);
   DelayEvidence evidence(channels.rows(), stft, 1);
-  Spectra spectra(channels.rows(), stft.bins());
-  for (Index start = 0; start + stft.length() <= channels.cols(); start += hop) {
-    stft.analyse(spectra, channels, start);
-    evidence.add(spectra);
-  }
+  const Index frames = std::max<Index>(channels.cols() - stft.length() + hop, 0) / hop;
+  analyseFrames(stft, channels, {0, hop, frames}, [&](Index, std::span<const Spectra> run) {
+    for (const Spectra& spectra : run) evidence.add(spectra);
+  });
   return evidence.score() > 1.7 ? Mixing::kRoom : Mixing::kInstantaneous;
 }
 

@@ -1,7 +1,6 @@
 #include "audio/stft.h"
 
 #include <numbers>
-#include <unsupported/Eigen/FFT>
 
 namespace lf {
 namespace {
@@ -25,49 +24,59 @@ Range overlap(Index length, Index count, Index start) {
 
 }  // namespace
 
-struct Stft::Transform {
-  Eigen::FFT<float> fft;
-  Row<float> frame;
-
-  explicit Transform(Index length) : frame(Row<float>::Zero(length)) {
-    fft.SetFlag(Eigen::FFT<float>::HalfSpectrum);
-    fft.SetFlag(Eigen::FFT<float>::Unscaled);
-    // Eigen makes its plans on first use.
-    Spectra spectrum(1, length / 2 + 1);
-    fft.fwd(spectrum.data(), frame.data(), length);
-    fft.inv(frame.data(), spectrum.data(), length);
-  }
-};
-
-Stft::Stft(Index channels, double seconds, double sampleRate)
-    : sampleRate_(sampleRate), window_(quickLength(seconds * sampleRate)) {
+Stft::Stft(double seconds, double sampleRate)
+    : sampleRate_(sampleRate),
+      window_(quickLength(seconds * sampleRate)),
+      frame_(Row<float>::Zero(length())) {
   for (Index i = 0; i < length(); ++i) {
     const double phase = std::numbers::pi * static_cast<double>(i) / static_cast<double>(length());
     window_[i] = static_cast<float>(square(std::sin(phase)));
   }
-  for (Index c = 0; c < channels; ++c) transforms_.push_back(std::make_shared<Transform>(length()));
+  fft_.SetFlag(Eigen::FFT<float>::HalfSpectrum);
+  fft_.SetFlag(Eigen::FFT<float>::Unscaled);
+  // Eigen makes its plans on first use.
+  Spectra spectrum(1, bins());
+  fft_.fwd(spectrum.data(), frame_.data(), length());
+  fft_.inv(frame_.data(), spectrum.data(), length());
 }
 
 void Stft::analyse(Spectra& spectra, const Rows<float>& signals, Index start) {
-  const Range part = overlap(length(), signals.cols(), start);
-  parallelFor(signals.rows(), [&](Index c) {
-    auto& [fft, frame] = *transforms_[c];
-    if (part.count < length()) frame.setZero();
-    for (Index i = part.first; i < part.end(); ++i) frame[i] = window_[i] * signals(c, start + i);
-    fft.fwd(spectra.row(c).data(), frame.data(), length());
-  });
+  const auto [first, count] = overlap(length(), signals.cols(), start);
+  if (count < length()) frame_.setZero();
+  for (Index c = 0; c < signals.rows(); ++c) {
+    if (count > 0) {
+      frame_.segment(first, count) =
+          window_.segment(first, count).cwiseProduct(signals.row(c).segment(start + first, count));
+    }
+    fft_.fwd(spectra.row(c).data(), frame_.data(), length());
+  }
 }
 
 void Stft::synthesize(Rows<float>& signals, const Spectra& spectra, Index start) {
   // Squared Hann windows a quarter apart add up to 3/2.
   const float scale = 1 / (1.5F * static_cast<float>(length()));
-  const Range part = overlap(length(), signals.cols(), start);
-  parallelFor(signals.rows(), [&](Index c) {
-    auto& [fft, frame] = *transforms_[c];
-    fft.inv(frame.data(), spectra.row(c).data(), length());
-    for (Index i = part.first; i < part.end(); ++i)
-      signals(c, start + i) += scale * window_[i] * frame[i];
-  });
+  const auto [first, count] = overlap(length(), signals.cols(), start);
+  for (Index c = 0; c < signals.rows(); ++c) {
+    fft_.inv(frame_.data(), spectra.row(c).data(), length());
+    signals.row(c).segment(start + first, count) +=
+        scale * window_.segment(first, count).cwiseProduct(frame_.segment(first, count));
+  }
+}
+
+void analyseFrames(const Stft& stft, const Rows<float>& signals, FrameStarts starts,
+                   const std::function<void(Index, std::span<const Spectra>)>& use) {
+  constexpr Index kRun = 16;
+  std::vector<std::optional<Stft>> transforms(kRun);
+  std::vector<Spectra> spectra(kRun);
+  for (const Range run : Blocks{starts.count, kRun}) {
+    parallelFor(run.count, [&](Index i) {
+      std::optional<Stft>& own = transforms[i];
+      if (!own) own.emplace(stft);
+      spectra[i].resize(signals.rows(), stft.bins());
+      own->analyse(spectra[i], signals, starts.first + (run.first + i) * starts.hop);
+    });
+    use(run.first, std::span(spectra).first(run.count));
+  }
 }
 
 }  // namespace lf

@@ -2,7 +2,8 @@
 #pragma once
 
 #include <complex>
-#include <memory>
+#include <span>
+#include <unsupported/Eigen/FFT>
 
 #include "numerics/parallel.h"
 
@@ -11,11 +12,11 @@ namespace lf {
 /// Channels × frequencies.
 using Spectra = Rows<std::complex<float>>;
 
-/// Allocates nothing after it is made.
+/// Allocates nothing after it is made. Each thread needs its own copy.
 class Stft {
  public:
   /// The frame is the longest with a quick transform that lasts no more than `seconds`.
-  Stft(Index channels, double seconds, double sampleRate);
+  Stft(double seconds, double sampleRate);
 
   [[nodiscard]] Index length() const { return window_.size(); }
   [[nodiscard]] Index hop() const { return length() / 4; }
@@ -29,11 +30,20 @@ class Stft {
   void synthesize(Rows<float>& signals, const Spectra& spectra, Index start);
 
  private:
-  struct Transform;
-
   double sampleRate_;
   Row<float> window_;
-  std::vector<std::shared_ptr<Transform>> transforms_;  // One per channel, to run side by side.
+  Row<float> frame_;
+  Eigen::FFT<float> fft_;
 };
+
+struct FrameStarts {
+  Index first;
+  Index hop;
+  Index count;
+};
+
+/// Analyses the frames on all threads, and calls use(index, spectra) with one run after another.
+void analyseFrames(const Stft& stft, const Rows<float>& signals, FrameStarts starts,
+                   const std::function<void(Index, std::span<const Spectra>)>& use);
 
 }  // namespace lf

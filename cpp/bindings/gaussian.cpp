@@ -1,4 +1,5 @@
 // PPCA and factor analysis: the fits, and the members that they share.
+#include "bindings/batches.h"
 #include "bindings/moments.h"
 #include "gaussian/adequacy.h"
 #include "gaussian/correlations.h"
@@ -184,11 +185,11 @@ GaussianModel distributionIn(const Request& request) {
   return request.get<Ppca>("model").distribution();
 }
 
-/// Calls use(model, view of the rows).
-template <class Use>
-val withModelAndData(const Request& request, const Use& use) {
-  return request.withData(
-      [&](const auto& x) { return use(distributionIn(request), View<ScalarOf<decltype(x)>>(x)); });
+/// Calls map(model, rows) for each batch.
+template <class Map>
+val mapWithModel(const Request& request, const Map& map) {
+  const GaussianModel model = distributionIn(request);
+  return mapRows(request, model.features(), [&](auto x) { return map(model, std::move(x)); });
 }
 
 val ppcaFit(const Request& request) {
@@ -208,8 +209,9 @@ val factorFromParameters(const Request& request) {
 }
 
 val gaussianTransform(const Request& request) {
-  return withModelAndData(request, [&](const GaussianModel& model, const auto& x) {
-    return factorScores(model, x, request.get("method", Scores::kRegression));
+  const Scores scores = request.get("method", Scores::kRegression);
+  return mapWithModel(request, [&]<class T>(const GaussianModel& model, const Rows<T>& x) {
+    return factorScores<T>(model, x, scores);
   });
 }
 
@@ -218,24 +220,27 @@ val gaussianPosteriorCovariance(const Request& request) {
 }
 
 val gaussianScoreSamples(const Request& request) {
-  return withModelAndData(
-      request, [](const auto& model, const auto& x) { return logLikelihoods(model, x); });
-}
-
-val gaussianScore(const Request& request) {
-  return withModelAndData(request, [](const auto& model, const auto& x) {
-    requireRows(static_cast<double>(x.rows()), 1, "score");
-    return logLikelihoods(model, x).mean();
+  return mapWithModel(request, []<class T>(const GaussianModel& model, const Rows<T>& x) {
+    return logLikelihoods<T>(model, x);
   });
 }
 
+val gaussianScore(const Request& request) {
+  Vector scores;
+  read(gaussianScoreSamples(request), scores);
+  requireRows(static_cast<double>(scores.size()), 1, "score");
+  return write(scores.mean());
+}
+
 val gaussianImpute(const Request& request) {
-  return request.withData([&](auto x) { return impute(distributionIn(request), std::move(x)); });
+  return mapWithModel(request,
+                      [](const auto& model, auto x) { return impute(model, std::move(x)); });
 }
 
 val gaussianOutliers(const Request& request) {
-  return withModelAndData(request,
-                          [](const auto& model, const auto& x) { return outliers(model, x); });
+  return mapWithModel(request, []<class T>(const GaussianModel& model, const Rows<T>& x) {
+    return outliers<T>(model, x);
+  });
 }
 
 val gaussianCovariance(const Request& request) {

@@ -1,6 +1,6 @@
 #include "ica/ica.h"
 
-#include "bindings/request.h"
+#include "bindings/batches.h"
 #include "ica/high_pass.h"
 
 namespace lf::js {
@@ -56,15 +56,14 @@ val icaFromParameters(const Request& request) {
 }
 
 val icaTransform(const Request& request) {
-  return request.withData([&](const auto& x) {
-    return request.get<Ica>("model").encoder().apply<ScalarOf<decltype(x)>>(x);
-  });
+  return applyMap(request, request.get<Ica>("model").encoder());
 }
 
 val icaRemove(const Request& request) {
-  return request.withData([&](auto x) {
-    return request.get<Ica>("model").remove(std::move(x), request.get<Indices>("indices"));
-  });
+  const auto model = request.get<Ica>("model");
+  const auto indices = request.get<Indices>("indices");
+  return mapRows(request, model.mean.size(),
+                 [&](auto x) { return model.remove(std::move(x), indices); });
 }
 
 val icaCorrelate(const Request& request) {
@@ -79,14 +78,15 @@ val amari(const Request& request) {
 }
 
 val highPassBlock(const Request& request) {
-  return request.withData([&](auto x) {
-    auto state = request.get<Matrix>("state");
+  auto state = request.get<Matrix>("state");
+  const val filtered = mapRows(request, Request(request["x"]).get<Index>("cols"), [&](auto x) {
     highPass(x, request.get<double>("cutoff"), state);
-    val result = val::object();
-    writeProperty(result, "filtered", x);
-    writeProperty(result, "state", state);
-    return result;
+    return x;
   });
+  val result = val::object();
+  writeProperty(result, "filtered", filtered);
+  writeProperty(result, "state", state);
+  return result;
 }
 
 EMSCRIPTEN_BINDINGS(ica) {

@@ -1,4 +1,5 @@
 // Moments, PCA, SFA, and the plain decoder x = W h + b.
+#include "bindings/batches.h"
 #include "bindings/moments.h"
 #include "gaussian/pca.h"
 #include "sfa/sfa.h"
@@ -56,6 +57,7 @@ struct Shape<Sfa> {
 namespace {
 
 val momentsOfRows(const Request& request) {
+  if (const auto moments = momentsInBatches(request)) return write(*moments);
   return request.withData([&](const auto& x) {
     return momentsOf<ScalarOf<decltype(x)>>(x, request.get<double>("decay"));
   });
@@ -65,10 +67,6 @@ val mergeMoments(const Request& request) {
   return write(merge(request.get<Moments>("earlier"), request.get<Moments>("later")));
 }
 
-val applyMap(const Request& request, const AffineMap& map) {
-  return request.withData([&](const auto& x) { return map.apply<ScalarOf<decltype(x)>>(x); });
-}
-
 val decode(const Request& request) {
   const Request model(request["model"]);
   return applyMap(request,
@@ -76,8 +74,10 @@ val decode(const Request& request) {
 }
 
 val pcaFit(const Request& request) {
+  const auto options = request.options<PcaOptions>();
   return withMomentsOrData(
-      request, [&](const auto& data) { return fitPca(data, request.options<PcaOptions>()); });
+      request, [&](const auto& data) { return fitPca(data, options); },
+      options.slownessPenalty > 0);
 }
 
 val pcaTransform(const Request& request) {
@@ -107,10 +107,13 @@ val sfaFit(const Request& request) {
 }
 
 val sfaTransform(const Request& request) {
-  return request.withData([&](const auto& x) {
-    return request.get<Sfa>("model").transform<ScalarOf<decltype(x)>>(
-        x, request.get<Indices>("sequenceLengths"));
-  });
+  const auto model = request.get<Sfa>("model");
+  const auto lengths = request.get<Indices>("sequenceLengths");
+  const auto transform = [&](const auto& x) {
+    return model.transform<ScalarOf<decltype(x)>>(x, lengths);
+  };
+  const bool rowByRow = model.expansion.lags == 0 && lengths.empty();
+  return rowByRow ? mapRows(request, model.mean.size(), transform) : request.withData(transform);
 }
 
 EMSCRIPTEN_BINDINGS(linear) {

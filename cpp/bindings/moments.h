@@ -15,15 +15,21 @@ struct Shape<Moments> {
   }
 };
 
-/// Calls use(moments) or use(view of the rows), whichever the request holds.
+/// The moments of many rows, with no copy of them all. Gives nothing where the rows themselves
+/// serve better: if they are few or wide, or hold gaps or anything else to be looked into.
+std::optional<Moments> momentsInBatches(const Request& request);
+
+/// Calls use(moments) or use(view of the rows).
 template <class Use>
-val withMomentsOrData(const Request& request, const Use& use) {
-  if (!request.has("moments")) {
-    return request.withData([&](const auto& x) { return use(View<ScalarOf<decltype(x)>>(x)); });
+val withMomentsOrData(const Request& request, const Use& use, bool needsRows = false) {
+  std::optional<Moments> moments;
+  if (request.has("moments")) {
+    requireCovariance(moments.emplace(request.get<Moments>("moments")));
+  } else if (!needsRows) {
+    moments = momentsInBatches(request);
   }
-  const auto moments = request.get<Moments>("moments");
-  requireCovariance(moments);
-  return write(use(moments));
+  if (moments) return write(use(*moments));
+  return request.withData([&](const auto& x) { return use(View<ScalarOf<decltype(x)>>(x)); });
 }
 
 }  // namespace lf::js

@@ -9,18 +9,6 @@ Index sizeOf(const val& object, const char* name) {
   return static_cast<Index>(object[key(name)].as<double>());
 }
 
-/// A matrix is `{ rows, cols, data }`, or has `packInto` in place of `data`, which writes nested
-/// rows straight into our memory and so saves a copy.
-template <class T>
-void readMatrix(const val& from, Rows<T>& to) {
-  to.resize(sizeOf(from, "rows"), sizeOf(from, "cols"));
-  const val data = from[key("data")];
-  if (!data.isUndefined()) return copyIn(data, to.data(), to.size());
-  if (!from.call<bool>("packInto", emscripten::typed_memory_view(to.size(), to.data()))) {
-    throw Interrupted{};
-  }
-}
-
 template <class T>
 val writeMatrix(const Rows<T>& matrix) {
   val object = val::object();
@@ -52,8 +40,30 @@ void read(const val& from, Vector& to) {
   copyIn(from, to.data(), to.size());
 }
 
-void read(const val& from, Rows<float>& to) { readMatrix(from, to); }
-void read(const val& from, Rows<double>& to) { readMatrix(from, to); }
+// A matrix is `{ rows, cols, data }`, or has `packInto` in place of `data`, which writes nested
+// rows straight into our memory and so saves a copy.
+template <class T>
+Rows<T> readRows(const val& from, Index first, Index count) {
+  Rows<T> to(count, sizeOf(from, "cols"));
+  const Index start = first * to.cols();
+  if (const val data = from[key("data")]; !data.isUndefined()) {
+    const bool isAll = count == sizeOf(from, "rows");
+    copyIn(isAll ? data : data.call<val>("subarray", start, start + to.size()), to.data(),
+           to.size());
+  } else if (!from.call<bool>("packInto", emscripten::typed_memory_view(to.size(), to.data()),
+                              start)) {
+    throw Interrupted{};
+  }
+  return to;
+}
+
+template Rows<float> readRows(const val&, Index, Index);
+template Rows<double> readRows(const val&, Index, Index);
+
+void read(const val& from, Rows<float>& to) { to = readRows<float>(from, 0, sizeOf(from, "rows")); }
+void read(const val& from, Rows<double>& to) {
+  to = readRows<double>(from, 0, sizeOf(from, "rows"));
+}
 
 val write(const std::string& words) { return val::u8string(words.c_str()); }
 val write(const Vector& vector) { return copyOut(vector.data(), vector.size()); }

@@ -63,6 +63,10 @@ void read(const val& from, Enum& to) {
   to = static_cast<Enum>(findChoice(from, Choices<Enum>::kOption, Choices<Enum>::kNames));
 }
 
+/// Some of a matrix's rows.
+template <class T>
+Rows<T> readRows(const val& from, Index first, Index count);
+
 void read(const val& from, Vector& to);
 void read(const val& from, Rows<float>& to);
 void read(const val& from, Rows<double>& to);

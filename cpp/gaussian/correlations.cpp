@@ -53,12 +53,11 @@ template <class T>
 std::optional<EstimatedMoments> regularMoments(const View<T>& x) {
   requireSampleRows<T>(x);
   requireRows(static_cast<double>(x.rows()), 3, "A factor model");
-  if (x.rows() > x.cols() && !hasGaps<T>(x)) {
+  if (!hasGaps<T>(x) && x.rows() > x.cols()) {
     Moments moments = momentsOf<T>(x);
     requireIndependentColumns(moments);
     return EstimatedMoments{std::move(moments)};
   }
-  hasGaps<T>(x);
   const ColumnSummary observed = summarizeObserved<T>(x);
   requireVaryingColumns(observed);
   auto moments = unrestrictedMoments<T>(x, observed);

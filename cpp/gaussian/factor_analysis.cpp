@@ -81,15 +81,9 @@ class Analysis {
                    observer_);
   }
 
-  /// `judge` gives the fit indices of the standardized model, which it also gets in the data's
-  /// units.
-  template <class Judge>
-  [[nodiscard]] Fitted<FactorModel> finish(Fitted<GaussianModel> fit, const Judge& judge) const {
-    return rotateAndReport(fit, judge(fit.model, fit.model.inUnits(scale_, mean_)));
-  }
-
- private:
-  Fitted<FactorModel> rotateAndReport(Fitted<GaussianModel>& fit, const FitIndices& indices) const {
+  /// `fit` is standardized.
+  [[nodiscard]] Fitted<FactorModel> finish(Fitted<GaussianModel> fit,
+                                           const FitIndices& indices) const {
     auto& [model, report] = fit;
     warnOfDoubts(report, model);
     FactorModel result{model, indices};
@@ -101,6 +95,7 @@ class Analysis {
     return {result, report};
   }
 
+ private:
   [[nodiscard]] Stopping stopping(const Stopping& defaults) const {
     return {options_.maxIterations.value_or(defaults.maxIterations),
             options_.tolerance.value_or(defaults.tolerance)};
@@ -143,16 +138,19 @@ Fitted<FactorModel> fitWithGaps(const View<T>& x, const EstimatedMoments& estima
   const Moments& moments = estimate.moments;
   const ColumnSummary columns = moments.columns();
   const Analysis analysis(estimate.withPairedCount(), columns, options, observer);
-  const auto judge = [&](const GaussianModel& standardized, const GaussianModel& model) {
-    const double lost = gaps.logLikelihood - logLikelihoods<T>(model, x).sum() / moments.count;
-    return fitIndices(standardized, moments.correlation(), moments.count,
-                      Discrepancies{2 * lost, gaps.nullDiscrepancy()});
-  };
-  if (options.method == Extraction::kMinres) return analysis.finish(analysis.solve(moments), judge);
-  const GaussianModel start =
-      extractByLikelihood(moments.correlation(), analysis.factors(), kExtractionStopping).model;
-  const double offset = logJacobian<T>(x, columns.variance.cwiseSqrt());
-  return analysis.finish(analysis.runEm(standardizedRows<T>(x, columns), start, offset), judge);
+  const Matrix correlation = moments.correlation();
+  const Vector scale = columns.variance.cwiseSqrt();
+  const Fitted<GaussianModel> fit =
+      options.method == Extraction::kMinres
+          ? analysis.solve(moments)
+          : analysis.runEm(
+                standardizedRows<T>(x, columns),
+                extractByLikelihood(correlation, analysis.factors(), kExtractionStopping).model,
+                logJacobian<T>(x, scale));
+  const double reached = logLikelihoods<T>(fit.model.inUnits(scale, columns.mean), x).sum();
+  const Discrepancies discrepancies{2 * (gaps.logLikelihood - reached / moments.count),
+                                    gaps.nullDiscrepancy()};
+  return analysis.finish(fit, fitIndices(fit.model, correlation, moments.count, discrepancies));
 }
 
 /// EM on the rows themselves needs no d × d matrix.
@@ -167,17 +165,15 @@ Fitted<FactorModel> fitWithoutCorrelations(const View<T>& x, const FactorOptions
   const GaussianModel start =
       analysis.roughStart(principalAxes<double>(data.filledSample(2 * k), {k}));
   const double offset = logJacobian<T>(x, columns.variance.cwiseSqrt());
-  return analysis.finish(analysis.runEm(data, start, offset),
-                         [](const auto&, const auto&) { return FitIndices{}; });
+  return analysis.finish(analysis.runEm(data, start, offset), {});
 }
 
 Fitted<FactorModel> fitCorrelations(const Moments& moments, const FactorOptions& options,
                                     const Observer<FactorModel>& observer) {
   const Analysis analysis(moments, moments.columns(), options, observer);
-  return analysis.finish(
-      analysis.solve(moments), [&](const GaussianModel& standardized, const auto&) {
-        return fitIndices(standardized, moments.correlation(), moments.count, std::nullopt);
-      });
+  const Fitted<GaussianModel> fit = analysis.solve(moments);
+  return analysis.finish(fit,
+                         fitIndices(fit.model, moments.correlation(), moments.count, std::nullopt));
 }
 
 }  // namespace

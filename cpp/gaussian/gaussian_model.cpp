@@ -46,9 +46,8 @@ Matrix GaussianModel::sample(Index count, Seed seed) const {
   const Vector spreads = noise.cwiseSqrt();
   Random random(seed);
   Matrix x(count, features());
-  const Blocks blocks = Blocks::ofRows(count, features());
-  for (Index i = 0; i < blocks.count(); ++i) {
-    auto block = x.middleRows(blocks[i].first, blocks[i].count);
+  for (const Range range : Blocks::ofRows(count, features())) {
+    auto block = x.middleRows(range.first, range.count);
     // One draw per row, so that a longer sample begins with the shorter one.
     const Matrix draws = random.normals(block.rows(), components() + features());
     block = draws.rightCols(features()) * spreads.asDiagonal();

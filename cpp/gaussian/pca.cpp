@@ -2,7 +2,6 @@
 
 #include "gaussian/minka.h"
 #include "gaussian/principal_axes.h"
-#include "numerics/centring.h"
 #include "numerics/conventions.h"
 #include "numerics/finite.h"
 #include "numerics/products.h"
@@ -23,10 +22,16 @@ AxesRequest requestFor(const PcaOptions& options) {
 template <class T>
 Eigenpairs penalizeSteps(const View<T>& x, const PrincipalAxes& axes, double penalty) {
   const Matrix project = axes.factors().asDiagonal() * axes.pairs.vectors.transpose();
-  const Matrix steps = secondMomentOfMadeRows(x.rows() - 1, axes.rank, [&](Range range) {
-    return product<double>(stepsOf<T>(x.middleRows(range.first, range.count + 1)), project);
-  });
-  Matrix objective = -penalty * steps;
+  const auto addBlock = [&](Matrix& sum, Range range) {
+    const auto rows = [&](Index first) {
+      return x.middleRows(first, range.count).template cast<double>();
+    };
+    addGram<double>(sum, product<double>(rows(range.first + 1) - rows(range.first), project));
+  };
+  auto objective = sumOverBlocks<Matrix>({x.rows() - 1, 256}, Matrix::Zero(axes.rank, axes.rank),
+                                         square(axes.rank), addBlock);
+  mirrorLower(objective);
+  objective *= -penalty / static_cast<double>(x.rows() - 1);
   objective.diagonal() += axes.pairs.values;
   const Matrix turn = symmetricEigen(objective).vectors;
   return {turn.cwiseAbs2().lazyProduct(axes.pairs.values),

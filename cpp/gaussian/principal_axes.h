@@ -29,6 +29,16 @@ struct PrincipalAxes {
   [[nodiscard]] Vector factors() const;
   [[nodiscard]] double totalVariance() const;
   [[nodiscard]] Index features() const { return scale.size(); }
+  [[nodiscard]] Matrix scaled(const Matrix& covariance) const;
+
+  /// The least share of the largest eigenvalue that products in double resolve.
+  static constexpr double kDoubleRange = 1e-6;
+
+  /// Whether the smallest eigenvalue stands clear of the rounding in the data and in the
+  /// arithmetic. Then it is accurate, and the rank reaches at least that far.
+  [[nodiscard]] bool resolves(const Eigenpairs& found, double range = kDoubleRange) const;
+
+  [[nodiscard]] PrincipalAxes with(Eigenpairs found, Index dataRank) &&;
 };
 
 PrincipalAxes principalAxes(const Moments& moments, const AxesRequest& request);

@@ -63,10 +63,8 @@ Sweep WhiteSamples<T>::sweep(const Matrix& w, Contrast contrast, bool withCurvat
       sums.slope[i] += row.slope;
       sums.fourth[i] += row.fourth;
     }
-    sums.cross += rowProducts<T>(filled(y), block(range)).template cast<double>();
-    if (withCurvature) {
-      sums.curvature += rowProducts<T>(filled(slopes), squares).template cast<double>();
-    }
+    addInDouble<T>(sums.cross, rowProducts<T>(filled(y), block(range)));
+    if (withCurvature) addInDouble<T>(sums.curvature, rowProducts<T>(filled(slopes), squares));
   };
   const Index side = withCurvature ? k : 0;
   const Sweep zero{Vector::Zero(k), Vector::Zero(k), Vector::Zero(k), Matrix::Zero(k, channels_),

@@ -1,63 +1,69 @@
-// Copying a block of samples while subtracting a centre, or the sample before.
+// Copying a block of samples while subtracting a centre.
 #pragma once
+
+#include <array>
 
 #include "numerics/simd.h"
 #include "numerics/types.h"
 
 namespace lf {
 
-/// Each row less the one before it.
-template <class T>
-Matrix stepsOf(const View<T>& x) {
-  Matrix steps(x.rows() - 1, x.cols());
-  const Index cols = x.cols();
-  for (Index i = 0; i < steps.rows(); ++i) {
-    const T* before = x.row(i).data();
-    const T* after = before + x.outerStride();
-    double* to = steps.row(i).data();
-    Index j = 0;
-    for (; j + 2 <= cols; j += 2) {
-      simd::store(to + j, simd::loadAs<double>(after + j) - simd::loadAs<double>(before + j));
-    }
-    if (j < cols) to[j] = double{after[j]} - before[j];
-  }
-  return steps;
-}
-
 /// z = (x − centre) · factor for each column, in the arithmetic of S.
 template <class S>
 class Centring {
  public:
+  Centring() = default;
   Centring(const Vector& centre, const Vector& factor)
       : high_(centre.transpose().cast<S>()),
         low_((centre.transpose() - high_.template cast<double>()).template cast<S>()),
         factor_(factor.transpose().cast<S>()) {}
 
-  /// `x` holds the columns from `firstColumn` on.
   template <class T>
-  void apply(Span<S> z, const View<T>& x, Index firstColumn = 0) const {
+  void apply(Span<S> z, const View<T>& x) const {
+    constexpr Index kStreams = 4;
     constexpr Index kStep = simd::kLanes<S>;
-    const S* high = high_.data() + firstColumn;
-    const S* low = low_.data() + firstColumn;
-    const S* factor = factor_.data() + firstColumn;
+    const S* high = high_.data();
+    const S* low = low_.data();
+    const S* factor = factor_.data();
     const Index cols = x.cols();
-    for (Index i = 0; i < x.rows(); ++i) {
-      const T* from = x.data() + i * x.outerStride();
-      S* to = z.data() + i * z.outerStride();
+    // Four rows at once, which share the loads of the centre. They lie far apart, since memory
+    // delivers several streams faster than one.
+    const Index quarter = divideRoundingUp(x.rows(), kStreams);
+    for (Index i = 0; i < quarter; ++i) {
+      std::array<const T*, kStreams> from{};
+      std::array<S*, kStreams> to{};
+#pragma GCC unroll 4
+      for (Index s = 0; s < kStreams; ++s) {
+        const Index row = i + s * quarter < x.rows() ? i + s * quarter : i;
+        from[s] = x.data() + row * x.outerStride();
+        to[s] = z.data() + row * z.outerStride();
+      }
+      const auto step = [&](Index j, const auto& read, const auto& write) {
+        const std::array own{read(high + j), read(low + j), read(factor + j)};
+        const std::array values{read(from[0] + j), read(from[1] + j), read(from[2] + j),
+                                read(from[3] + j)};
+#pragma GCC unroll 4
+        for (Index s = 0; s < kStreams; ++s)
+          write(to[s] + j, (values[s] - own[0] - own[1]) * own[2]);
+      };
       Index j = 0;
       for (; j + kStep <= cols; j += kStep) {
-        const simd::Pack<S> centred =
-            simd::loadAs<S>(from + j) - simd::load(high + j) - simd::load(low + j);
-        simd::store(to + j, centred * simd::load(factor + j));
+        step(
+            j, [](const auto* at) { return simd::loadAs<S>(at); },
+            [](S* at, auto pack) { simd::store(at, pack); });
       }
-      for (; j < cols; ++j) to[j] = (static_cast<S>(from[j]) - high[j] - low[j]) * factor[j];
+      for (; j < cols; ++j) {
+        step(
+            j, [](const auto* at) { return static_cast<S>(*at); },
+            [](S* at, S value) { *at = value; });
+      }
     }
   }
 
   template <class T>
-  [[nodiscard]] Rows<S> of(const View<T>& x, Index firstColumn = 0) const {
+  [[nodiscard]] Rows<S> of(const View<T>& x) const {
     Rows<S> z(x.rows(), x.cols());
-    apply<T>(z, x, firstColumn);
+    apply<T>(z, x);
     return z;
   }
 

@@ -107,9 +107,11 @@ Matrix nearestOrthonormal(const Matrix& a) {
 void orthonormalizeRows(Span<double> rows, Index first, Random& random) {
   const Index count = rows.rows() - first;
   const Vector lengths = rows.bottomRows(count).rowwise().norm();
-  // Twice is enough, unless the row then shrinks much more against its own block.
+  // Once is enough for rows that keep most of their length. For the others twice is, unless they
+  // then shrink much more against their own block.
   for (int pass = 0; pass < 2 && first > 0; ++pass) {
     removeSpan(rows.bottomRows(count), rows.topRows(first));
+    if ((rows.bottomRows(count).rowwise().norm().array() > 0.9 * lengths.array()).all()) break;
   }
   for (Index i = first; i < rows.rows(); ++i) {
     auto row = rows.middleRows(i, 1);

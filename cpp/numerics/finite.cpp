@@ -24,6 +24,11 @@ void refuseEntries(const View<T>& x, bool allowGaps) {
   }
 }
 
+template <class T>
+bool hasInfinity(const View<T>& x) {
+  return x.cwiseAbs().template maxCoeff<Eigen::PropagateNumbers>() == kInfinity;
+}
+
 }  // namespace
 
 template <class T>
@@ -41,7 +46,7 @@ void requireComplete(const View<T>& x) {
 template <class T>
 bool hasGaps(const View<T>& x) {
   if (allFinite<T>(x)) return false;
-  refuseEntries<T>(x, true);
+  if (hasInfinity<T>(x)) refuseEntries<T>(x, true);
   return true;
 }
 

@@ -22,6 +22,10 @@ bool mayHideCopies(const Vector& values, double tolerance) {
 
 Index expectedLanczosProducts(Index count) { return 10 + 3 * count / 4; }
 
+bool lanczosPays(Index size, Index count) {
+  return expectedLanczosProducts(count) * kLanczosBlock < size * 9 / 20;
+}
+
 double lanczosTolerance(double precision) { return precision > kEpsilon<double> ? 2e-5 : 1e-11; }
 
 std::optional<Eigenpairs> lanczos(const SymmetricOperator& apply, Index size, Index count,
@@ -35,35 +39,49 @@ std::optional<Eigenpairs> lanczos(const SymmetricOperator& apply, Index size, In
   for (Index m = kLanczosBlock; m <= limit; m += kLanczosBlock) {
     const Matrix image = apply(basis.bottomRows(kLanczosBlock));
     if (!image.allFinite()) break;
-    addRowProducts<double>(projected.block(m - kLanczosBlock, 0, kLanczosBlock, m), image, basis);
+    // In exact arithmetic the image has no part along the blocks before the last two.
+    const Index recent = std::min(m, 2 * kLanczosBlock);
+    const Matrix overlaps = rowProducts<double>(image, basis.bottomRows(recent));
+    projected.block(m - kLanczosBlock, m - recent, kLanczosBlock, recent) = overlaps;
     basis.conservativeResize(m + kLanczosBlock, size);
     basis.bottomRows(kLanczosBlock) = image;
+    addProduct<double>(basis.bottomRows(kLanczosBlock), -overlaps,
+                       basis.middleRows(m - recent, recent));
     orthonormalizeRows(basis, m, random);
     if (m < count || (m < nextCheck && m < limit)) continue;
 
-    // Solving T costs m³, so the checks thin out.
-    nextCheck = m < 64 ? m : m * 5 / 4;
     const Eigenpairs ritz = symmetricEigen(projected.topLeftCorner(m, m)).leading(count);
     const Matrix coupling = rowProducts<double>(image, basis.bottomRows(kLanczosBlock));
     const Vector residuals =
         product<double>(ritz.vectors.rightCols(kLanczosBlock), coupling).rowwise().norm();
-    if ((residuals.array() > tolerance * ritz.values.array().abs()).any()) continue;
-    if (mayHideCopies(ritz.values, tolerance)) break;
-    return Eigenpairs{ritz.values, product<double>(ritz.vectors, basis.topRows(m))};
+    const Index found = (residuals.array() <= tolerance * ritz.values.array().abs()).count();
+    if (found == count) {
+      if (mayHideCopies(ritz.values, tolerance)) break;
+      return Eigenpairs{ritz.values, product<double>(ritz.vectors, basis.topRows(m))};
+    }
+    // Solving T costs m³, so it waits until the rest should have converged, at about two vectors
+    // for each.
+    nextCheck = m < 64 ? m : m + std::max(2 * (count - found), m / 12);
+    if (nextCheck > limit) break;
   }
   return std::nullopt;
 }
 
-Eigenpairs leadingEigen(const Matrix& symmetric, Index count, double precision) {
+template <class T>
+std::optional<Eigenpairs> lanczos(const Rows<T>& symmetric, Index count) {
   const Index size = symmetric.rows();
-  const Index affordable = size * 3 / 5 / kLanczosBlock;
-  if (affordable >= 2 * expectedLanczosProducts(count)) {
-    const auto apply = [&](const Matrix& rows) { return rowProducts<double>(rows, symmetric); };
-    if (auto pairs = lanczos(apply, size, count, lanczosTolerance(precision), affordable)) {
-      return std::move(*pairs);
-    }
-  }
+  const auto apply = [&](const Matrix& rows) -> Matrix {
+    return rowProducts<T>(rows.cast<T>(), symmetric).template cast<double>();
+  };
+  return lanczos(apply, size, count, lanczosTolerance(kEpsilon<T>), size * 3 / 4 / kLanczosBlock);
+}
+
+Eigenpairs leadingEigen(const Matrix& symmetric, Index count) {
+  auto pairs = lanczosPays(symmetric.rows(), count) ? lanczos(symmetric, count) : std::nullopt;
+  if (pairs) return std::move(*pairs);
   return symmetricEigen(symmetric).leading(count);
 }
+
+template std::optional<Eigenpairs> lanczos(const Rows<float>&, Index);
 
 }  // namespace lf

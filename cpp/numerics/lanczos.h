@@ -15,6 +15,9 @@ inline constexpr Index kLanczosBlock = 4;
 /// About how many products `lanczos` needs on a spectrum that decays.
 Index expectedLanczosProducts(Index count);
 
+/// Whether it is likely to beat finding every eigenpair of a matrix.
+bool lanczosPays(Index size, Index count);
+
 /// The residual, relative to the eigenvalue, that suits data of this machine precision.
 double lanczosTolerance(double precision);
 
@@ -23,7 +26,11 @@ double lanczosTolerance(double precision);
 std::optional<Eigenpairs> lanczos(const SymmetricOperator& apply, Index size, Index count,
                                   double tolerance, Index maxProducts);
 
+/// The same for a matrix, to its precision.
+template <class T>
+std::optional<Eigenpairs> lanczos(const Rows<T>& symmetric, Index count);
+
 /// The `count` leading eigenpairs, by Lanczos where that is quicker than finding them all.
-Eigenpairs leadingEigen(const Matrix& symmetric, Index count, double precision = kEpsilon<double>);
+Eigenpairs leadingEigen(const Matrix& symmetric, Index count);
 
 }  // namespace lf

@@ -8,27 +8,57 @@ void lf::runLoop(Index count, const std::function<void(Index)>& body) {
 
 #else
 
+#include <array>
 #include <atomic>
 #include <exception>
+
+#include "numerics/block_cache.h"
 
 namespace lf {
 namespace {
 
-struct Loop {
-  Index count;
-  const std::function<void(Index)>* body;
-  std::atomic<Index> next = 0;
-  std::atomic<bool> failed = false;
-  std::exception_ptr failure{};
+constexpr int kMostThreads = 64;
+constexpr std::size_t kCacheLine = 128;
 
-  void work() {
-    try {
-      for (Index i = next++; i < count; i = next++) (*body)(i);
-    } catch (...) {
-      next = count;
-      if (!failed.exchange(true)) failure = std::current_exception();
+/// Each thread begins with its own share of the items, so that in one loop after another it meets
+/// the same data, still in its core's cache. Then it takes what is left of the other shares.
+class Loop {
+ public:
+  Loop(Index count, int threads, const std::function<void(Index)>& body)
+      : threads_(std::min(threads, kMostThreads)), body_(&body) {
+    for (int t = 0; t < threads_; ++t) {
+      shares_[t].next = static_cast<Index>(std::int64_t{count} * t / threads_);
+      shares_[t].end = static_cast<Index>(std::int64_t{count} * (t + 1) / threads_);
     }
   }
+
+  void work(int thread) {
+    [[maybe_unused]] BlockCache cache;
+    try {
+      for (int turn = 0; turn < threads_; ++turn) {
+        Share& share = shares_[(thread + turn) % threads_];
+        for (Index i = share.next++; i < share.end && !failed_; i = share.next++) (*body_)(i);
+      }
+    } catch (...) {
+      if (!failed_.exchange(true)) failure_ = std::current_exception();
+    }
+  }
+
+  void rethrowFailure() const {
+    if (failure_) std::rethrow_exception(failure_);
+  }
+
+ private:
+  struct alignas(kCacheLine) Share {
+    std::atomic<Index> next;
+    Index end;
+  };
+
+  std::array<Share, kMostThreads> shares_;
+  int threads_;
+  const std::function<void(Index)>* body_;
+  std::atomic<bool> failed_ = false;
+  std::exception_ptr failure_;
 };
 
 /// Where the running loop is offered to the helpers.
@@ -36,6 +66,7 @@ struct Board {
   std::atomic<Loop*> loop = nullptr;
   std::atomic<bool> taken = false;
   std::atomic<bool> dismissed = false;
+  std::atomic<int> threads = 1;
   std::atomic<int> visitors = 0;  ///< Helpers that may hold `loop`.
   std::atomic<int> sleepers = 0;
   std::atomic<int> posts = 0;
@@ -76,22 +107,23 @@ void runLoop(Index count, const std::function<void(Index)>& body) {
     for (Index i = 0; i < count; ++i) body(i);
     return;
   }
-  Loop loop{.count = count, .body = &body};
+  Loop loop(count, board.threads, body);
   board.loop = &loop;
   board.announce();
-  loop.work();
+  loop.work(0);
   board.loop = nullptr;
   while (board.visitors > 0) {
     // Each helper has at most one item left.
   }
   board.taken = false;
-  if (loop.failure) std::rethrow_exception(loop.failure);
+  loop.rethrowFailure();
 }
 
 void helpWithLoops() {
+  const int thread = board.threads++;
   for (int seen = board.posts; !board.dismissed; seen = board.posts) {
     ++board.visitors;
-    if (Loop* loop = board.loop) loop->work();
+    if (Loop* loop = board.loop) loop->work(thread);
     --board.visitors;
     board.awaitNews(seen);
   }

@@ -29,6 +29,18 @@ struct Blocks {
 
   [[nodiscard]] Index count() const { return divideRoundingUp(total, size); }
   Range operator[](Index i) const { return {i * size, std::min(size, total - i * size)}; }
+
+  /// For a range-based loop on one thread.
+  struct Iterator {
+    const Blocks* blocks;
+    Index index;
+
+    Range operator*() const { return (*blocks)[index]; }
+    void operator++() { ++index; }
+    bool operator==(const Iterator&) const = default;
+  };
+  [[nodiscard]] Iterator begin() const { return {this, 0}; }
+  [[nodiscard]] Iterator end() const { return {this, count()}; }
 };
 
 void runLoop(Index count, const std::function<void(Index)>& body);
@@ -52,6 +64,14 @@ void parallelForIf(bool worthIt, Index count, const Body& body) {
 template <class Body>
 void forEachBlock(const Blocks& blocks, const Body& body) {
   parallelForIf(blocks.count() > 1, blocks.count(), [&](Index i) { body(blocks[i]); });
+}
+
+/// The even blocks and then the odd ones, so that none runs while its neighbours do.
+template <class Body>
+void forEachBlockApart(const Blocks& blocks, const Body& body) {
+  for (const Index parity : {0, 1}) {
+    parallelFor((blocks.count() + 1 - parity) / 2, [&](Index i) { body(blocks[2 * i + parity]); });
+  }
 }
 
 /// Calls add(partial, range) for each block, and returns the partial sums' total. `Sum` has `+=`

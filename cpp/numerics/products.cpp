@@ -177,7 +177,7 @@ void addGramRows(Span<T>& c, Index row, const T* panels, Index depth) {
 
 /// Four rows of C += A Bᵀ, as dot products of 4 rows of A with 2 rows of B at a time.
 template <class T>
-void addDotRows(Span<T>& c, Index row, Index cols, const View<T>& a, const View<T>& b) {
+void addDotRows(const Target<T> c, Index row, Index cols, const View<T>& a, const View<T>& b) {
   const Index length = a.cols();
   const Index whole = length - length % kLanes<T>;
   const auto rows = rowPointers<kTileRows>(a, row, 0);
@@ -188,19 +188,18 @@ void addDotRows(Span<T>& c, Index row, Index cols, const View<T>& a, const View<
       tile.add([&](Index i) { return load(rows[i] + p); }, load(others[0] + p),
                load(others[1] + p));
     }
+#pragma GCC unroll 1
+    for (Index p = whole; p < length; ++p) {
+      tile.add([&](Index i) { return Pack<T>{rows[i][p]}; }, Pack<T>{others[0][p]},
+               Pack<T>{others[1][p]});
+    }
+    T* to = c.data + row * c.stride + col;
 #pragma GCC unroll 4
-    for (Index i = 0; i < kTileRows; ++i) {
-      if (row + i >= c.rows()) break;
-      T first = simd::sum(tile.left[i]);
-      T second = simd::sum(tile.right[i]);
-#pragma GCC unroll 3
-      for (Index p = 0; p + 1 < kLanes<T>; ++p) {
-        if (whole + p >= length) break;
-        first += rows[i][whole + p] * others[0][whole + p];
-        second += rows[i][whole + p] * others[1][whole + p];
-      }
-      c(row + i, col) += first;
-      if (col + 1 < c.cols()) c(row + i, col + 1) += second;
+    for (Index i = 0; i < kTileRows; ++i, to += c.stride) {
+      if (row + i >= c.rows) break;
+      const Pack<T> sums = simd::sumsOf(tile.left[i], tile.right[i]);
+      to[0] += sums[0];
+      if (col + 1 < c.cols) to[1] += sums[1];
     }
   }
 }
@@ -249,7 +248,7 @@ template <class T>
 void addRowProducts(Span<T> c, const View<T>& a, const View<T>& b, Part part) {
   forEachTileRow(c, a.cols(), [&](Index row) {
     const Index cols = part == Part::kLower ? std::min(c.cols(), row + kTileRows) : c.cols();
-    addDotRows<T>(c, row, cols, a, b);
+    addDotRows<T>({c, true}, row, cols, a, b);
   });
 }
 
@@ -263,6 +262,19 @@ void addGram(Span<T> c, const View<T>& a) {
     }
     forEachTileRow(c, depth.count,
                    [&](Index row) { addGramRows<T>(c, row, panels.data(), depth.count); });
+  }
+}
+
+template <class T>
+void addInDouble(Span<double> c, const View<T>& a) {
+  const Index cols = a.cols();
+  for (Index i = 0; i < a.rows(); ++i) {
+    double* to = c.row(i).data();
+    const T* from = a.row(i).data();
+    Index j = 0;
+    for (; j + 2 <= cols; j += 2)
+      simd::store(to + j, load(to + j) + simd::loadAs<double>(from + j));
+    if (j < cols) to[j] += from[j];
   }
 }
 
@@ -294,6 +306,8 @@ void mirrorLower(Rows<T>& symmetric) {
   }
 }
 
+template void addInDouble(Span<double>, const View<float>&);
+template void addInDouble(Span<double>, const View<double>&);
 template void mirrorLower(Rows<float>&);
 template void mirrorLower(Rows<double>&);
 template void addCombination(float*, const float*, const View<float>&);

@@ -27,6 +27,10 @@ void addRowProducts(Span<T> c, const View<T>& a, const View<T>& b, Part part = P
 template <class T>
 void addGram(Span<T> c, const View<T>& a);
 
+/// C += A, for a sum that is kept in double.
+template <class T>
+void addInDouble(Span<double> c, const View<T>& a);
+
 /// y += aᵀ B, for a row a.
 template <class T>
 void addCombination(T* y, const T* a, const View<T>& b);

@@ -55,7 +55,10 @@ inline Pack<S> loadAs(const T* from) {
   if constexpr (std::is_same_v<T, S>) {
     return load(from);
   } else {
-    return gather<S>(from, 1);
+    using Pair = float __attribute__((vector_size(8)));
+    Pair pair;
+    std::memcpy(&pair, from, sizeof pair);
+    return __builtin_convertvector(pair, Doubles);
   }
 }
 
@@ -76,6 +79,16 @@ inline Pack<T> constant(T value) {
 
 inline float sum(Floats pack) { return (pack[0] + pack[2]) + (pack[1] + pack[3]); }
 inline double sum(Doubles pack) { return pack[0] + pack[1]; }
+
+/// The sum of `a` in the first lane, and that of `b` in the second.
+inline Floats sumsOf(Floats a, Floats b) {
+  const Floats halves =
+      __builtin_shufflevector(a, b, 0, 4, 1, 5) + __builtin_shufflevector(a, b, 2, 6, 3, 7);
+  return halves + __builtin_shufflevector(halves, halves, 2, 3, 2, 3);
+}
+inline Doubles sumsOf(Doubles a, Doubles b) {
+  return __builtin_shufflevector(a, b, 0, 2) + __builtin_shufflevector(a, b, 1, 3);
+}
 
 // a b + c. Fusing is explicit, because -ffp-contract=fast miscompiles with relaxed SIMD.
 #ifdef __wasm_relaxed_simd__

@@ -30,6 +30,13 @@ class SequenceRows {
 
   [[nodiscard]] Index count() const { return ends_.empty() ? 0 : ends_.back(); }
 
+  [[nodiscard]] Index steps() const { return count() - std::ssize(ends_); }
+
+  /// Whether a row of the run is the first of its sequence.
+  [[nodiscard]] bool begins(Index row) const {
+    return row == 0 || std::ranges::binary_search(ends_, row);
+  }
+
   /// Stacks make(piece) over the unbroken pieces of the data that make up `range` of the run.
   [[nodiscard]] Matrix gather(Range range, Index width,
                               const std::function<Matrix(Range)>& make) const;

@@ -2,11 +2,11 @@
 #include "sfa/sfa.h"
 
 #include "numerics/affine.h"
-#include "numerics/centring.h"
 #include "numerics/conventions.h"
 #include "numerics/finite.h"
 #include "numerics/products.h"
 #include "numerics/whitening.h"
+#include "sfa/sequence_moments.h"
 
 namespace lf {
 namespace {
@@ -21,37 +21,32 @@ Expansion chooseExpansion(const View<T>& x, const SfaOptions& options) {
   return expansion;
 }
 
+/// Products of raw values far from zero would be nearly collinear, so degree 2 standardizes first.
+/// That magnifies the rounding in the data by the factor that this returns.
 template <class T>
-Moments expandedMoments(const View<T>& x, Expansion& expansion, const SequenceRows& rows) {
-  if (isIdentity(expansion)) return momentsOf<T>(x);
+double prepareInputs(const View<T>& x, Expansion& expansion) {
   const ColumnSummary columns = summarizeColumns<T>(x);
-  double precision = kEpsilon<T>;
-  if (expansion.degree == 2) {
-    // Products of raw values far from zero would be nearly collinear. Standardizing magnifies the
-    // rounding in the data, which the decision on rank must know of.
-    const Vector factors = columns.standardizer();
-    expansion.centre = columns.mean;
-    expansion.scale = (factors.array() > 0).select(factors.cwiseInverse(), 1);
-    precision *= 1 + columns.mean.cwiseProduct(factors).cwiseAbs().maxCoeff();
-  }
-  const auto width = static_cast<Index>(expansion.width());
-  Moments moments = momentsOfMadeRows(rows.count(), width, [&](Range range) {
-    return rows.gather(range, width, [&](Range piece) { return expansion.of<T>(x, piece); });
-  });
-  moments.precision = precision;
-  return moments;
+  if (expansion.degree == 1) return 1;
+  const Vector factors = columns.standardizer();
+  expansion.centre = columns.mean;
+  expansion.scale = (factors.array() > 0).select(factors.cwiseInverse(), 1);
+  return 1 + columns.mean.cwiseProduct(factors).cwiseAbs().maxCoeff();
 }
 
-/// The mean of ẋ ẋᵀ, with no step from one sequence to the next.
 template <class T>
-Matrix stepMoments(const View<T>& x, const Expansion& expansion, const SequenceRows& steps) {
-  const auto width = static_cast<Index>(expansion.width());
-  const auto stepsInto = [&](Range piece) -> Matrix {
-    if (isIdentity(expansion)) return stepsOf<T>(x.middleRows(piece.first - 1, piece.count + 1));
-    return stepsOf<double>(expansion.of<T>(x, {piece.first - 1, piece.count + 1}));
+SequenceMoments expandedMoments(const View<T>& x, Expansion& expansion, const SequenceRows& rows) {
+  const bool identity = isIdentity(expansion);
+  const double magnification = identity ? 1 : prepareInputs<T>(x, expansion);
+  const auto features = [&](Range piece, const Centring<double>& centring) {
+    if (identity) return centring.of<T>(x.middleRows(piece.first, piece.count));
+    Matrix expanded = expansion.of<T>(x, piece);
+    centring.apply<double>(expanded, expanded);
+    return expanded;
   };
-  return secondMomentOfMadeRows(steps.count(), width,
-                                [&](Range range) { return steps.gather(range, width, stepsInto); });
+  SequenceMoments moments = sequenceMoments(rows, static_cast<Index>(expansion.width()), features);
+  moments.rows.precision = magnification * kEpsilon<T>;
+  if (identity) requireUsableSpreads<T>(moments.rows.columns(), x);
+  return moments;
 }
 
 }  // namespace
@@ -82,19 +77,18 @@ Fitted<Sfa> fitSfa(const View<T>& x, const SfaOptions& options) {
   requireTall(x.rows(), x.cols(), "SFA");
   Expansion expansion = chooseExpansion<T>(x, options);
   const SequenceRows rows(options.sequenceLengths, x.rows(), options.lags);
-  const SequenceRows steps(options.sequenceLengths, x.rows(), options.lags + 1);
-  if (steps.count() == 0 || static_cast<double>(rows.count()) < expansion.width()) {
+  if (rows.steps() == 0 || static_cast<double>(rows.count()) < expansion.width()) {
     throw Error("shape", text("SFA needs a sequence of at least ", options.lags + 2,
                               " rows, and as many usable rows as features. There are ",
                               rows.count(), " rows for ", expansion.width(), " features."));
   }
-  const Moments moments = expandedMoments<T>(x, expansion, rows);
+  const auto [moments, steps] = expandedMoments<T>(x, expansion, rows);
   const Whitening whitening(moments);
   Report report;
   const Index k = whitening.componentCount(options.nComponents, report, isIdentity(expansion));
 
-  const Matrix whitenedSteps = rowProducts<double>(
-      product<double>(whitening.whiten, stepMoments<T>(x, expansion, steps)), whitening.whiten);
+  const Matrix whitenedSteps =
+      rowProducts<double>(product<double>(whitening.whiten, steps), whitening.whiten);
   const Eigenpairs slowest = symmetricEigen(-whitenedSteps).leading(k);
   const Matrix loadings = product<double>(slowest.vectors, whitening.unwhiten).transpose();
   const Arrangement arrangement =

@@ -45,7 +45,7 @@ double errorShare(const Rows<float>& sources, const Rows<float>& truths) {
 
 TEST(Stft, GivesTheSignalBack) {
   const Rows<float> signal = Random(1).normals(1, 1001).cast<float>();
-  Stft stft(1, 0.03, kSampleRate);
+  Stft stft(0.03, kSampleRate);
   Spectra spectra(1, stft.bins());
   Rows<float> rebuilt = Rows<float>::Zero(1, signal.cols());
   for (Index start = -stft.length(); start < signal.cols(); start += stft.hop()) {

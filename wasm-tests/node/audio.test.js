@@ -60,7 +60,7 @@ describe("separate", () => {
   test.each([3, 4])("separates %i talkers in a room", (count) => {
     const talkers = [...voices, babble(LENGTH, sampleRate, 1)].slice(0, count);
     const mixture = inRoom([-70, -20, 25, 70].slice(0, count), talkers);
-    expect(gainOf(separate(mixture.channels, { sampleRate }).sources, mixture)).toBeGreaterThan(8);
+    expect(gainOf(separate(mixture.channels, { sampleRate }).sources, mixture)).toBeGreaterThan(10);
   });
 
   test.each([8000, 44_100, 96_000])("works at %i Hz, from an AudioBuffer", (rate) => {
@@ -72,7 +72,7 @@ describe("separate", () => {
       getChannelData: (c) => mixture.channels[c],
     });
     expect(mixing).toBe("room");
-    expect(gainOf(sources, mixture)).toBeGreaterThan(8);
+    expect(gainOf(sources, mixture)).toBeGreaterThan(10);
   });
 
   test("takes steady tones whose partials coincide for no room", () => {

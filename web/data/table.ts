@@ -109,15 +109,17 @@ export class Table {
     return target;
   }
 
-  /** WebAssembly calls this with its own memory, so it must not throw. */
-  packInto(target: FloatArray): boolean {
+  /**
+   * Fills `target` with whole rows, from position `start` of the values on. WebAssembly calls this
+   * with its own memory, so it must not throw.
+   */
+  packInto(target: FloatArray, start = 0): boolean {
     try {
-      let offset = 0;
-      for (const part of this.#parts) {
-        if (Array.isArray(part)) this.#packArray(target, offset, part);
-        else target.set(part as ArrayLike<number>, offset);
-        offset += part.length;
-      }
+      const size = this.#parts[0]?.length;
+      if (this.#parts.length === 1) this.#packPart(target, 0, 0, start, target.length);
+      else
+        for (let at = 0; at < target.length; at += size)
+          this.#packPart(target, at, (start + at) / size, 0, size);
       return true;
     } catch (error) {
       this.failure = error;
@@ -125,10 +127,13 @@ export class Table {
     }
   }
 
-  #packArray(target: FloatArray, offset: number, values: unknown[]): void {
-    for (let i = 0; i < values.length; i++) {
-      const value = values[i];
-      target[offset + i] = typeof value === "number" ? value : this.#gap(value, offset + i);
+  #packPart(target: FloatArray, at: number, index: number, first: number, count: number): void {
+    const part = this.#parts[index];
+    if (!Array.isArray(part)) return target.set(part as ArrayLike<number>, at);
+    for (let i = 0; i < count; i++) {
+      const value: unknown = part[first + i];
+      target[at + i] =
+        typeof value === "number" ? value : this.#gap(value, index * count + first + i);
     }
   }
 

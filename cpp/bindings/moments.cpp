@@ -1,0 +1,37 @@
+#include "bindings/moments.h"
+
+#include "bindings/batches.h"
+#include "gaussian/few_axes.h"
+
+namespace lf::js {
+namespace {
+
+template <class T>
+Moments mergeBatches(const Request& request, const Blocks& batches) {
+  const double decay = request.get("decay", 1.0);
+  Moments total;
+  forEachBatch<T>(request, batches, [&](const Rows<T>& x, Index) {
+    total.count *= std::pow(decay, x.rows());
+    total = merge(total, momentsOf<T>(x, decay));
+  });
+  return total;
+}
+
+}  // namespace
+
+std::optional<Moments> momentsInBatches(const Request& request) {
+  const auto cols = Request(request["x"]).get<Index>("cols");
+  const Blocks batches = batchesOf(request, cols);
+  const auto count = request.get<std::optional<Index>>("nComponents");
+  if (batches.count() < 2 || batches.total <= cols || wantsFewAxes(batches.total, cols, count)) {
+    return std::nullopt;
+  }
+  try {
+    return request.get<bool>("single") ? mergeBatches<float>(request, batches)
+                                       : mergeBatches<double>(request, batches);
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
+}  // namespace lf::js

@@ -1,0 +1,91 @@
+// For two consecutive rows, 2 (a aᵀ + b bᵀ) = (b + a)(b + a)ᵀ + (b − a)(b − a)ᵀ. So every second
+// step serves both sums, and a quarter of the products are saved with no cancellation.
+#include "sfa/sequence_moments.h"
+
+#include <numbers>
+
+#include "numerics/products.h"
+
+namespace lf {
+namespace {
+
+/// The second-order sums are lower triangles.
+struct Sums {
+  Row<double> first;
+  Matrix pairs;    ///< Of b + a, and of √2 z for a row with no partner.
+  Matrix within;   ///< Of b − a.
+  Matrix between;  ///< Of the other steps.
+
+  Sums& operator+=(const Sums& other) {
+    first += other.first;
+    pairs += other.pairs;
+    within += other.within;
+    between += other.between;
+    return *this;
+  }
+};
+
+/// Rows that wait to be multiplied together.
+class Stack {
+ public:
+  Stack(Index most, Index width) : rows_(most, width) {}
+
+  auto next() { return rows_.row(count_++); }
+  void addGramTo(Matrix& sum) const { addGram<double>(sum, rows_.topRows(count_)); }
+
+ private:
+  Matrix rows_;
+  Index count_ = 0;
+};
+
+/// `z` holds that range of the rows, after the row before it if there is one.
+void addBlock(Sums& sums, const Matrix& z, Range range, const SequenceRows& rows) {
+  const auto at = [&](Index row) { return z.row(row - range.end() + z.rows()); };
+  Stack pairs(range.count, z.cols());
+  Stack within(range.count, z.cols());
+  Stack between(range.count, z.cols());
+  for (Index t = range.first; t < range.end(); ++t) {
+    if (!rows.begins(t)) between.next() = at(t) - at(t - 1);
+    if (t + 1 == range.end() || rows.begins(t + 1)) {
+      pairs.next() = std::numbers::sqrt2 * at(t);
+      continue;
+    }
+    ++t;
+    pairs.next() = at(t) + at(t - 1);
+    within.next() = at(t) - at(t - 1);
+  }
+  const Row<double> ones = Row<double>::Ones(range.count);
+  addCombination<double>(sums.first.data(), ones.data(), z.bottomRows(range.count));
+  pairs.addGramTo(sums.pairs);
+  within.addGramTo(sums.within);
+  between.addGramTo(sums.between);
+}
+
+}  // namespace
+
+SequenceMoments sequenceMoments(
+    const SequenceRows& rows, Index width,
+    const std::function<Matrix(Range, const Centring<double>&)>& features) {
+  const auto gather = [&](Range range, const Centring<double>& centring) {
+    return rows.gather(range, width, [&](Range piece) { return features(piece, centring); });
+  };
+  const Centring<double> none(Vector::Zero(width), Vector::Ones(width));
+  const Vector centre = sampledCentre(rows.count(), [&](Index i) { return gather({i, 1}, none); });
+  const Centring<double> centring(centre, Vector::Ones(width));
+
+  const auto zero = Matrix::Zero(width, width);
+  Sums sums = sumOverBlocks(
+      {rows.count(), 384}, Sums{Row<double>::Zero(width), zero, zero, zero}, 3 * zero.size(),
+      [&](Sums& part, Range range) {
+        const Index before = range.first > 0 ? 1 : 0;
+        addBlock(part, gather({range.first - before, range.count + before}, centring), range, rows);
+      });
+  sums.pairs = (sums.pairs + sums.within) / 2;
+  sums.between = (sums.between + sums.within) / static_cast<double>(rows.steps());
+  mirrorLower(sums.between);
+  return {
+      momentsAbout(centre, static_cast<double>(rows.count()), sums.first, std::move(sums.pairs)),
+      std::move(sums.between)};
+}
+
+}  // namespace lf
