@@ -40,6 +40,8 @@ if(EMSCRIPTEN)
   endif()
   # The type names of every std::function would be a tenth of the binary.
   list(APPEND target_flags -fno-rtti -DEMSCRIPTEN_HAS_UNBOUND_TYPE_NAMES=0)
+  # Optimizing across files takes a twentieth off the download.
+  list(APPEND target_flags -flto)
   add_compile_options(${target_flags})
   add_link_options(${target_flags})
 elseif(LF_SANITIZE)
@@ -54,6 +56,9 @@ add_library(core OBJECT ${core_sources})
 target_precompile_headers(core PRIVATE <Eigen/Core> <functional> <optional> <string> <vector>)
 
 if(EMSCRIPTEN)
+  # It defines malloc, which the optimizer may call for after it has dropped what is unused.
+  set_source_files_properties(cpp/numerics/block_cache.cpp PROPERTIES COMPILE_OPTIONS -fno-lto
+                              SKIP_PRECOMPILE_HEADERS ON)
   file(GLOB binding_sources CONFIGURE_DEPENDS cpp/bindings/*.cpp)
   # The core comes first: of the copies of a template, the linker keeps the first, and -Oz's are slow.
   add_executable(engine $<TARGET_OBJECTS:core> ${binding_sources})

@@ -27,7 +27,7 @@ const SECTIONS = {
   memory: peakMemory,
   rooms: roomQuality,
   denoising: denoisingQuality,
-  calls: surveyEverywhere,
+  calls: () => surveyEverywhere(flags.only ?? ""),
 };
 
 function writeSection(name, { markdown, rows }) {

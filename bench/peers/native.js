@@ -40,16 +40,24 @@ function runPeer(program, script, task, inputs) {
       if (value.data) writeNpy(join(folder, `${name}.npy`), value);
       else settings[name] = value;
     }
-    writeFileSync(join(folder, "settings.json"), JSON.stringify(settings));
-    const env = { ...process.env, OMP_NUM_THREADS: "1", OPENBLAS_NUM_THREADS: "1" };
+    const env = {
+      ...process.env,
+      OMP_NUM_THREADS: "1",
+      OPENBLAS_NUM_THREADS: "1",
+      PYTHONDONTWRITEBYTECODE: "1",
+    };
     // OpenBLAS is left to choose its fastest kernels.
     delete env.OPENBLAS_CORETYPE;
     delete env.OPENBLAS_L2_SIZE;
     const path = fileURLToPath(new URL(script, import.meta.url));
-    const { status, stdout, stderr } = spawnSync(program, [path, task, folder], {
-      env,
-      encoding: "utf8",
-    });
+    const { status, stdout, stderr } = spawnSync(
+      program,
+      [path, task, folder, JSON.stringify(settings)],
+      {
+        env,
+        encoding: "utf8",
+      },
+    );
     if (status !== 0) throw new Error(`The peer for ${task} failed: ${stderr}`);
     const results = readdirSync(folder).filter((name) => name.startsWith("result-"));
     const arrays = results.map((name) => [name.slice(7, -4), readNpy(join(folder, name))]);

@@ -1,6 +1,7 @@
-"""Times one native peer: python_peers.py TASK FOLDER. Arrays come and go as .npy files."""
+"""Times one native peer: python_peers.py TASK FOLDER SETTINGS. Arrays come and go as .npy files."""
 
 import json
+import re
 import sys
 import time
 import warnings
@@ -9,115 +10,31 @@ from pathlib import Path
 
 import numpy as np
 
+import python_jobs
+from python_calls import calls
+
 warnings.simplefilter("ignore")
-folder = Path(sys.argv[2])
-given = json.loads((folder / "settings.json").read_text())
+task, folder = sys.argv[1], Path(sys.argv[2])
+given = json.loads(sys.argv[3])
 given |= {path.stem: np.load(path) for path in folder.glob("*.npy")}
 
 
-def fastica(x):
-    from sklearn.decomposition import FastICA
-
-    return "scikit-learn", lambda: {"unmixing": FastICA(whiten_solver="eigh", random_state=0).fit(x).components_}
-
-
-def picard(x, ortho):
-    from picard import picard as solve
-
-    def run():
-        whitening, turn, _ = solve(x.T, ortho=ortho, extended=True, tol=1e-7, max_iter=2000, random_state=0)
-        return {"unmixing": turn @ whitening}
-
-    return "python-picard", run
+def timed(package, run, most_runs=15):
+    times = []
+    while not times or (sum(times) < 1500 and len(times) < most_runs):
+        start = time.perf_counter()
+        result = run()
+        times.append(1000 * (time.perf_counter() - start))
+    return {"ms": min(times), "version": f"{package} {version(package)}"}, result
 
 
-def room(channels, method, frame):
-    import pyroomacoustics as pra
-
-    window = pra.hann(frame)
-    inverse = pra.transform.stft.compute_synthesis_window(window, frame // 4)
-
-    def run():
-        np.random.seed(0)
-        padded = np.pad(channels.T.astype(float), ((0, frame), (0, 0)))
-        spectra = pra.transform.stft.analysis(padded, frame, frame // 4, win=window)
-        separated = pra.bss.ilrma(spectra, n_iter=50) if method == "ilrma" else pra.bss.auxiva(spectra, n_iter=50, model="gauss")
-        sources = pra.transform.stft.synthesis(separated, frame, frame // 4, win=inverse)
-        return {"sources": sources[frame * 3 // 4 :][: channels.shape[1]].T}
-
-    return "pyroomacoustics", run
-
-
-def codes(x, atoms, **options):
-    from sklearn.decomposition import sparse_encode
-
-    return "scikit-learn", lambda: {"codes": sparse_encode(x, atoms, **options)}
-
-
-def dictionary(x, count, alpha):
-    from sklearn.decomposition import MiniBatchDictionaryLearning as Learning
-
-    model = Learning(count, alpha=alpha, max_iter=1, tol=0, max_no_improvement=None, random_state=0)
-    return "scikit-learn", lambda: {"atoms": model.fit(x).components_}
-
-
-def pca(x, count, solver="auto"):
-    from sklearn.decomposition import PCA
-
-    return "scikit-learn", lambda: {"variances": PCA(count, svd_solver=solver, random_state=0).fit(x).explained_variance_[None]}
-
-
-def sfa(x):
-    from scipy.linalg import eigh
-
-    def run():
-        steps = np.diff(x, axis=0)
-        return {"slowness": eigh(steps.T @ steps / len(steps), np.cov(x.T, bias=True))[0][None]}
-
-    return "scipy", run
-
-
-def nl_means(image, sigma):
-    from skimage.restoration import denoise_nl_means
-
-    return "scikit-image", lambda: {"image": denoise_nl_means(image, h=0.6 * sigma, sigma=sigma, preserve_range=True)}
-
-
-def biharmonic(image, mask):
-    from skimage.restoration import inpaint_biharmonic
-
-    return "scikit-image", lambda: {"image": inpaint_biharmonic(image, mask > 0)}
-
-
-def call(x, name, count):
-    from sklearn.decomposition import PCA, FactorAnalysis, FastICA
-
-    pca, factors = PCA(count).fit(x), FactorAnalysis(count, rotation="varimax", max_iter=1).fit(x)
-    scores = pca.transform(x)
-    action = {
-        "PCA.fit": lambda: PCA(count).fit(x),
-        "PCA transform": lambda: pca.transform(x),
-        "PCA inverseTransform": lambda: pca.inverse_transform(scores),
-        "PPCA score": lambda: pca.score(x),
-        "FactorAnalysis.fit": lambda: FactorAnalysis(count, rotation="varimax").fit(x),
-        "FactorAnalysis transform": lambda: factors.transform(x),
-        "ICA.fit": lambda: FastICA(count, whiten_solver="eigh", random_state=0).fit(x),
-    }[name]
-
-    def run():
-        action()
-        return {}
-
-    return "scikit-learn", run
-
-
-most_runs = 1 if given.pop("once", False) else 15
-package, run = globals()[sys.argv[1]](**given)
-times = []
-while not times or (sum(times) < 1500 and len(times) < most_runs):
-    start = time.perf_counter()
-    result = run()
-    times.append(1000 * (time.perf_counter() - start))
-for name, array in result.items():
-    np.save(folder / f"result-{name}.npy", np.ascontiguousarray(array, dtype=float))
-print(json.dumps({"ms": min(times), "version": f"{package} {version(package)}"}))
+if task == "calls":
+    only = re.compile(given.pop("only"), re.IGNORECASE)
+    chosen = {name: peer for name, peer in calls(**given).items() if only.search(name)}
+    answer = {"calls": [{"name": name} | timed(*peer)[0] for name, peer in chosen.items()]}
+else:
+    runs = 1 if given.pop("once", False) else 15
+    answer, arrays = timed(*getattr(python_jobs, task)(**given), runs)
+    for name, array in arrays.items():
+        np.save(folder / f"result-{name}.npy", np.ascontiguousarray(array, dtype=float))
+print(json.dumps(answer))

@@ -1,4 +1,4 @@
-# Times one R peer: r_peers.R TASK FOLDER. Arrays come and go as .npy files of doubles.
+# Times one R peer: r_peers.R TASK FOLDER SETTINGS. Arrays come and go as .npy files of doubles.
 arguments <- commandArgs(TRUE)
 path <- function(name) file.path(arguments[2], name)
 
@@ -19,23 +19,46 @@ write_npy <- function(x, name) {
   writeBin(as.vector(t(x)), file)
 }
 
-x <- read_npy("x.npy")
-count <- as.integer(gsub("\\D", "", readLines(path("settings.json"), warn = FALSE)))
-if (arguments[1] == "factanal") {
-  version <- paste("R", getRversion())
-  run <- function() {
-    fit <- factanal(x, count)
-    list(factors = cbind(fit$uniquenesses, unclass(fit$loadings)))
+# The system's R, which has pcaMethods, has no JSON package.
+setting <- function(name) sub(sprintf('.*"%s":"?([^"]*?)"?[,}].*', name), "\\1", arguments[3], perl = TRUE)
+
+timed <- function(package, run) {
+  times <- c()
+  while (sum(times) < 1500 && length(times) < 15) {
+    start <- Sys.time()
+    result <- run()
+    times <- c(times, 1000 * as.numeric(Sys.time() - start, units = "secs"))
   }
-} else {
-  version <- paste("pcaMethods", packageVersion("pcaMethods"))
-  x[is.nan(x)] <- NA
-  run <- function() list(filled = pcaMethods::completeObs(pcaMethods::pca(x, "ppca", count, seed = 1)))
+  version <- if (package == "R") getRversion() else packageVersion(package)
+  list(json = sprintf('"ms": %f, "version": "%s %s"', min(times), package, version), result = result)
 }
 
-times <- c()
-while (length(times) < 2 || (sum(times) < 1500 && length(times) < 15)) {
-  times <- c(times, 1000 * system.time(result <- run())[["elapsed"]])
+answer <- function(package, run) {
+  outcome <- timed(package, run)
+  write_npy(outcome$result[[1]], sprintf("result-%s.npy", names(outcome$result)))
+  cat(sprintf("{%s}", outcome$json))
 }
-for (name in names(result)) write_npy(result[[name]], sprintf("result-%s.npy", name))
-cat(sprintf('{"ms": %f, "version": "%s"}', min(times), version))
+
+x <- read_npy("x.npy")
+count <- as.integer(setting("count"))
+
+if (arguments[1] == "factanal") {
+  answer("R", function() with(factanal(x, count), list(factors = cbind(uniquenesses, unclass(loadings)))))
+} else if (arguments[1] == "ppca") {
+  x[is.nan(x)] <- NA
+  x <- x[rowSums(!is.na(x)) > 0, ] # It refuses an empty row.
+  answer("pcaMethods", function() list(filled = pcaMethods::completeObs(pcaMethods::pca(x, "ppca", count, seed = 1))))
+} else {
+  options(mc.cores = 1)
+  loadings <- read_npy("loadings.npy")
+  calls <- list(
+    "FactorAnalysis.fit" = list("R", function() factanal(x, count)),
+    "rotate, geomin" = if (count > 1) list("GPArotation", function() GPArotation::geominQ(loadings, randomStarts = 30)),
+    parallelAnalysis = list("psych", function() capture.output(psych::fa.parallel(cor(x), nrow(x), n.iter = 40, plot = FALSE))),
+    kmo = list("psych", function() psych::KMO(cor(x))),
+    bartlettSphericity = list("psych", function() psych::cortest.bartlett(cor(x), nrow(x)))
+  )
+  chosen <- grep(setting("only"), names(Filter(Negate(is.null), calls)), ignore.case = TRUE, value = TRUE)
+  entries <- vapply(chosen, function(name) sprintf('{"name": "%s", %s}', name, do.call(timed, calls[[name]])$json), "")
+  cat(sprintf('{"calls": [%s]}', paste(entries, collapse = ",")))
+}

@@ -105,16 +105,9 @@ template <class T>
 [[gnu::always_inline]] inline Tile<T> multiplyTile(std::array<const T*, kTileRows> rows,
                                                    Index depth, const T* b, Index stride) {
   Tile<T> tile;
-  const auto step = [&](Index p) {
+  for (Index p = 0; p < depth; ++p, b += stride) {
     tile.add([&](Index i) { return simd::splat(rows[i][p]); }, load(b), load(b + kLanes<T>));
-    b += stride;
-  };
-  for (; depth >= 2; depth -= 2) {
-    step(0);
-    step(1);
-    for (const T*& pointer : rows) pointer += 2;
   }
-  if (depth > 0) step(0);
   return tile;
 }
 
@@ -161,16 +154,9 @@ void addGramRows(Span<T>& c, Index row, const T* panels, Index depth) {
     const T* a = columnAt(row);
     const T* b = columnAt(col);
     Tile<T> tile;
-    const auto step = [&](Index at) {
-      tile.add([&](Index i) { return simd::splat(a[at + i]); }, load(b + at),
-               load(b + at + kLanes<T>));
-    };
-    Index left = depth;
-    for (; left >= 2; left -= 2, a += 2 * kTileCols<T>, b += 2 * kTileCols<T>) {
-      step(0);
-      step(kTileCols<T>);
+    for (const T* end = b + depth * kTileCols<T>; b != end; a += kTileCols<T>, b += kTileCols<T>) {
+      tile.add([&](Index i) { return simd::splat(a[i]); }, load(b), load(b + kLanes<T>));
     }
-    if (left > 0) step(0);
     tile.write({c, true}, row, col);
   }
 }

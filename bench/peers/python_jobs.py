@@ -1,0 +1,77 @@
+"""The peers of the jobs that have a target. Each gives its package and a function that runs it."""
+
+import numpy as np
+
+
+def fastica(x):
+    from sklearn.decomposition import FastICA
+
+    return "scikit-learn", lambda: {"unmixing": FastICA(whiten_solver="eigh", random_state=0).fit(x).components_}
+
+
+def picard(x, ortho):
+    from picard import picard as solve
+
+    def run():
+        whitening, turn, _ = solve(x.T, ortho=ortho, extended=True, tol=1e-7, max_iter=2000, random_state=0)
+        return {"unmixing": turn @ whitening}
+
+    return "python-picard", run
+
+
+def room(channels, method, frame):
+    import pyroomacoustics as pra
+
+    window = pra.hann(frame)
+    inverse = pra.transform.stft.compute_synthesis_window(window, frame // 4)
+
+    def run():
+        np.random.seed(0)
+        padded = np.pad(channels.T.astype(float), ((0, frame), (0, 0)))
+        spectra = pra.transform.stft.analysis(padded, frame, frame // 4, win=window)
+        separated = pra.bss.ilrma(spectra, n_iter=50) if method == "ilrma" else pra.bss.auxiva(spectra, n_iter=50, model="gauss")
+        sources = pra.transform.stft.synthesis(separated, frame, frame // 4, win=inverse)
+        return {"sources": sources[frame * 3 // 4 :][: channels.shape[1]].T}
+
+    return "pyroomacoustics", run
+
+
+def codes(x, atoms, **options):
+    from sklearn.decomposition import sparse_encode
+
+    return "scikit-learn", lambda: {"codes": sparse_encode(x, atoms, **options)}
+
+
+def dictionary(x, count, alpha):
+    from sklearn.decomposition import MiniBatchDictionaryLearning as Learning
+
+    model = Learning(count, alpha=alpha, max_iter=1, tol=0, max_no_improvement=None, random_state=0)
+    return "scikit-learn", lambda: {"atoms": model.fit(x).components_}
+
+
+def pca(x, count, solver="auto"):
+    from sklearn.decomposition import PCA
+
+    return "scikit-learn", lambda: {"variances": PCA(count, svd_solver=solver, random_state=0).fit(x).explained_variance_[None]}
+
+
+def sfa(x):
+    from scipy.linalg import eigh
+
+    def run():
+        steps = np.diff(x, axis=0)
+        return {"slowness": eigh(steps.T @ steps / len(steps), np.cov(x.T, bias=True))[0][None]}
+
+    return "scipy", run
+
+
+def nl_means(image, sigma):
+    from skimage.restoration import denoise_nl_means
+
+    return "scikit-image", lambda: {"image": denoise_nl_means(image, h=0.6 * sigma, sigma=sigma, preserve_range=True)}
+
+
+def biharmonic(image, mask):
+    from skimage.restoration import inpaint_biharmonic
+
+    return "scikit-image", lambda: {"image": inpaint_biharmonic(image, mask > 0)}
