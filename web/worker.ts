@@ -1,4 +1,5 @@
 // The worker behind every async call, and each of its helper threads. It is bundled into one self-contained file.
+import type { FloatArray } from "./data/arrays.js";
 import { instantiate, type Engine, type Observer } from "./engine/engine.js";
 import {
   buffersIn,
@@ -40,7 +41,8 @@ port.listen(async (message) => {
     const { operation, request, wantsProgress } = message;
     const engine = await engineFor(message);
     if (wantsProgress) request.observer = throttledObserver();
-    send({ reply: engine[operation](request) });
+    const rows = request.x as { data: FloatArray } | undefined;
+    send({ reply: engine[operation](request), spent: rows?.data });
   } catch (error) {
     send({ crash: String(error) });
   }

@@ -83,6 +83,13 @@ Rows<float> separateInRoom(const Rows<float>& channels, double sampleRate, Repor
     for (int i = 0; i < kLocalRounds; ++i) round(kLocalOverallShare);
   }
   report.reason = "schedule";
+  if (const Index steady = model.steadySources(); steady > 1) {
+    report.warn(
+        "gaussian-sources",
+        text(steady, " of the ", channels.rows(),
+             " sources are as steady as noise. In a room, sounds are told"
+             " apart by how they swell and fade, as voices do, so those may still be mixed."));
+  }
   parallelFor(model.bands().count(), [&](Index band) { model.publish(band); });
   return filterAll(model, channels, stft);
 }

@@ -1,5 +1,7 @@
 #include "audio/room_model.h"
 
+#include "numerics/conventions.h"
+
 namespace lf {
 namespace {
 
@@ -58,6 +60,18 @@ void RoomModel::measureOverall() {
   overall_.setZero();
   for (const Rows<float>& part : overallParts_) overall_ += part;
   scaleRowsToMean(overall_, 1);
+}
+
+// By quantiles, since the first and last frames are partly silence.
+Index RoomModel::steadySources() const {
+  Index steady = 0;
+  for (const auto power : overall_.rowwise()) {
+    const Indices order = descendingOrder(power.transpose().cast<double>());
+    const float upper = power[order[order.size() / 4]];
+    const float lower = power[order[order.size() * 5 / 8]];
+    steady += upper < 1.2F * lower ? 1 : 0;
+  }
+  return steady;
 }
 
 double RoomModel::update(Index band, float overallShare, Rows<float>& weights) {

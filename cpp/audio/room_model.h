@@ -22,6 +22,9 @@ class RoomModel {
   /// Measures each source's power over all frequencies, for the updates that follow.
   void measureOverall();
 
+  /// How many sources' power, as last measured, hardly changes from frame to frame.
+  [[nodiscard]] Index steadySources() const;
+
   /// Narrow bands of frequencies. An update reads the two neighbouring bands, and writes its own.
   [[nodiscard]] const Blocks& bands() const { return bands_; }
 

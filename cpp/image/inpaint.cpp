@@ -27,6 +27,20 @@ void prefill(Picture& picture, const std::vector<std::uint8_t>& bytes) {
   }
 }
 
+/// The transparent pixels outside the mask, whose colour means nothing: a canvas makes it black.
+/// Empty if no other pixel is known, as in a picture whose alpha was never set.
+std::vector<std::uint8_t> unseenPixels(const Picture& picture,
+                                       const std::vector<std::uint8_t>& mask) {
+  std::vector<std::uint8_t> unseen = picture.transparent();
+  bool seesAny = false;
+  for (std::size_t at = 0; at < unseen.size(); ++at) {
+    seesAny |= unseen[at] == 0 && mask[at] == 0;
+    if (mask[at] != 0) unseen[at] = 0;
+  }
+  if (!seesAny || std::ranges::find(unseen, 1) == unseen.end()) unseen.clear();
+  return unseen;
+}
+
 /// The codes keep edges and texture, and the smooth fill errs less where few pixels are known.
 Planes firstEstimate(const Planes& smooth, const Plane& missing, const PatchCoder& coder) {
   Planes known;
@@ -73,7 +87,11 @@ Restored inpaint(Picture picture, const std::vector<std::uint8_t>& mask,
     throw Error("shape",
                 "The mask marks every pixel as missing. It must be 0 where a pixel is known.");
   }
-  prefill(picture, mask);
+  const std::vector<std::uint8_t> unseen = unseenPixels(picture, mask);
+  const Picture given = unseen.empty() ? Picture{} : picture;
+  std::vector<std::uint8_t> unknown = mask;
+  for (std::size_t at = 0; at < unseen.size(); ++at) unknown[at] |= unseen[at];
+  prefill(picture, unknown);
   RestorationRun run(picture, observer);
   const SparseModel& model = run.learn(picture, std::nullopt, options.seed);
   const PatchCoder coder(model, {.lambda = 0.3 * model.lambda});
@@ -86,6 +104,7 @@ Restored inpaint(Picture picture, const std::vector<std::uint8_t>& mask,
                                    : inpaintTile(tile, missing, coder, options.quality, run);
   };
   processInTiles(picture, run.planeCount(), fill, &mask);
+  if (!unseen.empty()) picture.copyFrom(given, unseen);
   return run.finish(std::move(picture));
 }
 

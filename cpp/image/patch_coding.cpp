@@ -17,6 +17,7 @@ PatchCoder::Result PatchCoder::rebuild(const Planes& planes, Index stride) const
   const Planes source = planeByPlane ? toOpponent(planes) : planes;
   const Indices ys = patchPositions(source[0].rows(), shape_.size, stride);
   const Indices xs = patchPositions(source[0].cols(), shape_.size, stride);
+  const bool fillsGaps = source[0].hasNaN();
   std::vector<double> nonzeros(ys.size());
 
   const auto rebuildRow = [&](PatchSums& sums, Index i, Index plane) {
@@ -25,9 +26,8 @@ PatchCoder::Result PatchCoder::rebuild(const Planes& planes, Index stride) const
     for (const Index x : xs) {
       auto patch = patches.row(std::ssize(corners));
       shape_.copy(patch.data(), std::span(source).subspan(plane), {ys[i], x});
-      const bool mostlyMissing =
-          std::isnan(patch.sum()) && 8 * patch.array().isNaN().count() > 7 * patch.size();
-      if (!mostlyMissing) corners.push_back({ys[i], x});
+      const Index gaps = fillsGaps ? patch.array().isNaN().count() : 0;
+      if (!fillsGaps || (gaps > 0 && 8 * gaps <= 7 * patch.size())) corners.push_back({ys[i], x});
     }
     patches.conservativeResize(std::ssize(corners), Eigen::NoChange);
     const Rows<float> means = removeMeans(patches, shape_.planes);

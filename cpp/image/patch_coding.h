@@ -17,7 +17,8 @@ class PatchCoder {
     double nonzeros = 0;
   };
 
-  /// NaN marks a missing pixel; one that lies in no well-observed patch stays NaN.
+  /// NaN marks a missing pixel. If there is any, only the patches with gaps are coded, and a pixel
+  /// that lies in no well-observed patch stays NaN.
   [[nodiscard]] Result rebuild(const Planes& planes, Index stride) const;
 
   [[nodiscard]] PatchShape shape() const { return shape_; }

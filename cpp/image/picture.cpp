@@ -81,6 +81,29 @@ void Picture::write(Index firstRow, const Planes& planes, const std::vector<std:
     writePlane(firstRow, planes[c], c, std::ssize(planes), mask);
 }
 
+std::vector<std::uint8_t> Picture::transparent() const {
+  std::vector<std::uint8_t> mask;
+  const auto find = [&](const auto& values) {
+    for (Index at = 0; at < width * height; ++at) {
+      if (values[(at + 1) * channels - 1] != 0) continue;
+      mask.resize(width * height);
+      mask[at] = 1;
+    }
+  };
+  if (channels > colourCount(*this)) std::visit(find, pixels);
+  return mask;
+}
+
+void Picture::copyFrom(const Picture& other, const std::vector<std::uint8_t>& mask) {
+  const auto copy = [&]<class Values>(Values& to) {
+    const auto& from = std::get<Values>(other.pixels);
+    for (std::size_t i = 0; i < to.size(); ++i) {
+      if (mask[i / channels] != 0) to[i] = from[i];
+    }
+  };
+  std::visit(copy, pixels);
+}
+
 void Picture::wipe(const std::vector<std::uint8_t>& mask) {
   const Plane black = Plane::Zero(1, width);
   for (Index y = 0; y < height; ++y) writePlane(y, black, 0, 1, &mask);

@@ -33,6 +33,12 @@ struct Picture {
   void writePlane(Index firstRow, const Plane& values, Index plane, Index planes,
                   const std::vector<std::uint8_t>* mask);
 
+  /// Nonzero for the fully transparent pixels. Empty if there are none.
+  [[nodiscard]] std::vector<std::uint8_t> transparent() const;
+
+  /// Takes the masked pixels from a picture of the same form.
+  void copyFrom(const Picture& other, const std::vector<std::uint8_t>& mask);
+
   /// Makes the masked pixels black.
   void wipe(const std::vector<std::uint8_t>& mask);
 

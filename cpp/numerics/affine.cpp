@@ -1,5 +1,7 @@
 #include "numerics/affine.h"
 
+#include <atomic>
+
 #include "numerics/centring.h"
 #include "numerics/finite.h"
 #include "numerics/parallel.h"
@@ -10,23 +12,29 @@ namespace lf {
 template <class T>
 Rows<T> AffineMap::apply(const View<T>& x) const {
   const Centring<T> centring(before, Vector::Ones(before.size()));
-  const Row<T> offset = after.transpose().cast<T>();
+  const Index d = matrix.rows();
+  // The offset is the weight of one more input, which is always 1.
+  Rows<T> weights(d + 1, matrix.cols());
+  weights << matrix.cast<T>(), after.transpose().cast<T>();
   // Vectors run along whichever of the input and the output is long enough to fill them.
-  const bool alongInput = matrix.rows() >= 32 && matrix.cols() < 16;
-  const Rows<T> weights = alongInput ? Rows<T>(matrix.transpose().cast<T>()) : matrix.cast<T>();
+  const bool alongInput = d >= 32 && matrix.cols() < 16;
+  if (alongInput) weights = Rows<T>(weights.transpose());
 
   Rows<T> y(x.rows(), matrix.cols());
-  forEachBlock(Blocks::ofRows(x.rows(), std::max(x.cols(), y.cols())), [&](Range range) {
-    const Rows<T> centred = centring.template of<T>(x.middleRows(range.first, range.count));
+  std::atomic<bool> finite = true;
+  forEachBlock(Blocks::ofRows(x.rows(), std::max(d, y.cols())), [&](Range range) {
+    Rows<T> centred(range.count, d + 1);
+    centring.template apply<T>(centred.leftCols(d), x.middleRows(range.first, range.count));
+    centred.col(d).setOnes();
     auto block = y.middleRows(range.first, range.count);
-    block.rowwise() = offset;
     if (alongInput) {
-      addRowProducts<T>(block, centred, weights);
+      addRowProducts<T>(block.setZero(), centred, weights);
     } else {
-      addProduct<T>(block, centred, weights);
+      multiply<T>(block, centred, weights);
     }
+    if (!allFinite<T>(block)) finite = false;
   });
-  requireFiniteResult<T>(allFinite<T>(y), x);
+  requireFiniteResult<T>(finite, x);
   return y;
 }
 

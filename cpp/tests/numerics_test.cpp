@@ -85,6 +85,24 @@ TEST(SmallInverse, GivesTheInverseAndItsLogDeterminant) {
   EXPECT_FALSE(std::isfinite(invertInPlace(indefinite.data(), 2, 2)));
 }
 
+template <class T>
+void expectInverse(Index size, Index stride) {
+  const Matrix root = Random(2).normals(size, 3 * size);
+  const Matrix a = rowProducts<double>(root, root);
+  Rows<T> padded = Rows<T>::Zero(size, stride);
+  padded.leftCols(size) = a.cast<T>();
+  EXPECT_NEAR(invertInPlace(padded.data(), size, stride), invert(a).logDeterminant, 1e-4);
+  EXPECT_LT(largestDifference(padded.leftCols(size), invert(a).matrix), 100 * kEpsilon<T>);
+}
+
+TEST(SmallInverse, HoldsWhereverThePivotLiesInAVector) {
+  for (Index size = 1; size < 12; ++size) {
+    expectInverse<double>(size, size);
+    expectInverse<float>(size, size);
+    expectInverse<float>(size, roundUp(size, 4));
+  }
+}
+
 TEST(Lbfgs, SolvesRosenbrockWithAndWithoutABound) {
   const auto rosenbrock = [](const Vector& p) {
     const double valley = p[1] - square(p[0]);
@@ -121,6 +139,12 @@ TEST(ParallelLoop, ChangesNoBitAndCarriesErrorsBack) {
   std::thread second(helpWithLoops);
   for (int run = 0; run < 5; ++run)
     EXPECT_TRUE(momentsOf<double>(x).covariance == alone.covariance);
+  for (const Index count : {2, 3, 100}) {
+    Indices visits(count);
+    parallelFor(count, [&](Index i) { ++visits[i]; });
+    forEachBlockApart({count, 1}, [&](Range range) { ++visits[range.first]; });
+    EXPECT_EQ(visits, Indices(count, 2));
+  }
   const auto failing = [](Index i) {
     if (i % 7 == 6) throw Error("rank", "from a loop");
   };

@@ -1,5 +1,5 @@
 // The worker: its line of calls, aborts, failures and threads.
-import { FactorAnalysis, ICA, init, PCA, PPCA, SparseCoding } from "linear-factors";
+import { FactorAnalysis, ICA, init, PCA, PPCA, SFA, SparseCoding } from "linear-factors";
 import { separate, separateAsync } from "linear-factors/audio";
 import { denoise, denoiseAsync } from "linear-factors/image";
 import { Worker } from "node:worker_threads";
@@ -8,7 +8,7 @@ import * as la from "../support/algebra.js";
 import { expectRejection, quiet } from "../support/calls.js";
 import { readPng, samplePath } from "../support/files.js";
 import { crop, withNoise } from "../support/images.js";
-import { generator, matrix, planted, withGaps } from "../support/random.js";
+import { asFloats, generator, matrix, planted, withGaps } from "../support/random.js";
 import { babble, scene, simulatedResponses } from "../support/signals.js";
 
 const { x } = planted({ n: 500, d: 5, k: 2, source: "laplace" });
@@ -39,6 +39,17 @@ describe("an async call", () => {
     rows[0].fill(1e6);
     data.fill(0);
     expect(await Promise.all(fits)).toEqual([PCA.fit(x), PCA.fit(x)]);
+  });
+
+  test("keeps calls apart that reuse the memory of an earlier one", async () => {
+    const model = PCA.fit(x);
+    const inputs = [1, 2, 3].map((seed) => matrix(500, 5, generator(seed).normal));
+    await model.transformAsync(x);
+    const results = await Promise.all(
+      [...inputs, asFloats(x)].map((rows) => model.transformAsync(rows)),
+    );
+    results.push(await model.transformAsync(x));
+    expect(results).toEqual([...inputs, asFloats(x), x].map((rows) => model.transform(rows)));
   });
 
   test("rejects with the signal's reason, whether running or waiting, and spares the others", async () => {
@@ -107,6 +118,9 @@ describe.each([1, 2, 5])(
 
     test.each([
       ["PCA", PCA, () => rows(50_000, 64), { nComponents: 5 }],
+      ["wide PCA", PCA, () => rows(100, 17_000), { nComponents: 5 }],
+      ["PCA by Lanczos", PCA, () => rows(3300, 500), { nComponents: 3 }],
+      ["SFA", SFA, () => rows(50_000, 32), {}],
       ["PPCA", PPCA, () => withGaps(rows(14_000, 40), 0.1), { nComponents: 6 }],
       ["FactorAnalysis", FactorAnalysis, () => rows(50_000, 64), quiet],
       ["ICA", ICA, () => rows(70_000, 8), { nComponents: 6 }],

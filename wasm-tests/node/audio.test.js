@@ -2,7 +2,7 @@ import { inspect } from "linear-factors";
 import * as audio from "linear-factors/audio";
 import { describe, expect, test } from "vitest";
 import * as la from "../support/algebra.js";
-import { expectError, expectRejection, MODES } from "../support/calls.js";
+import { expectError, expectRejection, MODES, quiet, warningCodes } from "../support/calls.js";
 import { readVoices, samplePath } from "../support/files.js";
 import { separateLive } from "../support/live.js";
 import { generator } from "../support/random.js";
@@ -61,6 +61,16 @@ describe("separate", () => {
     const talkers = [...voices, babble(LENGTH, sampleRate, 1)].slice(0, count);
     const mixture = inRoom([-70, -20, 25, 70].slice(0, count), talkers);
     expect(gainOf(separate(mixture.channels, { sampleRate }).sources, mixture)).toBeGreaterThan(10);
+  });
+
+  test("warns of steady noises in a room, but not of a voice beside one", () => {
+    const [hiss, hum] = [1, 2].map((seed) =>
+      Float32Array.from({ length: LENGTH }, generator(seed).normal),
+    );
+    const warningsFor = (sources) =>
+      warningCodes(separate(inRoom([-40, 35], sources).channels, { sampleRate, ...quiet }));
+    expect(warningsFor([hiss, hum])).toEqual(["gaussian-sources"]);
+    expect(warningsFor([hiss, voices[0]])).toEqual([]);
   });
 
   test.each([8000, 44_100, 96_000])("works at %i Hz, from an AudioBuffer", (rate) => {

@@ -72,7 +72,7 @@ describe("past a limit of size", () => {
 test("a result stays right while later calls grow the heap", () => {
   const scores = PCA.fit(x).transform(x);
   const [copy, { heapBytes }] = [scores.data.slice(), inspect()];
-  PCA.fit(matrix(heapBytes / 8, 2, generator(2).normal));
+  SFA.fit(matrix(heapBytes / 8, 2, generator(2).normal));
   expect(inspect().heapBytes).toBeGreaterThan(heapBytes);
   expect(scores.data).toEqual(copy);
 });

@@ -219,6 +219,32 @@ describe("denoise", () => {
 });
 
 describe("inpaint", () => {
+  const cutOut = (alpha) =>
+    drawn(40, 30, 4, (x, y, c) => (c === 3 ? alpha(x) : x < 20 ? 0 : 200), Uint8ClampedArray);
+  const holeAtEdge = drawn(
+    40,
+    30,
+    1,
+    (x, y) => x >= 20 && x < 26 && y > 10 && y < 18,
+    Uint8Array,
+  ).data;
+
+  test("takes no colour from transparent pixels, and leaves them as they are", () => {
+    const image = cutOut((x) => (x < 20 ? 0 : 255));
+    expect(inpaint(image, holeAtEdge).image.data).toEqual(image.data);
+  });
+
+  test("ignores an alpha that is zero everywhere", () => {
+    const [unset, opaque] = [0, 255].map(
+      (alpha) =>
+        inpaint(
+          cutOut(() => alpha),
+          holeAtEdge,
+        ).image,
+    );
+    expect(channelOf(unset, 0)).toEqual(channelOf(opaque, 0));
+  });
+
   test.each([
     ["scratches in grey", grey, scratchMask(grey), 32],
     ["half the pixels in grey", grey, randomMask(grey, 0.5), 30],

@@ -1,4 +1,4 @@
-import { Matrix, PCA } from "linear-factors";
+import { Matrix, Moments, PCA } from "linear-factors";
 import { describe, expect, test } from "vitest";
 import * as la from "../support/algebra.js";
 import { digits, expectError, fixture, iris, quiet, warningCodes, wine } from "../support/calls.js";
@@ -141,6 +141,37 @@ describe("each route to the components is exact", () => {
       model.explainedVariance,
       1e-4,
     );
+  });
+
+  test.each([
+    ["near zero", (value) => value, {}],
+    ["far from zero", (value, j) => value + 1000 * j, {}],
+    ["of huge values", (value) => 1e30 * value, {}],
+    ["of tiny values", (value) => 1e-30 * value, {}],
+    ["in mixed units", (value, j) => value * 10 ** ((j % 41) - 20), { scale: true }],
+    ["with one dominant axis", (value, j, i) => value + 20 * Math.sin(i), {}],
+  ])("for a few axes of floats %s", (_, change, options) => {
+    const floats = asFloats(mapEntries(decaying(700, 400), (value, i, j) => change(value, j, i)));
+    const exact = PCA.fit(new Moments().add(floats), { nComponents: 80, ...options });
+    for (const nComponents of [3, 12, 40]) {
+      const model = PCA.fit(floats, { nComponents, ...options });
+      la.expectRelative(
+        model.explainedVariance,
+        exact.explainedVariance.slice(0, nComponents),
+        1e-4,
+      );
+      expect(la.dot(model.loadings.column(2), exact.loadings.column(2))).toBeCloseTo(1, 6);
+    }
+  });
+
+  test("for wide rows, scaled, and names a bad entry in a late column", () => {
+    const x = mapEntries(decaying(20, 900), (value, i, j) => (j === 500 ? 7 : value * (1 + j)));
+    const options = { nComponents: 4, scale: true };
+    const [model, exact] = [x, new Moments().add(x)].map((data) => PCA.fit(data, options));
+    la.expectRelative(model.explainedVariance, exact.explainedVariance, 1e-9);
+    la.expectClose(model.loadings, exact.loadings, 1e-8);
+    const spoilt = mapEntries(x, (value, i, j) => (i === 3 && j === 850 ? Infinity : value));
+    expectError(() => PCA.fit(spoilt), "non-finite", /Row 3, column 850/);
   });
 
   test("on pure noise, whose spectrum is flat", () => {

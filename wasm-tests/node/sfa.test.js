@@ -1,3 +1,4 @@
+import fc from "fast-check";
 import { SFA } from "linear-factors";
 import { describe, expect, test } from "vitest";
 import * as la from "../support/algebra.js";
@@ -57,6 +58,28 @@ describe("SFA", () => {
     const together = forwards.transform([...first, ...second], { sequenceLengths: [70, 130] });
     la.expectClose(together, [forwards.transform(first), forwards.transform(second)], 1e-9);
     expectError(() => SFA.fit(x, { sequenceLengths: [70, 70] }), "shape", /140.*200 rows/);
+  });
+
+  test("counts each row and each step once, however the sequences are cut", () => {
+    const lengths = fc.array(
+      fc.oneof(fc.nat(3), fc.nat(500)).map((n) => n + 1),
+      { maxLength: 8 },
+    );
+    const property = fc.property(lengths, fc.nat(), (more, seed) => {
+      const sequenceLengths = [...more, 9];
+      const { normal } = generator(seed);
+      const sequences = sequenceLengths.map((length) => table(length, 2, normal));
+      const model = SFA.fit(sequences.flat(), { sequenceLengths });
+      const features = sequences.map((rows) => model.transform(rows).toArray());
+      const steps = features.flatMap((rows) => la.plus(rows.slice(1), rows, -1));
+      la.expectClose(la.covarianceOf(features.flat()), la.identity(2), 1e-10);
+      la.expectRelative(
+        la.transpose(steps).map((step) => la.dot(step, step) / step.length),
+        model.slowness,
+        1e-10,
+      );
+    });
+    fc.assert(property, { seed: 1, numRuns: 60 });
   });
 
   test("handles the redundant squares of a two-valued input by rank", () => {

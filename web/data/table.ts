@@ -102,9 +102,10 @@ export class Table {
     return new Table(array.length, first.length, array as VectorLike[]);
   }
 
-  /** A copy of the values. */
-  pack(): FloatArray {
-    const target = allocate(this.rows, this.cols, this.single);
+  /** A copy of the values, in `spare` if that has the right length and precision. */
+  pack(spare?: FloatArray): FloatArray {
+    const suits = spare?.length === this.rows * this.cols && isSingle(spare) === this.single;
+    const target = suits ? spare : allocate(this.rows, this.cols, this.single);
     if (!this.packInto(target)) throw this.failure;
     return target;
   }

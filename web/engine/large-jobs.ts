@@ -17,7 +17,10 @@ const LEAST: Record<string, number> = {
   separate: 1,
   icaFit: 4,
   ppcaFit: 4,
-  parallelAnalysis: 4,
+  pcaFit: 12,
+  sfaFit: 12,
+  factorFit: 2,
+  parallelAnalysis: 1,
 };
 
 export function isLarge(operation: string, request: Request): boolean {

@@ -1,4 +1,5 @@
 // What passes between the caller and the worker.
+import type { FloatArray } from "../data/arrays.js";
 import { Table } from "../data/table.js";
 import type { Reply, Request } from "./engine.js";
 
@@ -31,11 +32,28 @@ export type ProgressArguments = [
   model: unknown,
 ];
 
-export type WorkerMessage = { progress: ProgressArguments } | { reply: Reply } | { crash: string };
+export type WorkerMessage =
+  | { progress: ProgressArguments }
+  | {
+      reply: Reply;
+      /** The rows of the request, for `keepSpare`. */ spent?: FloatArray | undefined;
+    }
+  | { crash: string };
+
+let spare: WeakRef<FloatArray> | undefined;
+
+/** Fresh memory costs more than the copy into it, so the next rows of this size reuse the array. */
+export function keepSpare(spent: FloatArray | undefined): void {
+  if (spent) spare = new WeakRef(spent);
+}
 
 /** A deep copy that owns all its arrays, so that they can be transferred. */
 export function ownedCopy(value: unknown): unknown {
-  if (value instanceof Table) return { rows: value.rows, cols: value.cols, data: value.pack() };
+  if (value instanceof Table) {
+    const data = value.pack(spare?.deref());
+    if (data === spare?.deref()) spare = undefined;
+    return { rows: value.rows, cols: value.cols, data };
+  }
   // Not `slice`, which on Node's Buffer gives a view.
   if (ArrayBuffer.isView(value)) return Uint8Array.prototype.slice.call(value);
   if (Array.isArray(value)) return value.map(ownedCopy);

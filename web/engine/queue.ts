@@ -7,6 +7,7 @@ import { ensureLoaded, threadedBuild } from "./init.js";
 import { isLarge } from "./large-jobs.js";
 import {
   buffersIn,
+  keepSpare,
   type JobMessage,
   type ProgressArguments,
   type WorkerMessage,
@@ -56,6 +57,7 @@ function workerDied(cause: unknown): void {
 function receive(ticket: Ticket, message: WorkerMessage): void {
   if ("crash" in message) return workerDied(message.crash);
   if ("reply" in message) {
+    keepSpare(message.spent);
     ticket.resolve(message.reply);
     return next();
   }
