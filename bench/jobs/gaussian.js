@@ -2,7 +2,13 @@
 // have one form; `quality`, a number for such a result; and `suffices`, which compares two qualities.
 import { FactorAnalysis, Matrix, PCA, PPCA, SFA } from "linear-factors";
 import { mean } from "../../wasm-tests/support/algebra.js";
-import { mapEntries, planted, withGaps } from "../../wasm-tests/support/random.js";
+import {
+  generator,
+  mapEntries,
+  matrix,
+  planted,
+  withGaps,
+} from "../../wasm-tests/support/random.js";
 import * as javascript from "../peers/javascript.js";
 import { hasPcaMethods } from "../../scripts/lib/system-packages.js";
 import { python, r, systemR } from "../peers/native.js";
@@ -15,12 +21,22 @@ const decaying = (n, d, Storage) =>
   planted({ n, d, k: Math.min(100, d / 2), strength: (c) => (1 + c) ** -0.5, noise: 0.5, Storage })
     .x;
 
-const pcaJob = ([n, d], count, { Storage = Float64Array, target, within, peer }) => ({
-  title: `PCA, ${n.toLocaleString("en")} × ${d.toLocaleString("en")}${Storage === Float32Array ? ", float" : ""}, k = ${count}`,
+/** Harder for every iterative method: no gap in the spectrum, and variances that fall as 1 / √rank. */
+function gapless(n, d, Storage) {
+  const { normal } = generator(1);
+  return matrix(n, d, (_, j) => normal() * (1 + j) ** -0.25, Storage);
+}
+
+const pcaJob = (
+  [n, d],
+  count,
+  { Storage = Float64Array, make = decaying, target, within, peer },
+) => ({
+  title: `PCA, ${n.toLocaleString("en")} × ${d.toLocaleString("en")}${Storage === Float32Array ? ", float" : ""}, k = ${count}${make === gapless ? ", flatter spectrum" : ""}`,
   target,
   measure: "eigenvalue error",
   prepare() {
-    const x = decaying(n, d, Storage);
+    const x = make(n, d, Storage);
     const doubles = new Matrix({ ...x, data: Float64Array.from(x.data) });
     const exact = python("pca", { x: doubles, count, solver: "full" }).result.variances.data;
     return {
@@ -60,6 +76,8 @@ export const gaussianJobs = [
   pcaJob([200, 20_000], 10, { target: 2, within: 1e-8 }),
   pcaJob([5000, 768], 2, { Storage: Float32Array, target: 1, within: 1e-4 }),
   pcaJob([5000, 768], 50, { Storage: Float32Array, target: 1, within: 1e-4 }),
+  pcaJob([5000, 768], 50, { Storage: Float32Array, make: gapless, within: 1e-4 }),
+  pcaJob([10_000, 784], 784, { within: 1e-8 }),
   pcaJob([100_000, 64], 10, { target: 0.7, within: 1e-8 }),
   {
     title: "SFA, 100,000 × 64",

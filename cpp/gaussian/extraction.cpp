@@ -30,7 +30,7 @@ Profile likelihoodProfile(const Matrix& correlation, Index k, const Vector& logU
   const Vector psi = logUniquenesses.array().exp();
   const Vector factors = psi.array().rsqrt();
   const Eigenpairs pairs =
-      leadingEigen(factors.asDiagonal() * correlation * factors.asDiagonal(), k);
+      leadingEigen<double>(factors.asDiagonal() * correlation * factors.asDiagonal(), k);
   const Eigen::ArrayXd values = pairs.values.array().max(1);
   const GaussianModel model =
       standardModel(psi.cwiseSqrt().asDiagonal() * pairs.vectors.transpose() *

@@ -81,10 +81,11 @@ std::optional<Eigenpairs> axesByFloatCovariance(const View<float>& x, const Prin
                                                 Index count) {
   const double largest = axes.columns.variance.maxCoeff();
   const bool inRange = largest > 1e-20 && largest < 1e20 && axes.factors().maxCoeff() < 1e10;
-  if (!inRange || x.rows() < x.cols() || !lanczosPays(x.cols(), count)) return std::nullopt;
-  auto pairs =
-      lanczos<float>(axes.scaled(momentsOf<float, float>(x).covariance).cast<float>(), count);
-  return pairs && axes.resolves(*pairs, kFloatCovarianceRange) ? pairs : std::nullopt;
+  if (!inRange || x.rows() < x.cols()) return std::nullopt;
+  Eigenpairs pairs =
+      leadingEigen<float>(axes.scaled(momentsOf<float, float>(x).covariance).cast<float>(), count);
+  if (!axes.resolves(pairs, kFloatCovarianceRange)) return std::nullopt;
+  return pairs;
 }
 
 }  // namespace

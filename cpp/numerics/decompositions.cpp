@@ -6,6 +6,7 @@
 
 #include "numerics/conventions.h"
 #include "numerics/products.h"
+#include "numerics/tridiagonal.h"
 
 namespace lf {
 namespace {
@@ -40,6 +41,24 @@ void removeSpan(const Span<double>& rows, const View<double>& basis) {
 Eigenpairs symmetricEigen(const Matrix& symmetric) {
   const EigenSolver solver(symmetric);
   return {solver.eigenvalues().reverse(), solver.eigenvectors().rowwise().reverse().transpose()};
+}
+
+// Three quarters of the time for all the vectors goes into rotating them, which a few do without.
+Eigenpairs symmetricEigen(const Matrix& symmetric, Index count) {
+  const double scale = symmetric.lpNorm<Eigen::Infinity>();
+  if (symmetric.rows() >= 24 && 2 * count <= symmetric.rows() && scale > 0) {
+    const Eigen::Tridiagonalization<ColumnMajor> reduced(ColumnMajor(symmetric / scale));
+    const Tridiagonal matrix{reduced.diagonal(), reduced.subDiagonal()};
+    EigenSolver solver;
+    solver.computeFromTridiagonal(matrix.diagonal, matrix.beside, Eigen::EigenvaluesOnly);
+    const Vector values = solver.eigenvalues().tail(count).reverse();
+    if (const auto vectors = eigenvectorsFor(matrix, values)) {
+      ColumnMajor columns = vectors->transpose();
+      columns.applyOnTheLeft(reduced.matrixQ());
+      return {scale * values, columns.transpose()};
+    }
+  }
+  return symmetricEigen(symmetric).leading(count);
 }
 
 Vector symmetricEigenvalues(const Matrix& symmetric) {

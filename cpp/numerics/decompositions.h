@@ -16,6 +16,10 @@ struct Eigenpairs {
 };
 
 Eigenpairs symmetricEigen(const Matrix& symmetric);
+
+/// The first `count` of them.
+Eigenpairs symmetricEigen(const Matrix& symmetric, Index count);
+
 Vector symmetricEigenvalues(const Matrix& symmetric);
 
 /// Makes small eigenvalues accurate relative to themselves, not only to the largest.

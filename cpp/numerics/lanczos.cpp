@@ -22,10 +22,6 @@ bool mayHideCopies(const Vector& values, double tolerance) {
 
 Index expectedLanczosProducts(Index count) { return 10 + 3 * count / 4; }
 
-bool lanczosPays(Index size, Index count) {
-  return expectedLanczosProducts(count) * kLanczosBlock < size * 9 / 20;
-}
-
 double lanczosTolerance(double precision) { return precision > kEpsilon<double> ? 2e-5 : 1e-11; }
 
 std::optional<Eigenpairs> lanczos(const SymmetricOperator& apply, Index size, Index count,
@@ -50,7 +46,7 @@ std::optional<Eigenpairs> lanczos(const SymmetricOperator& apply, Index size, In
     orthonormalizeRows(basis, m, random);
     if (m < count || (m < nextCheck && m < limit)) continue;
 
-    const Eigenpairs ritz = symmetricEigen(projected.topLeftCorner(m, m)).leading(count);
+    const Eigenpairs ritz = symmetricEigen(projected.topLeftCorner(m, m), count);
     const Matrix coupling = rowProducts<double>(image, basis.bottomRows(kLanczosBlock));
     const Vector residuals =
         product<double>(ritz.vectors.rightCols(kLanczosBlock), coupling).rowwise().norm();
@@ -68,20 +64,19 @@ std::optional<Eigenpairs> lanczos(const SymmetricOperator& apply, Index size, In
 }
 
 template <class T>
-std::optional<Eigenpairs> lanczos(const Rows<T>& symmetric, Index count) {
-  const Index size = symmetric.rows();
-  const auto apply = [&](const Matrix& rows) -> Matrix {
-    return rowProducts<T>(rows.cast<T>(), symmetric).template cast<double>();
-  };
-  return lanczos(apply, size, count, lanczosTolerance(kEpsilon<T>), size * 3 / 4 / kLanczosBlock);
+Eigenpairs leadingEigen(const Rows<T>& symmetric, Index count) {
+  const Index affordable = symmetric.rows() / 2 / kLanczosBlock;
+  if (3 * expectedLanczosProducts(count) <= 2 * affordable) {
+    const auto apply = [&](const Matrix& rows) -> Matrix {
+      return rowProducts<T>(rows.cast<T>(), symmetric).template cast<double>();
+    };
+    auto pairs = lanczos(apply, symmetric.rows(), count, lanczosTolerance(kEpsilon<T>), affordable);
+    if (pairs) return std::move(*pairs);
+  }
+  return symmetricEigen(symmetric.template cast<double>(), count);
 }
 
-Eigenpairs leadingEigen(const Matrix& symmetric, Index count) {
-  auto pairs = lanczosPays(symmetric.rows(), count) ? lanczos(symmetric, count) : std::nullopt;
-  if (pairs) return std::move(*pairs);
-  return symmetricEigen(symmetric).leading(count);
-}
-
-template std::optional<Eigenpairs> lanczos(const Rows<float>&, Index);
+template Eigenpairs leadingEigen(const Rows<float>&, Index);
+template Eigenpairs leadingEigen(const Rows<double>&, Index);
 
 }  // namespace lf

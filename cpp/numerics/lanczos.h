@@ -15,9 +15,6 @@ inline constexpr Index kLanczosBlock = 4;
 /// About how many products `lanczos` needs on a spectrum that decays.
 Index expectedLanczosProducts(Index count);
 
-/// Whether it is likely to beat finding every eigenpair of a matrix.
-bool lanczosPays(Index size, Index count);
-
 /// The residual, relative to the eigenvalue, that suits data of this machine precision.
 double lanczosTolerance(double precision);
 
@@ -26,11 +23,9 @@ double lanczosTolerance(double precision);
 std::optional<Eigenpairs> lanczos(const SymmetricOperator& apply, Index size, Index count,
                                   double tolerance, Index maxProducts);
 
-/// The same for a matrix, to its precision.
+/// The `count` leading eigenpairs, to the matrix's precision, by Lanczos where that is quicker than
+/// finding them all.
 template <class T>
-std::optional<Eigenpairs> lanczos(const Rows<T>& symmetric, Index count);
-
-/// The `count` leading eigenpairs, by Lanczos where that is quicker than finding them all.
-Eigenpairs leadingEigen(const Matrix& symmetric, Index count);
+Eigenpairs leadingEigen(const Rows<T>& symmetric, Index count);
 
 }  // namespace lf

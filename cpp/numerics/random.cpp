@@ -1,22 +1,43 @@
 #include "numerics/random.h"
 
+#include <array>
 #include <numeric>
 #include <utility>
 
 namespace lf {
 
-// Marsaglia's polar method, which makes two at a time.
-double Random::normal() {
-  if (const auto spare = std::exchange(spareNormal_, std::nullopt)) return *spare;
-  for (;;) {
-    const double u = 2 * uniform() - 1;
-    const double v = 2 * uniform() - 1;
-    const double radius = u * u + v * v;
-    if (radius >= 1) continue;
-    const double scale = std::sqrt(-2 * std::log(radius) / radius);
-    spareNormal_ = v * scale;
-    return u * scale;
+// Marsaglia's polar method, which makes two from each point in the unit disc. The points are drawn
+// first and without a branch, since a fifth of the tries miss at random.
+void Random::fillWithNormals(double* values, Index count) {
+  if (count > 0 && spareNormal_) {
+    *values++ = *std::exchange(spareNormal_, std::nullopt);
+    --count;
   }
+  const auto fillPairs = [this](double* first, const double* last) {
+    for (double* pair = first; pair != last;) {
+      pair[0] = 2 * uniform() - 1;
+      pair[1] = 2 * uniform() - 1;
+      pair += square(pair[0]) + square(pair[1]) < 1 ? 2 : 0;
+    }
+    for (double* pair = first; pair != last; pair += 2) {
+      const double radius = square(pair[0]) + square(pair[1]);
+      const double scale = std::sqrt(-2 * std::log(radius) / radius);
+      pair[0] *= scale;
+      pair[1] *= scale;
+    }
+  };
+  fillPairs(values, values + count / 2 * 2);
+  if (count % 2 == 0) return;
+  std::array<double, 2> pair{};
+  fillPairs(pair.data(), pair.data() + 2);
+  values[count - 1] = pair[0];
+  spareNormal_ = pair[1];
+}
+
+double Random::normal() {
+  double value = 0;
+  fillWithNormals(&value, 1);
+  return value;
 }
 
 // Twice a gamma variate of shape dof / 2 (Marsaglia and Tsang 2000). The method needs a shape of 1
@@ -34,7 +55,7 @@ double Random::chiSquare(double dof) {
 
 Matrix Random::normals(Index rows, Index cols) {
   Matrix values(rows, cols);
-  for (Index i = 0; i < values.size(); ++i) values.data()[i] = normal();
+  fillWithNormals(values.data(), values.size());
   return values;
 }
 

@@ -12,7 +12,9 @@ class Random {
   explicit Random(Seed seed) : state_(seed) {}
 
   /// In (0, 1).
-  double uniform() { return (static_cast<double>(next() >> 12U) + 0.5) * 0x1p-52; }
+  double uniform() {
+    return (static_cast<double>(static_cast<std::int64_t>(next() >> 12U)) + 0.5) * 0x1p-52;
+  }
 
   /// In [0, bound).
   Index below(Index bound) { return static_cast<Index>(uniform() * static_cast<double>(bound)); }
@@ -26,6 +28,8 @@ class Random {
   Indices permutation(Index count);
 
  private:
+  void fillWithNormals(double* values, Index count);
+
   /// SplitMix64 (Steele, Lea and Flood 2014).
   std::uint64_t next() {
     std::uint64_t z = state_ += 0x9e3779b97f4a7c15ULL;

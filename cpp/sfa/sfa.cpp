@@ -89,7 +89,7 @@ Fitted<Sfa> fitSfa(const View<T>& x, const SfaOptions& options) {
 
   const Matrix whitenedSteps =
       rowProducts<double>(product<double>(whitening.whiten, steps), whitening.whiten);
-  const Eigenpairs slowest = symmetricEigen(-whitenedSteps).leading(k);
+  const Eigenpairs slowest = symmetricEigen(-whitenedSteps, k);
   const Matrix loadings = product<double>(slowest.vectors, whitening.unwhiten).transpose();
   const Arrangement arrangement =
       Arrangement::of(moments.columns().standardizer().asDiagonal() * loadings, slowest.values);

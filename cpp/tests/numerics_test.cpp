@@ -1,9 +1,11 @@
+#include <numbers>
 #include <thread>
 
 #include "numerics/distributions.h"
 #include "numerics/lanczos.h"
 #include "numerics/lbfgs.h"
 #include "numerics/small_inverse.h"
+#include "numerics/tridiagonal.h"
 #include "numerics/whitening.h"
 #include "tests/support.h"
 
@@ -74,6 +76,43 @@ TEST(Lanczos, FindsTheLeadingEigenpairsOrSaysThatItCannot) {
   ASSERT_EQ(pairs.values.size(), 3);
   EXPECT_LT(largestDifference(pairs.values, spectrum.head(3)), 1e-13);
   EXPECT_FALSE(lanczos(apply, size, 3, 1e-11, 4));
+}
+
+TEST(SymmetricEigen, GivesAFewPairsForAnySpectrum) {
+  const Index size = 90;
+  const Vector steps = Vector::LinSpaced(size, 0, size - 1);
+  const std::vector<Vector> spectra{-steps,
+                                    (-0.4 * steps).array().exp(),
+                                    (steps.array() < 7).cast<double>(),
+                                    -(steps / 10).array().floor(),
+                                    Vector::Ones(size) - 1e-15 * steps,
+                                    Vector::Zero(size)};
+  Random random(5);
+  for (const Matrix& turn :
+       {randomOrthonormalRows(size, size, random), Matrix(Matrix::Identity(size, size))}) {
+    for (const Vector& spectrum : spectra) {
+      const Matrix a = product<double>(turn.transpose(), spectrum.asDiagonal() * turn);
+      const auto [values, vectors] = symmetricEigen(a, 40);
+      const double tolerance = 1e-13 * std::max(1.0, spectrum.lpNorm<Eigen::Infinity>());
+      EXPECT_LT(largestDifference(values, spectrum.head(40)), tolerance);
+      EXPECT_LT(
+          largestDifference(product<double>(vectors, a), Matrix(values.asDiagonal() * vectors)),
+          tolerance);
+      EXPECT_LT(largestDifference(rowProducts<double>(vectors, vectors), Matrix::Identity(40, 40)),
+                1e-12);
+    }
+  }
+}
+
+TEST(Tridiagonal, HasTheSinesOfTheSecondDifferenceAndRefusesAWrongValue) {
+  const Index size = 30;
+  const Tridiagonal matrix{Vector::Zero(size), Vector::Ones(size - 1)};
+  const double angle = std::numbers::pi / (size + 1);
+  const Row<double> sine = (angle * Row<double>::LinSpaced(size, 1, size)).array().sin();
+  const Matrix found =
+      eigenvectorsFor(matrix, Vector{{2 * std::cos(angle)}}).value_or(Matrix::Zero(1, size));
+  EXPECT_LT(largestDifference(found.cwiseAbs(), sine.normalized()), 1e-13);
+  EXPECT_FALSE(eigenvectorsFor(matrix, Vector{{2.0}}));
 }
 
 TEST(SmallInverse, GivesTheInverseAndItsLogDeterminant) {

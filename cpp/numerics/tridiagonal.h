@@ -1,0 +1,17 @@
+// Eigenvectors of a symmetric tridiagonal matrix, one at a time, which Eigen does not offer.
+#pragma once
+
+#include "numerics/types.h"
+
+namespace lf {
+
+struct Tridiagonal {
+  Vector diagonal;  ///< n
+  Vector beside;    ///< n − 1
+};
+
+/// One orthonormal row for each of these eigenvalues, which fall. Gives nothing unless every
+/// residual is of the size of rounding.
+std::optional<Matrix> eigenvectorsFor(const Tridiagonal& matrix, const Vector& values);
+
+}  // namespace lf
