@@ -8,7 +8,7 @@
 
 namespace lf {
 
-/// Its work comes in small steps, and only the constructor allocates, so that a live stream can
+/// Its work comes in small steps, and `advance` does not allocate, so that a live stream can
 /// spread it out. The bins' matrices must not change between the first step and the last.
 class Alignment {
  public:

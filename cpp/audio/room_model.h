@@ -10,7 +10,7 @@
 
 namespace lf {
 
-/// Only the constructor allocates.
+/// What a live stream calls while it runs does not allocate.
 class RoomModel {
  public:
   /// `frames` is a multiple of 4; `binWidth` is in hertz.

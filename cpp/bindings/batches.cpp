@@ -35,18 +35,12 @@ template <class T>
 void forEachBatch(const Request& request, const Blocks& batches,
                   const std::function<void(Rows<T>, Index)>& use) {
   for (Index i = 0; i < std::max<Index>(batches.count(), 1); ++i) {
-    use(readRows<T>(request["x"], batches[i].first, batches[i].count), batches[i].first);
-  }
-}
-
-template <class T>
-void forEachBatchOrFail(const Request& request, const Blocks& batches,
-                        const std::function<void(Rows<T>, Index)>& use) {
-  try {
-    forEachBatch<T>(request, batches, use);
-  } catch (const Error&) {
-    if (batches.count() > 1) use(request.get<Rows<T>>("x"), 0);
-    throw;
+    const auto [first, count] = batches[i];
+    try {
+      use(readRows<T>(request["x"], first, count), first);
+    } catch (const RowError& error) {
+      throw RowError(error.code, first + error.row, error.rest);
+    }
   }
 }
 
@@ -71,9 +65,5 @@ template void forEachBatch(const Request&, const Blocks&,
                            const std::function<void(Rows<float>, Index)>&);
 template void forEachBatch(const Request&, const Blocks&,
                            const std::function<void(Rows<double>, Index)>&);
-template void forEachBatchOrFail(const Request&, const Blocks&,
-                                 const std::function<void(Rows<float>, Index)>&);
-template void forEachBatchOrFail(const Request&, const Blocks&,
-                                 const std::function<void(Rows<double>, Index)>&);
 
 }  // namespace lf::js

@@ -16,11 +16,6 @@ template <class T>
 void forEachBatch(const Request& request, const Blocks& batches,
                   const std::function<void(Rows<T>, Index)>& use);
 
-/// The same, but an error numbers its row within the whole data.
-template <class T>
-void forEachBatchOrFail(const Request& request, const Blocks& batches,
-                        const std::function<void(Rows<T>, Index)>& use);
-
 /// Writes `part` from row `first` on into a result of `rows` rows, which the first call makes.
 void place(val& whole, const Vector& part, Index first, Index rows);
 void place(val& whole, const Rows<float>& part, Index first, Index rows);
@@ -45,9 +40,9 @@ val mapRows(const Request& request, Index width, const Map& map) {
     place(whole, map(std::move(x)), first, batches.total);
   };
   if (request.get<bool>("single")) {
-    forEachBatchOrFail<float>(request, batches, use);
+    forEachBatch<float>(request, batches, use);
   } else {
-    forEachBatchOrFail<double>(request, batches, use);
+    forEachBatch<double>(request, batches, use);
   }
   return whole;
 }

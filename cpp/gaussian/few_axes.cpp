@@ -79,8 +79,9 @@ std::optional<Eigenpairs> axesByProducts(const View<T>& x, const PrincipalAxes& 
 /// A few axes from a covariance of floats, which takes half the time.
 std::optional<Eigenpairs> axesByFloatCovariance(const View<float>& x, const PrincipalAxes& axes,
                                                 Index count) {
-  const double largest = axes.columns.variance.maxCoeff();
-  const bool inRange = largest > 1e-20 && largest < 1e20 && axes.factors().maxCoeff() < 1e10;
+  const Vector& variances = axes.columns.variance;
+  const bool inRange =
+      ((variances.array() > 1e-20 || variances.array() == 0) && variances.array() < 1e20).all();
   if (!inRange || x.rows() < x.cols()) return std::nullopt;
   Eigenpairs pairs =
       leadingEigen<float>(axes.scaled(momentsOf<float, float>(x).covariance).cast<float>(), count);
@@ -103,6 +104,9 @@ std::optional<PrincipalAxes> fewAxes(const View<T>& x, const AxesRequest& reques
   auto pairs = axesByProducts<T>(x, axes, count);
   if constexpr (std::is_same_v<T, float>) {
     if (!pairs) pairs = axesByFloatCovariance(x, axes, count);
+    // What the axes leave over is a difference, in which their rounding counts in full.
+    if (pairs && request.needsRemainder && pairs->values.sum() > (1 - 1e-4) * axes.totalVariance())
+      pairs.reset();
   }
   if (!pairs) return std::nullopt;
   return std::move(axes).with(std::move(*pairs), count);

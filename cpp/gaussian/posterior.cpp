@@ -109,10 +109,11 @@ Posterior::Block Posterior::infer(Matrix x, Index firstRow, const GapVisitor& vi
     const Index observed = d - std::ssize(gaps[i]);
     const double logDeterminant = invertPrecision(covariance, gaps[i]);
     if (!std::isfinite(logDeterminant) || (observed < k && prior_.matrix(0, 0) == 0)) {
-      throw Error("rank", text("Row ", firstRow + i, " has ", observed,
-                               " entries, which do not"
-                               " determine ",
-                               k, " Bartlett scores. Regression scores always exist."));
+      throw RowError("rank", firstRow + i,
+                     text(" has ", observed,
+                          " entries, which do not"
+                          " determine ",
+                          k, " Bartlett scores. Regression scores always exist."));
     }
     for (Index j = 0; j < k; ++j) {
       block.means(i, j) = simd::dot(covariance.row(j).data(), evidence.row(i).data(), k);

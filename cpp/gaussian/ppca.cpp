@@ -79,7 +79,7 @@ AxesRequest requestFor(const PpcaOptions& options, Index features) {
     throw Error("rank", text("nComponents is ", k, ", but ", features, " columns allow at most ",
                              features - 1, ": one dimension must be left to measure the noise."));
   }
-  return {options.nComponents, options.scale ? Scaling::kPopulation : Scaling::kNone};
+  return {options.nComponents, options.scale ? Scaling::kPopulation : Scaling::kNone, true};
 }
 
 Index componentCount(const PrincipalAxes& axes, const PpcaOptions& options) {

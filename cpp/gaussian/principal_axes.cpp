@@ -1,6 +1,5 @@
-// Three routes: the d × d covariance for tall data, the n × n Gram matrix for wide data, and
-// Lanczos on the data itself for a few axes of a large matrix. The quick ones hand over to the
-// careful ones whenever they cannot vouch for their result.
+// The d × d covariance for tall data, the n × n Gram matrix for wide data, and before either the
+// quick routes to a few axes, which hand over whenever they cannot vouch for their result.
 #include "gaussian/principal_axes.h"
 
 #include "gaussian/few_axes.h"

@@ -15,6 +15,7 @@ enum class Scaling : std::uint8_t {
 struct AxesRequest {
   std::optional<Index> count;  ///< As many as the rank, if not given.
   Scaling scaling = Scaling::kNone;
+  bool needsRemainder = false;  ///< Whether the variance beyond those axes must be accurate too.
 };
 
 struct PrincipalAxes {

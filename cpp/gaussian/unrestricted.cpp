@@ -14,17 +14,13 @@
 namespace lf {
 namespace {
 
-struct Sums {
-  double count = 0;
+struct Sums : CentredSums {
+  using CentredSums::CentredSums;
   double deviance = 0;
-  Row<double> first;
-  Matrix second;  ///< Lower triangle.
 
   Sums& operator+=(const Sums& other) {
-    count += other.count;
+    CentredSums::operator+=(other);
     deviance += other.deviance;
-    first += other.first;
-    second += other.second;
     return *this;
   }
 };
@@ -43,7 +39,7 @@ void addBlock(Sums& sums, Matrix x, const Inverse& precision) {
     }
     const Index m = std::ssize(missing);
     if (m == x.cols()) continue;
-    ++sums.count;
+    ++sums.weight;
     sums.deviance += precision.logDeterminant + x.row(i).dot(pulled.row(i));
     covariance.resize(m, m);
     pull.resize(m);
@@ -72,17 +68,16 @@ EmStep step(const Observations& data, const Vector& point, double& count) {
   const Row<double> mean = parameters(point, d).row(d);
   const auto precision = invertPositiveDefinite(parameters(point, d).topRows(d));
   if (!precision) return {-kInfinity, point};
-  Sums sums = sumOverBlocks(data.blocks(), Sums{0, 0, Row<double>::Zero(d), Matrix::Zero(d, d)},
-                            d * d, [&](Sums& part, Range range) {
-                              addBlock(part, data.block(range).rowwise() - mean, *precision);
-                            });
+  Sums sums = sumOverBlocks(data.blocks(), Sums(d), d * d, [&](Sums& part, Range range) {
+    addBlock(part, data.block(range).rowwise() - mean, *precision);
+  });
   if (!std::isfinite(sums.deviance)) return {-kInfinity, point};
-  count = sums.count;
-  mirrorLower(sums.second);
-  const Row<double> shift = sums.first / count;
+  count = sums.weight;
+  const double logLikelihood = -sums.deviance / (2 * count);
+  const Moments moments = std::move(sums).momentsAbout(mean.transpose());
   Matrix next(d + 1, d);
-  next << sums.second / count - shift.transpose().lazyProduct(shift), mean + shift;
-  return {-sums.deviance / (2 * count), next.reshaped<Eigen::RowMajor>()};
+  next << moments.covariance, moments.mean.transpose();
+  return {logLikelihood, next.reshaped<Eigen::RowMajor>()};
 }
 
 }  // namespace

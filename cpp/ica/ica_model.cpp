@@ -1,9 +1,10 @@
 #include "ica/ica_model.h"
 
+#include "numerics/column_summary.h"
 #include "numerics/decompositions.h"
 #include "numerics/error.h"
 #include "numerics/finite.h"
-#include "numerics/moments.h"
+#include "numerics/parallel.h"
 #include "numerics/products.h"
 
 namespace lf {

@@ -41,6 +41,11 @@ std::vector<std::uint8_t> unseenPixels(const Picture& picture,
   return unseen;
 }
 
+std::vector<std::uint8_t> either(std::vector<std::uint8_t> a, const std::vector<std::uint8_t>& b) {
+  for (std::size_t at = 0; at < a.size(); ++at) a[at] |= b[at];
+  return a;
+}
+
 /// The codes keep edges and texture, and the smooth fill errs less where few pixels are known.
 Planes firstEstimate(const Planes& smooth, const Plane& missing, const PatchCoder& coder) {
   Planes known;
@@ -89,9 +94,7 @@ Restored inpaint(Picture picture, const std::vector<std::uint8_t>& mask,
   }
   const std::vector<std::uint8_t> unseen = unseenPixels(picture, mask);
   const Picture given = unseen.empty() ? Picture{} : picture;
-  std::vector<std::uint8_t> unknown = mask;
-  for (std::size_t at = 0; at < unseen.size(); ++at) unknown[at] |= unseen[at];
-  prefill(picture, unknown);
+  unseen.empty() ? prefill(picture, mask) : prefill(picture, either(mask, unseen));
   RestorationRun run(picture, observer);
   const SparseModel& model = run.learn(picture, std::nullopt, options.seed);
   const PatchCoder coder(model, {.lambda = 0.3 * model.lambda});

@@ -33,8 +33,11 @@ void* BlockCache::allocate(std::size_t bytes) {
 }
 
 void BlockCache::release(void* block) {
-  const int list = std::bit_width(malloc_usable_size(block)) - 1;
-  if (list < kFirstList || list > kLastList) return emscripten_builtin_free(block);
+  const std::size_t bytes = malloc_usable_size(block);
+  const int list = std::bit_width(bytes) - 1;
+  // A block of another size came from elsewhere, and no request for its size would look here.
+  const bool isOurs = list >= kFirstList && list <= kLastList && bytes - (1U << list) < 128;
+  if (!isOurs) return emscripten_builtin_free(block);
   lists_[list] = new (block) Link{lists_[list]};
 }
 

@@ -25,7 +25,7 @@ class BlockCache {
     Link* next;
   };
 
-  // List i holds blocks of at least 2^i bytes. The smallest fill a cache line of their own.
+  // List i holds blocks of 2^i bytes. The smallest fill a cache line of their own.
   static constexpr int kFirstList = 7;
   static constexpr int kLastList = 20;
   std::array<Link*, kLastList + 1> lists_{};

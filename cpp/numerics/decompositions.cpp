@@ -12,7 +12,51 @@ namespace lf {
 namespace {
 
 using ColumnMajor = Eigen::MatrixXd;
-using EigenSolver = Eigen::SelfAdjointEigenSolver<ColumnMajor>;
+
+/// A = scale · Q T Qᵀ, and the eigenproblem of the tridiagonal T.
+class Reduction {
+ public:
+  explicit Reduction(const Matrix& symmetric)
+      : scale_(std::max(symmetric.lpNorm<Eigen::Infinity>(), 1e-300)),
+        reflectors_(ColumnMajor(symmetric / scale_)),
+        matrix_{reflectors_.diagonal(), reflectors_.subDiagonal()} {}
+
+  // Eigen drops an off-diagonal entry once it is below ε √|diagonal|. Above 1 that is finer than
+  // the diagonal's rounding, so repeated eigenvalues stall it, and it returns them unsorted. Each
+  // shrinking of T loosens the test.
+  void solve(Eigen::DecompositionOptions wanted) {
+    double divisor = std::max(4 * matrix_.normBound(), 1.0);
+    for (bool done = false; !done; divisor = 16) {
+      matrix_ = {matrix_.diagonal / divisor, matrix_.beside / divisor};
+      scale_ *= divisor;
+      solver_.computeFromTridiagonal(matrix_.diagonal, matrix_.beside, wanted);
+      done = solver_.info() == Eigen::Success || !solver_.eigenvalues().allFinite();
+    }
+  }
+
+  [[nodiscard]] Vector values() const { return scale_ * solver_.eigenvalues().reverse(); }
+
+  // Most of the time for all the vectors goes into rotating them, which a few can do without.
+  [[nodiscard]] Matrix leadingVectors(Index count) {
+    std::optional<Matrix> few;
+    if (reflectors_.packedMatrix().rows() >= std::max<Index>(24, 2 * count)) {
+      solve(Eigen::EigenvaluesOnly);
+      few = eigenvectorsFor(matrix_, solver_.eigenvalues().tail(count).reverse());
+    }
+    if (!few) solve(Eigen::ComputeEigenvectors);
+    ColumnMajor columns =
+        few ? ColumnMajor(few->transpose())
+            : ColumnMajor(solver_.eigenvectors().rightCols(count).rowwise().reverse());
+    columns.applyOnTheLeft(reflectors_.matrixQ());
+    return columns.transpose();
+  }
+
+ private:
+  double scale_;
+  Eigen::Tridiagonalization<ColumnMajor> reflectors_;
+  Tridiagonal matrix_;
+  Eigen::SelfAdjointEigenSolver<ColumnMajor> solver_;
+};
 
 /// One cyclic sweep of Jacobi rotations on B, applied to the rows of V too. Tells if any was due.
 bool jacobiSweep(Matrix& b, Matrix& v) {
@@ -38,31 +82,17 @@ void removeSpan(const Span<double>& rows, const View<double>& basis) {
 
 }  // namespace
 
-Eigenpairs symmetricEigen(const Matrix& symmetric) {
-  const EigenSolver solver(symmetric);
-  return {solver.eigenvalues().reverse(), solver.eigenvectors().rowwise().reverse().transpose()};
-}
-
-// Three quarters of the time for all the vectors goes into rotating them, which a few do without.
-Eigenpairs symmetricEigen(const Matrix& symmetric, Index count) {
-  const double scale = symmetric.lpNorm<Eigen::Infinity>();
-  if (symmetric.rows() >= 24 && 2 * count <= symmetric.rows() && scale > 0) {
-    const Eigen::Tridiagonalization<ColumnMajor> reduced(ColumnMajor(symmetric / scale));
-    const Tridiagonal matrix{reduced.diagonal(), reduced.subDiagonal()};
-    EigenSolver solver;
-    solver.computeFromTridiagonal(matrix.diagonal, matrix.beside, Eigen::EigenvaluesOnly);
-    const Vector values = solver.eigenvalues().tail(count).reverse();
-    if (const auto vectors = eigenvectorsFor(matrix, values)) {
-      ColumnMajor columns = vectors->transpose();
-      columns.applyOnTheLeft(reduced.matrixQ());
-      return {scale * values, columns.transpose()};
-    }
-  }
-  return symmetricEigen(symmetric).leading(count);
+Eigenpairs symmetricEigen(const Matrix& symmetric, std::optional<Index> count) {
+  Reduction reduction(symmetric);
+  const Index wanted = count.value_or(symmetric.rows());
+  Matrix vectors = reduction.leadingVectors(wanted);
+  return {reduction.values().head(wanted), std::move(vectors)};
 }
 
 Vector symmetricEigenvalues(const Matrix& symmetric) {
-  return EigenSolver(symmetric, Eigen::EigenvaluesOnly).eigenvalues().reverse();
+  Reduction reduction(symmetric);
+  reduction.solve(Eigen::EigenvaluesOnly);
+  return reduction.values();
 }
 
 // Jacobi's method keeps relative accuracy on graded matrices (Demmel and Veselić 1992), and from a

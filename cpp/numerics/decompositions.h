@@ -15,11 +15,8 @@ struct Eigenpairs {
   }
 };
 
-Eigenpairs symmetricEigen(const Matrix& symmetric);
-
-/// The first `count` of them.
-Eigenpairs symmetricEigen(const Matrix& symmetric, Index count);
-
+/// All the eigenpairs, or the first `count`. Only the lower triangle is used.
+Eigenpairs symmetricEigen(const Matrix& symmetric, std::optional<Index> count = std::nullopt);
 Vector symmetricEigenvalues(const Matrix& symmetric);
 
 /// Makes small eigenvalues accurate relative to themselves, not only to the largest.

@@ -27,6 +27,15 @@ std::string text(const Parts&... parts) {
   return joined;
 }
 
+/// An error in one row, whose number a caller that passed only some of its rows can correct.
+struct RowError : Error {
+  /// The message is "Row 12", and then `rest`.
+  RowError(const char* code, Index row, const std::string& rest)
+      : Error(code, text("Row ", row, rest)), row(row), rest(rest) {}
+  Index row;
+  std::string rest;
+};
+
 /// "column {3}". The JavaScript layer, which has the feature names, fills in the braces.
 std::string nameColumn(Index column);
 std::string nameColumns(const Indices& columns);

@@ -10,15 +10,17 @@ void refuseEntries(const View<T>& x, bool allowGaps) {
   for (Index i = 0; i < x.rows(); ++i) {
     for (Index j = 0; j < x.cols(); ++j) {
       if (std::isinf(x(i, j))) {
-        throw Error("non-finite", text("Row ", i, ", ", nameColumn(j), " is ",
-                                       x(i, j) < 0 ? "-" : "", "Infinity. Values must be finite."));
+        throw RowError("non-finite", i,
+                       text(", ", nameColumn(j), " is ", x(i, j) < 0 ? "-" : "",
+                            "Infinity. Values must be finite."));
       }
       if (!allowGaps && std::isnan(x(i, j))) {
-        throw Error("non-finite",
-                    text("Row ", i, ", ", nameColumn(j),
-                         " is missing (NaN, null or undefined), and this call needs complete rows."
-                         " PPCA, FactorAnalysis and SparseCoding accept missing entries, and their"
-                         " impute() fills them in."));
+        throw RowError(
+            "non-finite", i,
+            text(", ", nameColumn(j),
+                 " is missing (NaN, null or undefined), and this call needs complete rows."
+                 " PPCA, FactorAnalysis and SparseCoding accept missing entries, and their"
+                 " impute() fills them in."));
       }
     }
   }

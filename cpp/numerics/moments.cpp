@@ -9,20 +9,6 @@
 namespace lf {
 namespace {
 
-/// Σ w, Σ w z and Σ w z zᵀ, for centred rows z.
-struct Sums {
-  double weight = 0;
-  Row<double> first;
-  Matrix second;
-
-  Sums& operator+=(const Sums& other) {
-    weight += other.weight;
-    first += other.first;
-    second += other.second;
-    return *this;
-  }
-};
-
 template <class S>
 Row<double> columnSums(const Rows<S>& z, const Row<S>& weights) {
   Row<S> sums = Row<S>::Zero(z.cols());
@@ -37,7 +23,7 @@ Moments accumulate(Index rows, const Vector& centre, double decay,
   const Index d = centre.size();
   requireDecomposable(d, "The covariance");
   const Blocks blocks{rows, std::is_same_v<S, float> ? 1024 : d < 16 ? 512 : 256};
-  const auto addBlock = [&](Sums& sums, Range range) {
+  const auto addBlock = [&](CentredSums& sums, Range range) {
     Rows<S> z = centredBlock(range);
     Row<S> roots = Row<S>::Ones(range.count);
     for (Index i = 0; decay < 1 && i < range.count; ++i) {
@@ -54,9 +40,8 @@ Moments accumulate(Index rows, const Vector& centre, double decay,
       addInDouble<S>(sums.second, gram);
     }
   };
-  Sums sums =
-      sumOverBlocks(blocks, Sums{0, Row<double>::Zero(d), Matrix::Zero(d, d)}, d * d, addBlock);
-  return momentsAbout(centre, sums.weight, sums.first, std::move(sums.second));
+  CentredSums sums = sumOverBlocks(blocks, CentredSums(d), d * d, addBlock);
+  return std::move(sums).momentsAbout(centre);
 }
 
 /// Forgetting shrinks a column that has stopped moving for ever, so at some point it is constant.
@@ -76,7 +61,14 @@ Matrix Moments::correlation() const {
   return factors.asDiagonal() * covariance * factors.asDiagonal();
 }
 
-Moments momentsAbout(const Vector& centre, double weight, const Row<double>& first, Matrix second) {
+CentredSums& CentredSums::operator+=(const CentredSums& other) {
+  weight += other.weight;
+  first += other.first;
+  second += other.second;
+  return *this;
+}
+
+Moments CentredSums::momentsAbout(const Vector& centre) && {
   const Row<double> offset = first / weight;
   for (Index j = 0; j < second.rows(); ++j) {
     second.row(j) = second.row(j) / weight - offset[j] * offset;

@@ -22,8 +22,16 @@ struct Moments {
   [[nodiscard]] Matrix correlation() const;
 };
 
-/// From Σ w, Σ w z and the lower triangle of Σ w z zᵀ, for rows z less `centre`.
-Moments momentsAbout(const Vector& centre, double weight, const Row<double>& first, Matrix second);
+/// Σ w, Σ w z and the lower triangle of Σ w z zᵀ, for rows z less some centre.
+struct CentredSums {
+  double weight = 0;
+  Row<double> first;
+  Matrix second;
+
+  explicit CentredSums(Index d) : first(Row<double>::Zero(d)), second(Matrix::Zero(d, d)) {}
+  CentredSums& operator+=(const CentredSums& other);
+  [[nodiscard]] Moments momentsAbout(const Vector& centre) &&;
+};
 
 /// Refuses missing and infinite entries. The products are in the arithmetic of S. Row i has weight
 /// decay^(n − 1 − i), and `count` is the total weight.

@@ -34,13 +34,15 @@ class Loop {
 
   void work(int thread) {
     [[maybe_unused]] BlockCache cache;
-    try {
-      for (int turn = 0; turn < threads_; ++turn) {
-        Share& share = shares_[(thread + turn) % threads_];
-        for (Index i = share.next++; i < share.end && !failed_; i = share.next++) (*body_)(i);
+    for (int turn = 0; turn < threads_; ++turn) {
+      Share& share = shares_[(thread + turn) % threads_];
+      for (Index i = share.next++; i < std::min<Index>(share.end, firstFailed_); i = share.next++) {
+        try {
+          (*body_)(i);
+        } catch (...) {
+          keepIfFirst(i, std::current_exception());
+        }
       }
-    } catch (...) {
-      if (!failed_.exchange(true)) failure_ = std::current_exception();
     }
   }
 
@@ -54,10 +56,22 @@ class Loop {
     Index end;
   };
 
+  /// Earlier items still run, so the error is the one that a single thread would have met.
+  void keepIfFirst(Index item, const std::exception_ptr& failure) {
+    while (isRecording_.exchange(true)) {
+    }
+    if (item < firstFailed_) {
+      firstFailed_ = item;
+      failure_ = failure;
+    }
+    isRecording_ = false;
+  }
+
   std::array<Share, kMostThreads> shares_;
   int threads_;
   const std::function<void(Index)>* body_;
-  std::atomic<bool> failed_ = false;
+  std::atomic<Index> firstFailed_ = std::numeric_limits<Index>::max();
+  std::atomic<bool> isRecording_ = false;
   std::exception_ptr failure_;
 };
 

@@ -69,8 +69,7 @@ double residual(const Tridiagonal& t, double value, const double* x) {
 }  // namespace
 
 std::optional<Matrix> eigenvectorsFor(const Tridiagonal& matrix, const Vector& values) {
-  const double size =
-      matrix.diagonal.lpNorm<Eigen::Infinity>() + 2 * matrix.beside.lpNorm<Eigen::Infinity>();
+  const double size = matrix.normBound();
   const double rounding = kEpsilon<double> * size;
   const double allowed = 50 * std::sqrt(matrix.diagonal.size()) * rounding;
   if (!(size > 0)) return std::nullopt;

@@ -8,6 +8,11 @@ namespace lf {
 struct Tridiagonal {
   Vector diagonal;  ///< n
   Vector beside;    ///< n − 1
+
+  /// No eigenvalue is larger in size.
+  [[nodiscard]] double normBound() const {
+    return diagonal.lpNorm<Eigen::Infinity>() + 2 * beside.lpNorm<Eigen::Infinity>();
+  }
 };
 
 /// One orthonormal row for each of these eigenvalues, which fall. Gives nothing unless every

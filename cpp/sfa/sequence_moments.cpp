@@ -11,14 +11,12 @@ namespace {
 
 /// The second-order sums are lower triangles.
 struct Sums {
-  Row<double> first;
-  Matrix pairs;    ///< Of b + a, and of √2 z for a row with no partner.
-  Matrix within;   ///< Of b − a.
-  Matrix between;  ///< Of the other steps.
+  CentredSums rows;  ///< Its products are of b + a, and of √2 z for a row with no partner.
+  Matrix within;     ///< Of b − a.
+  Matrix between;    ///< Of the other steps.
 
   Sums& operator+=(const Sums& other) {
-    first += other.first;
-    pairs += other.pairs;
+    rows += other.rows;
     within += other.within;
     between += other.between;
     return *this;
@@ -55,8 +53,9 @@ void addBlock(Sums& sums, const Matrix& z, Range range, const SequenceRows& rows
     within.next() = at(t) - at(t - 1);
   }
   const Row<double> ones = Row<double>::Ones(range.count);
-  addCombination<double>(sums.first.data(), ones.data(), z.bottomRows(range.count));
-  pairs.addGramTo(sums.pairs);
+  addCombination<double>(sums.rows.first.data(), ones.data(), z.bottomRows(range.count));
+  sums.rows.weight += static_cast<double>(range.count);
+  pairs.addGramTo(sums.rows.second);
   within.addGramTo(sums.within);
   between.addGramTo(sums.between);
 }
@@ -75,17 +74,15 @@ SequenceMoments sequenceMoments(
 
   const auto zero = Matrix::Zero(width, width);
   Sums sums = sumOverBlocks(
-      {rows.count(), 384}, Sums{Row<double>::Zero(width), zero, zero, zero}, 3 * zero.size(),
+      {rows.count(), 384}, Sums{CentredSums(width), zero, zero}, 3 * zero.size(),
       [&](Sums& part, Range range) {
         const Index before = range.first > 0 ? 1 : 0;
         addBlock(part, gather({range.first - before, range.count + before}, centring), range, rows);
       });
-  sums.pairs = (sums.pairs + sums.within) / 2;
+  sums.rows.second = (sums.rows.second + sums.within) / 2;
   sums.between = (sums.between + sums.within) / static_cast<double>(rows.steps());
   mirrorLower(sums.between);
-  return {
-      momentsAbout(centre, static_cast<double>(rows.count()), sums.first, std::move(sums.pairs)),
-      std::move(sums.between)};
+  return {std::move(sums.rows).momentsAbout(centre), std::move(sums.between)};
 }
 
 }  // namespace lf

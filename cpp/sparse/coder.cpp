@@ -223,7 +223,7 @@ auto Coder<T>::encode(const View<T>& x) const -> Result {
   requireNoOverflow(allFinite<T>(projections));
 
   Result result;
-  result.codes.reserve(x.rows(), 16 * x.rows());  // Growing would contend for the allocator's lock.
+  result.codes.reserve(x.rows(), 16 * x.rows());
   RowSolver solver(*this);
   for (Index i = 0; i < x.rows(); ++i) {
     const bool complete = !gaps || observed.row(i).minCoeff() == 1;

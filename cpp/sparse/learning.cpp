@@ -1,9 +1,10 @@
 #include "sparse/learning.h"
 
 #include "numerics/centring.h"
+#include "numerics/column_summary.h"
 #include "numerics/conventions.h"
 #include "numerics/finite.h"
-#include "numerics/moments.h"
+#include "numerics/parallel.h"
 #include "numerics/random.h"
 #include "sparse/dictionary.h"
 

@@ -185,7 +185,8 @@ TEST(ParallelLoop, ChangesNoBitAndCarriesErrorsBack) {
     EXPECT_EQ(visits, Indices(count, 2));
   }
   const auto failing = [](Index i) {
-    if (i % 7 == 6) throw Error("rank", "from a loop");
+    if (i == 40) std::this_thread::sleep_for(std::chrono::milliseconds(20));
+    if (i >= 40) throw Error(i == 40 ? "rank" : "shape", "from a loop");
   };
   EXPECT_EQ(errorCode([&] { parallelFor(100, failing); }), "rank");
   dismissHelpers();

@@ -29,6 +29,8 @@ test("fitting and transforming 64 MB leave the heap under half of that", () => {
     model.inverseTransform(model.transform(large));
   }
   ppca.impute(large);
+  large.data[large.data.length - 1] = NaN;
+  expectError(() => pca.transform(large), "non-finite", /Row 199999/);
   expect(inspect().heapBytes).toBeLessThan(32e6);
 });
 
@@ -86,11 +88,6 @@ describe("a fit", () => {
     const slow = mapEntries(x, (value, i, j) => (j === 5 ? Math.sin(i / 500) : value));
     const { loadings } = PCA.fit(slow, { nComponents: 1, slownessPenalty: 100 });
     expect(loadings.get(5, 0)).toBeCloseTo(1, 3);
-  });
-
-  test("refuses a spread that only the batches together make too large", () => {
-    const [early, late] = [0, 1e100].map((value) => new Moments().add([[value], [value]]));
-    expectError(() => early.merge(late), "non-finite", /too large/);
   });
 });
 

@@ -114,3 +114,8 @@ describe("Moments", () => {
     expectError(() => PCA.fit(new Moments().add(rows[0])), "shape", /at least 2 rows/);
   });
 });
+
+test("Moments refuses a spread that only two shards together make too large", () => {
+  const [early, late] = [0, 1e100].map((value) => new Moments().add([[value], [value]]));
+  expectError(() => early.merge(late), "non-finite", /too large/);
+});

@@ -1,4 +1,4 @@
-import { Matrix, Moments, PCA } from "linear-factors";
+import { Matrix, Moments, PCA, PPCA } from "linear-factors";
 import { describe, expect, test } from "vitest";
 import * as la from "../support/algebra.js";
 import { digits, expectError, fixture, iris, quiet, warningCodes, wine } from "../support/calls.js";
@@ -172,6 +172,38 @@ describe("each route to the components is exact", () => {
     la.expectClose(model.loadings, exact.loadings, 1e-8);
     const spoilt = mapEntries(x, (value, i, j) => (i === 3 && j === 850 ? Infinity : value));
     expectError(() => PCA.fit(spoilt), "non-finite", /Row 3, column 850/);
+  });
+
+  test("for the lags of three equal tones, whose six eigenvalues are one", () => {
+    for (let phase = 1; phase <= 400; phase++) {
+      const tone = (t, c) => Math.cos((2 * Math.PI * c * t) / 128 + phase * c * c);
+      const signal = Array.from({ length: 256 }, (_, t) => tone(t, 1) + tone(t, 2) + tone(t, 3));
+      const model = PCA.fit(
+        matrix(128, 128, (i, j) => signal[i + j]),
+        quiet,
+      );
+      la.expectClose(model.explainedVarianceRatio, new Array(6).fill(1 / 6), 1e-12);
+    }
+  });
+
+  test("for floats with a column that has all but underflowed", () => {
+    const x = mapEntries(matrix(2000, 300, generator(1).flat, Float32Array), (value, i, j) =>
+      j === 7 ? 1e-41 * (i === 5) : value,
+    );
+    const exact = PCA.fit(new Moments().add(x), { nComponents: 20 });
+    la.expectRelative(
+      PCA.fit(x, { nComponents: 20 }).explainedVariance,
+      exact.explainedVariance,
+      1e-4,
+    );
+  });
+
+  test("for the faint noise that PPCA finds beyond a few axes of floats", () => {
+    const x = asFloats(planted({ n: 700, d: 400, k: 3, noise: 1e-3 }).x);
+    const [found, exact] = [x, new Moments().add(x)].map((data) =>
+      PPCA.fit(data, { nComponents: 3, ...quiet }),
+    );
+    expect(found.noiseVariance / exact.noiseVariance).toBeCloseTo(1, 4);
   });
 
   test("on pure noise, whose spectrum is flat", () => {
