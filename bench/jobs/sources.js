@@ -80,6 +80,36 @@ const picardJob = (algorithm) => ({
   },
 });
 
+const logcosh = (y) =>
+  mean(y.map((value) => Math.abs(value) + Math.log1p(Math.exp(-2 * Math.abs(value))) - Math.LN2));
+
+/** The EEG has many local optima, so the contrast that either side reaches varies with its seed. */
+const defaultEegJob = (title, seeds) => ({
+  title,
+  target: 1,
+  measure: "contrast",
+  prepare() {
+    const x = asFloats(eeg());
+    const contrastOf = ({ unmixing, report }) =>
+      report?.converged === false
+        ? NaN
+        : sum(sourcesOf(x, unmixing).map((y) => Math.abs(logcosh(y) - 0.3745672075)));
+    return {
+      ours: () => seeds.map((seed) => ICA.fit(x, { seed, ...quiet })),
+      peer() {
+        const runs = seeds.map((seed) => python("fastica", { x, seed }));
+        return {
+          ...runs[0],
+          ms: sum(runs.map(({ ms }) => ms)),
+          result: runs.map(({ result }) => result),
+        };
+      },
+      quality: (fits) => mean(fits.map(contrastOf)),
+      suffices: (ours, theirs) => ours >= 0.995 * theirs,
+    };
+  },
+});
+
 export const roomPeer = ({ channels }, settings) =>
   python("room", { channels: Matrix.from(channels), ...settings });
 export const gainIn = ({ channels, truths }, sources) =>
@@ -90,27 +120,8 @@ export const sourceJobs = [
   voicesJob(8, 2),
   picardJob("picard"),
   picardJob("infomax"),
-  {
-    title: "ICA, the same EEG, defaults, float",
-    target: 1,
-    measure: "contrast",
-    prepare() {
-      const x = asFloats(eeg());
-      const logcosh = (y) =>
-        mean(
-          y.map((value) => Math.abs(value) + Math.log1p(Math.exp(-2 * Math.abs(value))) - Math.LN2),
-        );
-      return {
-        ours: () => ICA.fit(x, quiet),
-        peer: () => python("fastica", { x }),
-        quality: ({ unmixing, report }) =>
-          report?.converged === false
-            ? NaN
-            : sum(sourcesOf(x, unmixing).map((y) => Math.abs(logcosh(y) - 0.3745672075))),
-        suffices: (ours, theirs) => ours >= 0.995 * theirs,
-      };
-    },
-  },
+  defaultEegJob("ICA, the same EEG, defaults, float", [0]),
+  defaultEegJob("ICA, the same with 10 seeds in turn", [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]),
   {
     title: "Room separation, 2 voices, 10 s",
     target: 3,

@@ -5,7 +5,7 @@ import { sum, transpose } from "../../wasm-tests/support/algebra.js";
 import { erased, psnr, randomMask, withNoise } from "../../wasm-tests/support/images.js";
 import { asFloats } from "../../wasm-tests/support/random.js";
 import { patches, testImage } from "../inputs.js";
-import { python } from "../peers/native.js";
+import { asMatrix, python } from "../peers/native.js";
 
 const LAMBDA = 0.15;
 const learn = (x) => SparseCoding.fit(x, { nComponents: 256, lambda: LAMBDA });
@@ -33,12 +33,6 @@ const codingJob = ({ title, target, measure, options, peerOptions, penalty, with
       suffices: (ours, theirs) => ours <= theirs + within,
     };
   },
-});
-
-const asMatrix = ({ data, width, height }) => ({
-  data: Float32Array.from(data),
-  rows: height,
-  cols: width,
 });
 
 const imageJob = (title, damage) => ({

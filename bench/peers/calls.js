@@ -2,17 +2,12 @@
 import { FactorAnalysis, Matrix } from "linear-factors";
 import { hasPcaMethods } from "../../scripts/lib/system-packages.js";
 import { inputsAt } from "../calls.js";
-import { python, r, systemR } from "./native.js";
+import { asMatrix, python, r, systemR } from "./native.js";
 
 /** Maps a call's name to `{ ms, version }` of its fastest peer. */
 export function peersOfCalls(size, only) {
   const { x, gappy, fitted, dictionary, sound, roomSound, picture, mask, patchAtoms } =
     inputsAt(size);
-  const asImage = (values) => ({
-    data: Float32Array.from(values),
-    rows: size.side,
-    cols: size.side,
-  });
   const [model, patchModel] = [dictionary(), patchAtoms()];
   const inPython = python("calls", {
     only,
@@ -22,8 +17,8 @@ export function peersOfCalls(size, only) {
     alpha: model.lambda,
     sound: Matrix.fromColumns(sound()),
     room_sound: Matrix.fromColumns(roomSound()),
-    image: asImage(picture.data),
-    mask: asImage(mask),
+    image: asMatrix(picture),
+    mask: asMatrix({ ...picture, data: mask }),
     patch_atoms: patchModel.loadings,
     patch_alpha: patchModel.lambda,
   });

@@ -67,6 +67,13 @@ function runPeer(program, script, task, inputs) {
   }
 }
 
+/** A grey image, or its mask, in the form that a peer takes. */
+export const asMatrix = ({ data, width, height }) => ({
+  data: Float32Array.from(data),
+  rows: height,
+  cols: width,
+});
+
 const peerProgram = (name) => join(environment("peers"), "bin", name);
 
 /** Each gives `{ ms, version, result }`. */

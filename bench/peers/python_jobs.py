@@ -3,10 +3,10 @@
 import numpy as np
 
 
-def fastica(x):
+def fastica(x, seed=0):
     from sklearn.decomposition import FastICA
 
-    return "scikit-learn", lambda: {"unmixing": FastICA(whiten_solver="eigh", random_state=0).fit(x).components_}
+    return "scikit-learn", lambda: {"unmixing": FastICA(whiten_solver="eigh", random_state=seed).fit(x).components_}
 
 
 def picard(x, ortho):

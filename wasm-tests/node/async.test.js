@@ -3,7 +3,7 @@ import { FactorAnalysis, ICA, init, PCA, PPCA, SFA, SparseCoding } from "linear-
 import { separate, separateAsync } from "linear-factors/audio";
 import { denoise, denoiseAsync } from "linear-factors/image";
 import { Worker } from "node:worker_threads";
-import { afterEach, describe, expect, test, vi } from "vitest";
+import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
 import * as la from "../support/algebra.js";
 import { expectRejection, quiet } from "../support/calls.js";
 import { readPng, samplePath } from "../support/files.js";
@@ -110,8 +110,9 @@ describe("an async call", () => {
 describe.each([1, 2, 5])(
   "with init({ threads: %i }), a large async call gives the sync call's bits",
   (threads) => {
+    // A quick build has no threaded binary, and a machine may have one core.
+    beforeEach(async ({ skip }) => skip((await init({ threads })).threads !== threads));
     const expectSame = async (sync, async) => {
-      await init({ threads });
       expect(await async()).toEqual(sync());
     };
     const rows = (n, d) => planted({ n, d, k: 6, source: "laplace" }).x;

@@ -10,7 +10,6 @@ const featureNames = ["a", "b", "c", "d", "e", "f"];
 const x = Matrix.from(planted({ n: 800, d: 6, k: 2, noise: 0.6, source: "flat" }).x, {
   featureNames,
 });
-const dense = (scores) => scores.toDense?.() ?? scores;
 
 describe.each(MODELS)("%s", (name) => {
   const Model = library[name];
@@ -65,14 +64,14 @@ describe.each(MODELS)("%s", (name) => {
 
   test("takes a flat vector as one row, and no rows as no rows", () => {
     const model = fit();
-    la.expectClose(dense(model.transform(x.row(5))), dense(model.transform(x)).row(5), 1e-12);
+    la.expectClose(la.dense(model.transform(x.row(5))), la.dense(model.transform(x)).row(5), 1e-12);
     expect(model.transform([])).toMatchObject({ rows: 0, cols: 2 });
   });
 
   test("gives floats for floats", () => {
-    const scores = dense(fit(asFloats(x)).transform(asFloats(x)));
+    const scores = la.dense(fit(asFloats(x)).transform(asFloats(x)));
     expect(scores.data).toBeInstanceOf(Float32Array);
-    la.expectClose(scores, dense(fit().transform(x)), 5e-3);
+    la.expectClose(scores, la.dense(fit().transform(x)), 5e-3);
   });
 
   test("signs each component by its largest loading", () => {
@@ -142,7 +141,7 @@ describe.each(MODELS)("%s", (name) => {
       la.expectRising([0, ...steps.map(({ fraction }) => fraction), 1]);
       const [first, last] = [steps[0].snapshot(), steps.at(-1).snapshot()];
       expect(first.loadings).not.toEqual(last.loadings);
-      la.expectFinite(dense(first.transform(x)));
+      la.expectFinite(la.dense(first.transform(x)));
     },
   );
 });

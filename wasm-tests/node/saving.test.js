@@ -6,13 +6,12 @@ import { expectError, fixture, MODELS } from "../support/calls.js";
 
 // Written by the release that brought in each format version, and never remade.
 const { rows, models, moments } = fixture("saved/version-1");
-const dense = (scores) => scores.toDense?.() ?? scores;
 
 describe("format version 1", () => {
   test.each(MODELS)("opens a saved %s whole, and it computes what it did", (name) => {
     const model = loadModel(models[name].saved);
     expect(model.toJSON()).toEqual(models[name].saved);
-    la.expectClose(dense(model.transform(rows)), models[name].scores, 1e-10);
+    la.expectClose(la.dense(model.transform(rows)), models[name].scores, 1e-10);
   });
 
   test("opens saved Moments", () => {
@@ -67,7 +66,7 @@ describe.each(MODELS)("a saved %s", (name) => {
       try {
         model = loadModel(JSON.stringify(damaged));
         const scores = model.transform(rows);
-        la.expectFinite([dense(scores), model.inverseTransform(scores), model.sample?.(2) ?? 0]);
+        la.expectFinite([la.dense(scores), model.inverseTransform(scores), model.sample?.(2) ?? 0]);
       } catch (error) {
         if (!(error instanceof LinearFactorsError) || (!model && error.code !== "format"))
           throw error;

@@ -117,6 +117,21 @@ test("the slow feature follows the striped shape, unless time is shuffled", asyn
   await eventually(() => figure.number("Correlation with position")).toBeLessThan(0.3);
 });
 
+test("a figure's error goes away once its work succeeds", async () => {
+  function failOnce() {
+    const { postMessage } = Worker.prototype;
+    Worker.prototype.postMessage = () => {
+      Worker.prototype.postMessage = postMessage;
+      throw new Error("no room");
+    };
+  }
+  const figure = await open("stripes", { initScript: failOnce });
+  const errors = figure.element.locator(".notice.error");
+  expect(await errors.textContent()).toContain("no room");
+  await figure.tick("Shuffle the frames before learning");
+  await eventually(() => errors.count()).toBe(0);
+});
+
 test("the slowness penalty trades variance for slowness, and ends at SFA's direction", async () => {
   const figure = await open("slowness-penalty");
   expect(await figure.number("Variance kept")).toBeGreaterThan(75);

@@ -3,6 +3,7 @@ import { expect } from "vitest";
 import { table } from "./random.js";
 
 export const rowsOf = (matrix) => (matrix.toArray ? matrix.toArray() : matrix);
+export const dense = (scores) => scores.toDense?.() ?? scores;
 export const sum = (values) => Array.from(values).reduce((a, b) => a + b, 0);
 export const mean = (values) => sum(values) / values.length;
 export const dot = (a, b) => sum(Array.from(a, (value, i) => value * b[i]));

@@ -85,7 +85,7 @@ function fft(re, im) {
 }
 
 /** Cut to the signal's length. (s + i r)² has 2 s ∗ r as its imaginary part. */
-export function convolve(signal, response) {
+function convolve(signal, response) {
   const n = 2 ** Math.ceil(Math.log2(signal.length + response.length));
   const [re, im] = [new Float64Array(n), new Float64Array(n)];
   re.set(signal);
@@ -116,7 +116,8 @@ export function scene(sources, responses) {
  * Responses in a simulated box of 6 × 5 × 3 m, by the image method (Allen and Berkley 1979), from
  * talkers at these angles to a line of microphones.
  */
-export function simulatedResponses({ angles, spacing, rt60, sampleRate, distance = 1.2 }) {
+export function simulatedResponses({ angles, spacing, rt60, sampleRate }) {
+  const distance = 1.2;
   const room = [6, 5, 3];
   const SPEED = 343;
   const reflection = Math.sqrt(Math.exp((-0.161 * 90) / (126 * rt60))); // Eyring's formula.

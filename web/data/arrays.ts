@@ -28,6 +28,11 @@ export function isSingle(value: unknown): value is Float32Array {
 }
 
 /** @internal */
+export function isFloatArray(value: unknown): value is FloatArray {
+  return isSingle(value) || typedArrayName(value) === "Float64Array";
+}
+
+/** @internal */
 export function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !isVector(value);
 }

@@ -2,6 +2,7 @@ import { describe } from "../errors.js";
 import {
   allocate,
   isCount,
+  isFloatArray,
   isVector,
   typedArrayName,
   type FloatArray,
@@ -35,8 +36,7 @@ export class Matrix {
   /** Wraps a Float32Array or a Float64Array without copying it. `Matrix.from` takes any form. */
   constructor(parts: FlatMatrix & { data: FloatArray }) {
     const { data, rows, cols, featureNames } = parts ?? {};
-    const isFloats = /^Float(32|64)/.test(typedArrayName(data) ?? "");
-    if (!isFloats || !isCount(rows) || !isCount(cols) || data.length !== rows * cols) {
+    if (!isFloatArray(data) || !isCount(rows) || !isCount(cols) || data.length !== rows * cols) {
       throw shapeError(
         "new Matrix takes { data, rows, cols } with rows × cols floats in a typed array. " +
           "For anything else, use Matrix.from.",

@@ -1,6 +1,7 @@
 import {
   allocate,
   isCount,
+  isFloatArray,
   isSingle,
   isVector,
   typedArrayName,
@@ -60,9 +61,7 @@ export class SparseMatrix implements CompressedRows {
     if (![values, indices, rowOffsets].every(isVector)) requireCompressedRows({ ...parts });
     this.rows = rows;
     this.cols = cols;
-    this.values = /^Float(32|64)/.test(typedArrayName(values) ?? "")
-      ? (values as FloatArray)
-      : Float64Array.from(values);
+    this.values = isFloatArray(values) ? values : Float64Array.from(values);
     this.indices = asIntegers(indices);
     this.rowOffsets = asIntegers(rowOffsets);
     Object.freeze(this);

@@ -24,7 +24,7 @@ const REPORT_FIELDS = {
 
 export const COMMON_FIELDS = { loadings: field.matrix("d", "k"), mean: field.vector("d") };
 
-export function reportOf(reason: "running" | "given"): Report {
+function reportOf(reason: "running" | "given"): Report {
   const converged = reason === "given";
   return { converged, reason, iterations: 0, trace: new Float64Array(), warnings: [] };
 }

@@ -97,8 +97,8 @@ export const where =
   };
 
 export const number = (rule = FINITE): Field => where(rule);
-export const wholeNumber = (least: number, most = Number.MAX_SAFE_INTEGER): Field =>
-  where(rules.wholeNumber(least, most));
+export const wholeNumber = (least: number): Field =>
+  where(rules.wholeNumber(least, Number.MAX_SAFE_INTEGER));
 export const flag = where(rules.flag);
 
 export const optional =

@@ -28,11 +28,18 @@ export function derivedAsync<Result>(
   compute: () => Promise<Result>,
 ): () => Result | undefined {
   let result: Result | undefined;
-  const update = latest(async () => {
+  let hasFailed = false;
+  const recompute = async (): Promise<void> => {
     await figure.seen();
     result = await compute();
+    if (hasFailed) figure.status.clear();
+    hasFailed = false;
     figure.refresh();
-  }, figure.status.fail);
+  };
+  const update = latest(recompute, (error) => {
+    hasFailed = true;
+    figure.status.fail(error);
+  });
   figure.onRefresh(derived(inputs, update));
   return () => result;
 }

@@ -37,7 +37,7 @@ export async function checkFits() {
 }
 
 /** Whether the node on the audio thread gives the samples that LiveSeparator gives. */
-export async function checkAudioNode() {
+async function checkAudioNode() {
   const [length, sampleRate] = [16_384, 16_000];
   const context = new OfflineAudioContext(2, length, sampleRate);
   const buffer = context.createBuffer(2, length, sampleRate);
