@@ -33,11 +33,12 @@ Blocks batchesOf(const Request& request, Index width) {
 
 template <class T>
 void forEachBatch(const Request& request, const Blocks& batches,
-                  const std::function<void(Rows<T>, Index)>& use) {
+                  const std::function<void(Rows<T>&, Index)>& use) {
   for (Index i = 0; i < std::max<Index>(batches.count(), 1); ++i) {
     const auto [first, count] = batches[i];
     try {
-      use(readRows<T>(request["x"], first, count), first);
+      Rows<T> rows = readRows<T>(request["x"], first, count);
+      use(rows, first);
     } catch (const RowError& error) {
       throw RowError(error.code, first + error.row, error.rest);
     }
@@ -62,8 +63,8 @@ val applyMap(const Request& request, const AffineMap& map) {
 }
 
 template void forEachBatch(const Request&, const Blocks&,
-                           const std::function<void(Rows<float>, Index)>&);
+                           const std::function<void(Rows<float>&, Index)>&);
 template void forEachBatch(const Request&, const Blocks&,
-                           const std::function<void(Rows<double>, Index)>&);
+                           const std::function<void(Rows<double>&, Index)>&);
 
 }  // namespace lf::js

@@ -14,7 +14,7 @@ Blocks batchesOf(const Request& request, Index width);
 /// Calls use(rows, index of the first) for each batch, and once if there are no rows.
 template <class T>
 void forEachBatch(const Request& request, const Blocks& batches,
-                  const std::function<void(Rows<T>, Index)>& use);
+                  const std::function<void(Rows<T>&, Index)>& use);
 
 /// Writes `part` from row `first` on into a result of `rows` rows, which the first call makes.
 void place(val& whole, const Vector& part, Index first, Index rows);
@@ -31,14 +31,13 @@ void place(val& whole, const T& part, Index first, Index rows) {
   });
 }
 
-/// Like `withData`, for a `map` whose result has one row for each row that it is given.
+/// Like `withData`, for a `map` whose result has one row for each row that it is given. It may
+/// take the rows over.
 template <class Map>
 val mapRows(const Request& request, Index width, const Map& map) {
   const Blocks batches = batchesOf(request, width);
   val whole;
-  const auto use = [&](auto x, Index first) {
-    place(whole, map(std::move(x)), first, batches.total);
-  };
+  const auto use = [&](auto& x, Index first) { place(whole, map(x), first, batches.total); };
   if (request.get<bool>("single")) {
     forEachBatch<float>(request, batches, use);
   } else {

@@ -189,7 +189,7 @@ GaussianModel distributionIn(const Request& request) {
 template <class Map>
 val mapWithModel(const Request& request, const Map& map) {
   const GaussianModel model = distributionIn(request);
-  return mapRows(request, model.features(), [&](auto x) { return map(model, std::move(x)); });
+  return mapRows(request, model.features(), [&](auto& x) { return map(model, x); });
 }
 
 val ppcaFit(const Request& request) {
@@ -234,7 +234,7 @@ val gaussianScore(const Request& request) {
 
 val gaussianImpute(const Request& request) {
   return mapWithModel(request,
-                      [](const auto& model, auto x) { return impute(model, std::move(x)); });
+                      [](const auto& model, auto& x) { return impute(model, std::move(x)); });
 }
 
 val gaussianOutliers(const Request& request) {

@@ -63,7 +63,7 @@ val icaRemove(const Request& request) {
   const auto model = request.get<Ica>("model");
   const auto indices = request.get<Indices>("indices");
   return mapRows(request, model.mean.size(),
-                 [&](auto x) { return model.remove(std::move(x), indices); });
+                 [&](auto& x) { return model.remove(std::move(x), indices); });
 }
 
 val icaCorrelate(const Request& request) {
@@ -79,9 +79,9 @@ val amari(const Request& request) {
 
 val highPassBlock(const Request& request) {
   auto state = request.get<Matrix>("state");
-  const val filtered = mapRows(request, Request(request["x"]).get<Index>("cols"), [&](auto x) {
+  const val filtered = mapRows(request, Request(request["x"]).get<Index>("cols"), [&](auto& x) {
     highPass(x, request.get<double>("cutoff"), state);
-    return x;
+    return std::move(x);
   });
   val result = val::object();
   writeProperty(result, "filtered", filtered);

@@ -10,7 +10,8 @@ namespace lf {
 // first and without a branch, since a fifth of the tries miss at random.
 void Random::fillWithNormals(double* values, Index count) {
   if (count > 0 && spareNormal_) {
-    *values++ = *std::exchange(spareNormal_, std::nullopt);
+    *values++ = *spareNormal_;
+    spareNormal_.reset();
     --count;
   }
   const auto fillPairs = [this](double* first, const double* last) {
