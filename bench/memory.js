@@ -1,7 +1,7 @@
 // Peak memory of a call beyond the caller's data, as the growth of a new process's resident set.
 import * as library from "linear-factors";
 import { execFileSync } from "node:child_process";
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { callsAt, SIZES, tableOf } from "./calls.js";
 import { markdownTable } from "./timing.js";
@@ -43,7 +43,9 @@ async function measure(task, ...args) {
   writeFileSync("/proc/self/clear_refs", "5"); // Linux forgets the peak so far.
   const before = process.memoryUsage.rss();
   await action();
-  return Math.max(0, process.resourceUsage().maxRSS * 1024 - before) / 2 ** 20;
+  // Not `resourceUsage`, whose peak is at least that of the parent process.
+  const [, kilobytes] = /VmHWM:\s*(\d+)/.exec(readFileSync("/proc/self/status", "utf8"));
+  return Math.max(0, kilobytes * 1024 - before) / 2 ** 20;
 }
 
 const inNewProcess = (...args) => Number(execFileSync(process.execPath, [self, ...args]));
