@@ -233,6 +233,16 @@ auto Coder<T>::encode(const View<T>& x) const -> Result {
   return result;
 }
 
+// WebAssembly has no instruction for it.
+template <class T>
+void Coder<T>::prefetch() const {
+  constexpr Index kCacheLine = 64 / sizeof(T);
+  for (const Rows<T>* table : {&columns_, &gram_}) {
+    const volatile T* entries = table->data();
+    for (Index i = 0; i < table->size(); i += kCacheLine) std::ignore = T{entries[i]};
+  }
+}
+
 template class Coder<float>;
 template class Coder<double>;
 

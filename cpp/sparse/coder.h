@@ -32,6 +32,10 @@ class Coder {
   /// NaN marks a missing entry, which takes no part.
   [[nodiscard]] Result encode(const View<T>& x) const;
 
+  /// Reads its tables in order, which brings them from another core's cache far faster than
+  /// coding does.
+  void prefetch() const;
+
  private:
   class RowSolver;
 
