@@ -17,7 +17,7 @@ export async function time(action, { budgetMs = 1500, mostRuns = 25, leastRuns =
 
 export function formatMs(ms) {
   if (ms >= 1000) return `${(ms / 1000).toPrecision(3)} s`;
-  return ms >= 0.1 ? `${ms.toPrecision(3)} ms` : `${(ms * 1000).toPrecision(2)} µs`;
+  return ms >= 0.1 ? `${ms.toPrecision(3)} ms` : `${Number((ms * 1000).toPrecision(2))} µs`;
 }
 
 export const markdownTable = (header, rows) =>
