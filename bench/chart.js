@@ -9,7 +9,7 @@ export function ratioChart(rows) {
       `<path d="M${x(ratio)} ${top - 8}V${height - 26}" stroke="${ratio === 1 ? "#333" : "#ddd"}"/>` +
       text(x(ratio), top - 14, `${ratio}×`, 'text-anchor="middle"'),
   );
-  const bars = rows.map(({ title, peer, ratio, target }, i) => {
+  const bars = rows.map(({ title, peer, ratio, target, isEqual }, i) => {
     const y = top + i * step;
     const label = `${title.replace(/ \(.*/, "")} · ${peer.split(" ")[0].replace(/.*\//, "")}`;
     return [
@@ -19,7 +19,7 @@ export function ratioChart(rows) {
       text(
         Number(x(Math.max(ratio, target ?? 1, 1))) + 6,
         y + 11,
-        `${ratio.toPrecision(ratio < 100 ? 2 : 3)}×`,
+        `${ratio.toPrecision(ratio < 100 ? 2 : 3)}×${isEqual ? "" : ", at lower quality"}`,
       ),
     ].join("");
   });
