@@ -161,3 +161,11 @@ describe.each([1, 2, 5])(
     });
   },
 );
+
+test("threads do not hoard the blocks that a long loop frees", async ({ skip }) => {
+  skip((await init({ threads: 2 })).threads !== 2);
+  const rows = matrix(100_000, 26, generator(1).flat); // Each block of it expands to over 1 MB.
+  const before = process.memoryUsage.rss();
+  await SFA.fitAsync(rows, { degree: 2, nComponents: 1 });
+  expect(process.memoryUsage.rss() - before).toBeLessThan(300e6);
+});
