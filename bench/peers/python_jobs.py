@@ -1,4 +1,4 @@
-"""The peers of the jobs that have a target. Each gives its package and a function that runs it."""
+"""The peers of the jobs in bench/jobs. Each gives its package and a function that runs it."""
 
 import numpy as np
 

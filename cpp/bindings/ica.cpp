@@ -78,9 +78,10 @@ val amari(const Request& request) {
 }
 
 val highPassBlock(const Request& request) {
+  const auto cutoff = request.get<double>("cutoff");
   auto state = request.get<Matrix>("state");
   const val filtered = mapRows(request, Request(request["x"]).get<Index>("cols"), [&](auto& x) {
-    highPass(x, request.get<double>("cutoff"), state);
+    highPass(x, cutoff, state);
     return std::move(x);
   });
   val result = val::object();

@@ -168,8 +168,9 @@ Rotated rotate(const Matrix& loadings, const RotationOptions& options) {
       result.factorCorrelation.diagonal().setOnes();
     }
   }
-  requireNoOverflow(result.explainedVariance().allFinite());
-  const Arrangement arrangement = Arrangement::of(result.loadings, result.explainedVariance());
+  const Vector explained = result.explainedVariance();
+  requireNoOverflow(explained.allFinite());
+  const Arrangement arrangement = Arrangement::of(result.loadings, explained);
   return {arrangement.columns(result.loadings), arrangement.columns(result.matrix),
           arrangement.rows(arrangement.columns(result.factorCorrelation)), result.report};
 }

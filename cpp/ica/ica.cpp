@@ -151,17 +151,26 @@ Arrangement matchInitial(const Matrix& w, const Matrix& initial) {
   return arrangement;
 }
 
-// For a Gaussian source, √(2 n · negentropy) is the size of a standard normal variable. A search
-// over the rotations of m such sources raises it by up to about √m.
 // A smooth source holds fewer independent samples than rows; a plainly shaped wave is let off that.
-void warnOfGaussianSources(Report& report, const Vector& negentropies,
-                           const Vector& autocorrelations, double rows) {
-  Vector scores(negentropies.size());
-  for (Index j = 0; j < scores.size(); ++j) {
+template <class T>
+Vector independentSamples(const WhiteSamples<T>& samples, const Matrix& w,
+                          const Vector& negentropies, double rows) {
+  Vector counts = Vector::Constant(w.rows(), rows);
+  if (negentropies.minCoeff() >= kWeak) return counts;
+  const Vector autocorrelations = samples.autocorrelation(w);
+  for (Index j = 0; j < counts.size(); ++j) {
     const double memory =
         negentropies[j] < kWeak ? std::pow(std::clamp(autocorrelations[j], 0.0, 1.0), 4) : 0;
-    scores[j] = std::sqrt(2 * rows * (1 - memory) / (1 + memory) * negentropies[j]);
+    counts[j] = rows * (1 - memory) / (1 + memory);
   }
+  return counts;
+}
+
+// For a Gaussian source, √(2 n · negentropy) is the size of a standard normal variable. A search
+// over the rotations of m such sources raises it by up to about √m.
+void warnOfGaussianSources(Report& report, const Vector& negentropies, const Vector& independent,
+                           double rows) {
+  const Vector scores = (2 * independent.cwiseProduct(negentropies)).cwiseSqrt();
   const Indices order = descendingOrder(-scores);
   for (Index m = scores.size(); m >= 2; --m) {
     if (scores[order[m - 1]] > 2.4 + 1.1 * std::sqrt(static_cast<double>(m))) continue;
@@ -227,7 +236,8 @@ Fitted<Ica> fitIca(Rows<T> x, const IcaOptions& options, const Observer<Ica>& ob
     stages.moveTo(*turned);
   }
   report.finish(stages.solution().converged, "ICA");
-  warnOfGaussianSources(report, negentropies, samples.autocorrelation(w), moments.count);
+  warnOfGaussianSources(report, negentropies,
+                        independentSamples(samples, w, negentropies, moments.count), moments.count);
 
   const Ica model = modelAt(w);
   const Arrangement arrangement =

@@ -36,7 +36,8 @@ export type WorkerMessage =
   | { progress: ProgressArguments }
   | {
       reply: Reply;
-      /** The rows of the request, for `keepSpare`. */ spent?: FloatArray | undefined;
+      /** The rows of the request, for `keepSpare`. */
+      spent?: FloatArray | undefined;
     }
   | { crash: string };
 
@@ -50,8 +51,9 @@ export function keepSpare(spent: FloatArray | undefined): void {
 /** A deep copy that owns all its arrays, so that they can be transferred. */
 export function ownedCopy(value: unknown): unknown {
   if (value instanceof Table) {
-    const data = value.pack(spare?.deref());
-    if (data === spare?.deref()) spare = undefined;
+    const offered = spare?.deref();
+    const data = value.pack(offered);
+    if (data === offered) spare = undefined;
     return { rows: value.rows, cols: value.cols, data };
   }
   // Not `slice`, which on Node's Buffer gives a view.
