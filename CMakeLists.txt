@@ -57,7 +57,7 @@ target_precompile_headers(core PRIVATE <Eigen/Core> <functional> <optional> <str
 
 if(EMSCRIPTEN)
   # It defines malloc, which the optimizer may call for after it has dropped what is unused.
-  set_source_files_properties(cpp/numerics/block_cache.cpp PROPERTIES COMPILE_OPTIONS -fno-lto
+  set_source_files_properties(cpp/runtime/block_cache.cpp PROPERTIES COMPILE_OPTIONS -fno-lto
                               SKIP_PRECOMPILE_HEADERS ON)
   file(GLOB binding_sources CONFIGURE_DEPENDS cpp/bindings/*.cpp)
   # The core comes first: of the copies of a template, the linker keeps the first, and -Oz's are slow.

@@ -7,7 +7,7 @@
 #include <bit>
 #include <numbers>
 
-#include "numerics/simd.h"
+#include "linalg/simd.h"
 
 namespace lf {
 namespace {

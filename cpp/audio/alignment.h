@@ -4,7 +4,7 @@
 #include <span>
 
 #include "audio/bin.h"
-#include "numerics/parallel.h"
+#include "runtime/parallel.h"
 
 namespace lf {
 

@@ -1,6 +1,6 @@
 #include "audio/bin.h"
 
-#include "numerics/simd.h"
+#include "linalg/simd.h"
 
 namespace lf {
 namespace {

@@ -1,7 +1,7 @@
 // Telling an instantaneous mixture from a room.
 #pragma once
 
-#include "audio/stft.h"
+#include "signal/stft.h"
 
 namespace lf {
 

@@ -4,7 +4,7 @@
 #include <array>
 #include <complex>
 
-#include "numerics/types.h"
+#include "runtime/types.h"
 
 namespace lf {
 

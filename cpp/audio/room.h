@@ -1,7 +1,7 @@
 // Separating a whole recording made in a room.
 #pragma once
 
-#include "numerics/report.h"
+#include "runtime/report.h"
 
 namespace lf {
 

@@ -1,6 +1,6 @@
 #include "audio/room_model.h"
 
-#include "numerics/conventions.h"
+#include "linalg/conventions.h"
 
 namespace lf {
 namespace {

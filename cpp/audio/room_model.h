@@ -6,7 +6,7 @@
 #include <span>
 
 #include "audio/bin.h"
-#include "audio/stft.h"
+#include "signal/stft.h"
 
 namespace lf {
 

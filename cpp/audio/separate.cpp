@@ -2,12 +2,12 @@
 
 #include "audio/demixing.h"
 #include "audio/room.h"
-#include "audio/stft.h"
 #include "ica/ica.h"
-#include "numerics/conventions.h"
-#include "numerics/finite.h"
-#include "numerics/products.h"
-#include "numerics/whitening.h"
+#include "linalg/conventions.h"
+#include "linalg/products.h"
+#include "runtime/finite.h"
+#include "signal/stft.h"
+#include "stats/whitening.h"
 
 namespace lf {
 namespace {

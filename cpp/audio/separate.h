@@ -2,7 +2,7 @@
 #pragma once
 
 #include "audio/delays.h"
-#include "numerics/report.h"
+#include "runtime/report.h"
 
 namespace lf {
 

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "bindings/request.h"
-#include "numerics/affine.h"
-#include "numerics/parallel.h"
+#include "linalg/affine.h"
+#include "runtime/parallel.h"
 
 namespace lf::js {
 

@@ -1,9 +1,9 @@
 // PPCA and factor analysis: the fits, and the members that they share.
 #include "bindings/batches.h"
 #include "bindings/moments.h"
-#include "gaussian/adequacy.h"
-#include "gaussian/correlations.h"
-#include "gaussian/factor_analysis.h"
+#include "factors/adequacy.h"
+#include "factors/correlations.h"
+#include "factors/factor_analysis.h"
 #include "gaussian/inference.h"
 #include "gaussian/ppca.h"
 

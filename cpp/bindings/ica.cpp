@@ -1,7 +1,7 @@
 #include "ica/ica.h"
 
 #include "bindings/batches.h"
-#include "ica/high_pass.h"
+#include "signal/high_pass.h"
 
 namespace lf::js {
 

@@ -1,7 +1,7 @@
 // Moments, PCA, SFA, and the plain decoder x = W h + b.
 #include "bindings/batches.h"
 #include "bindings/moments.h"
-#include "gaussian/pca.h"
+#include "pca/pca.h"
 #include "sfa/sfa.h"
 
 namespace lf::js {

@@ -1,7 +1,7 @@
 #include "bindings/moments.h"
 
 #include "bindings/batches.h"
-#include "gaussian/few_axes.h"
+#include "pca/few_axes.h"
 
 namespace lf::js {
 namespace {

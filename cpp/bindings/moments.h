@@ -1,7 +1,7 @@
 #pragma once
 
 #include "bindings/request.h"
-#include "numerics/moments.h"
+#include "stats/moments.h"
 
 namespace lf::js {
 

@@ -3,7 +3,7 @@
 
 #include <emscripten/em_macros.h>
 
-#include "numerics/parallel.h"
+#include "runtime/parallel.h"
 
 extern "C" EMSCRIPTEN_KEEPALIVE void helpWithLoops() { lf::helpWithLoops(); }
 

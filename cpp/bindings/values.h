@@ -8,8 +8,8 @@
 #include <span>
 #include <string>
 
-#include "numerics/report.h"
-#include "numerics/types.h"
+#include "runtime/report.h"
+#include "runtime/types.h"
 
 namespace lf::js {
 

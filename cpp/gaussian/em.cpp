@@ -6,8 +6,8 @@
 
 #include "gaussian/posterior.h"
 #include "gaussian/squarem.h"
-#include "numerics/products.h"
-#include "numerics/small_inverse.h"
+#include "linalg/products.h"
+#include "linalg/small_inverse.h"
 
 namespace lf {
 namespace {

@@ -3,7 +3,7 @@
 
 #include "gaussian/gaussian_model.h"
 #include "gaussian/observations.h"
-#include "numerics/report.h"
+#include "runtime/report.h"
 
 namespace lf {
 

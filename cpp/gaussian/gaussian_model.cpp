@@ -1,10 +1,10 @@
 #include "gaussian/gaussian_model.h"
 
-#include "numerics/decompositions.h"
-#include "numerics/error.h"
-#include "numerics/finite.h"
-#include "numerics/parallel.h"
-#include "numerics/products.h"
+#include "linalg/decompositions.h"
+#include "linalg/products.h"
+#include "runtime/error.h"
+#include "runtime/finite.h"
+#include "runtime/parallel.h"
 
 namespace lf {
 

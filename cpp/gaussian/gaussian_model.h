@@ -1,7 +1,7 @@
 // What PPCA and factor analysis both are: x ~ N(b, W Φ Wᵀ + Ψ), with Ψ diagonal.
 #pragma once
 
-#include "numerics/types.h"
+#include "runtime/types.h"
 
 namespace lf {
 

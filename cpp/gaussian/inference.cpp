@@ -1,9 +1,9 @@
 #include "gaussian/inference.h"
 
-#include "numerics/affine.h"
-#include "numerics/distributions.h"
-#include "numerics/finite.h"
-#include "numerics/parallel.h"
+#include "linalg/affine.h"
+#include "runtime/finite.h"
+#include "runtime/parallel.h"
+#include "stats/distributions.h"
 
 namespace lf {
 namespace {

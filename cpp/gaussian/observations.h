@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "numerics/moments.h"
+#include "stats/moments.h"
 
 namespace lf {
 

@@ -2,9 +2,9 @@
 
 #include <numbers>
 
-#include "numerics/error.h"
-#include "numerics/products.h"
-#include "numerics/small_inverse.h"
+#include "linalg/products.h"
+#include "linalg/small_inverse.h"
+#include "runtime/error.h"
 
 namespace lf {
 namespace {

@@ -6,7 +6,7 @@
 #include <functional>
 
 #include "gaussian/gaussian_model.h"
-#include "numerics/decompositions.h"
+#include "linalg/decompositions.h"
 
 namespace lf {
 

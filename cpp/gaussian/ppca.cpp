@@ -1,8 +1,8 @@
 #include "gaussian/ppca.h"
 
-#include "gaussian/minka.h"
-#include "numerics/conventions.h"
-#include "numerics/finite.h"
+#include "linalg/conventions.h"
+#include "pca/minka.h"
+#include "runtime/finite.h"
 
 namespace lf {
 namespace {

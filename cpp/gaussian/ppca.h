@@ -2,7 +2,7 @@
 #pragma once
 
 #include "gaussian/em.h"
-#include "gaussian/principal_axes.h"
+#include "pca/principal_axes.h"
 
 namespace lf {
 

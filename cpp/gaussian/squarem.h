@@ -4,7 +4,7 @@
 
 #include <functional>
 
-#include "numerics/report.h"
+#include "runtime/report.h"
 
 namespace lf {
 

@@ -7,9 +7,9 @@
 
 #include "gaussian/em.h"
 #include "gaussian/squarem.h"
-#include "numerics/decompositions.h"
-#include "numerics/products.h"
-#include "numerics/small_inverse.h"
+#include "linalg/decompositions.h"
+#include "linalg/products.h"
+#include "linalg/small_inverse.h"
 
 namespace lf {
 namespace {

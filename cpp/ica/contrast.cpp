@@ -4,7 +4,7 @@
 #include <array>
 #include <numbers>
 
-#include "numerics/simd.h"
+#include "linalg/simd.h"
 
 namespace lf {
 namespace {

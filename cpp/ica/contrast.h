@@ -1,7 +1,7 @@
 // The measures of non-Gaussianity, G, with their derivatives g and g′.
 #pragma once
 
-#include "numerics/types.h"
+#include "runtime/types.h"
 
 namespace lf {
 

@@ -1,7 +1,7 @@
 #include "ica/fastica.h"
 
-#include "numerics/decompositions.h"
-#include "numerics/products.h"
+#include "linalg/decompositions.h"
+#include "linalg/products.h"
 
 namespace lf {
 namespace {

@@ -4,9 +4,9 @@
 
 #include "ica/fastica.h"
 #include "ica/picard.h"
-#include "numerics/conventions.h"
-#include "numerics/products.h"
-#include "numerics/whitening.h"
+#include "linalg/conventions.h"
+#include "linalg/products.h"
+#include "stats/whitening.h"
 
 namespace lf {
 namespace {

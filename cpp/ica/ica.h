@@ -3,7 +3,7 @@
 
 #include "ica/contrast.h"
 #include "ica/ica_model.h"
-#include "numerics/report.h"
+#include "runtime/report.h"
 
 namespace lf {
 

@@ -1,11 +1,11 @@
 #include "ica/ica_model.h"
 
-#include "numerics/column_summary.h"
-#include "numerics/decompositions.h"
-#include "numerics/error.h"
-#include "numerics/finite.h"
-#include "numerics/parallel.h"
-#include "numerics/products.h"
+#include "linalg/decompositions.h"
+#include "linalg/products.h"
+#include "runtime/error.h"
+#include "runtime/finite.h"
+#include "runtime/parallel.h"
+#include "stats/column_summary.h"
 
 namespace lf {
 

@@ -1,7 +1,7 @@
 // A fitted ICA: x = W h + b, with independent sources h of unit variance.
 #pragma once
 
-#include "numerics/affine.h"
+#include "linalg/affine.h"
 
 namespace lf {
 

@@ -1,8 +1,8 @@
 #include "ica/picard.h"
 
-#include "numerics/decompositions.h"
-#include "numerics/lbfgs.h"
-#include "numerics/products.h"
+#include "linalg/decompositions.h"
+#include "linalg/lbfgs.h"
+#include "linalg/products.h"
 
 namespace lf {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "ica/white_samples.h"
-#include "numerics/report.h"
+#include "runtime/report.h"
 
 namespace lf {
 

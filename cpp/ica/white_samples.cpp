@@ -1,7 +1,7 @@
 #include "ica/white_samples.h"
 
-#include "numerics/centring.h"
-#include "numerics/products.h"
+#include "linalg/centring.h"
+#include "linalg/products.h"
 
 namespace lf {
 

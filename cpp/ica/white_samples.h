@@ -2,7 +2,7 @@
 #pragma once
 
 #include "ica/contrast.h"
-#include "numerics/parallel.h"
+#include "runtime/parallel.h"
 
 namespace lf {
 

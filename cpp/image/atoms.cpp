@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "image/patch_coding.h"
-#include "numerics/finite.h"
+#include "runtime/finite.h"
 
 namespace lf {
 

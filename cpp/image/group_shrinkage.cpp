@@ -4,8 +4,8 @@
 #include "image/group_shrinkage.h"
 
 #include "image/averaging.h"
-#include "numerics/products.h"
-#include "numerics/small_inverse.h"
+#include "linalg/products.h"
+#include "linalg/small_inverse.h"
 
 namespace lf {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "numerics/simd.h"
+#include "linalg/simd.h"
 
 namespace lf {
 namespace {

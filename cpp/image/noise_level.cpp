@@ -5,9 +5,9 @@
 #include <numbers>
 
 #include "image/patches.h"
-#include "numerics/conventions.h"
-#include "numerics/decompositions.h"
-#include "numerics/moments.h"
+#include "linalg/conventions.h"
+#include "linalg/decompositions.h"
+#include "stats/moments.h"
 
 namespace lf {
 namespace {

@@ -1,7 +1,7 @@
 #include "image/patches.h"
 
-#include "numerics/error.h"
-#include "numerics/simd.h"
+#include "linalg/simd.h"
+#include "runtime/error.h"
 
 namespace lf {
 namespace {

@@ -4,7 +4,7 @@
 #include <span>
 
 #include "image/picture.h"
-#include "numerics/random.h"
+#include "runtime/random.h"
 
 namespace lf {
 

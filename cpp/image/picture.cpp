@@ -1,6 +1,6 @@
 #include "image/picture.h"
 
-#include "numerics/error.h"
+#include "runtime/error.h"
 
 namespace lf {
 namespace {

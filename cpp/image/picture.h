@@ -3,8 +3,8 @@
 
 #include <variant>
 
-#include "numerics/parallel.h"
-#include "numerics/types.h"
+#include "runtime/parallel.h"
+#include "runtime/types.h"
 
 namespace lf {
 

@@ -2,8 +2,8 @@
 
 #include <numeric>
 
-#include "numerics/centring.h"
-#include "numerics/error.h"
+#include "linalg/centring.h"
+#include "runtime/error.h"
 
 namespace lf {
 

@@ -1,8 +1,8 @@
 // The features that SFA is linear in: time lags, then products.
 #pragma once
 
-#include "numerics/parallel.h"
-#include "numerics/types.h"
+#include "runtime/parallel.h"
+#include "runtime/types.h"
 
 namespace lf {
 

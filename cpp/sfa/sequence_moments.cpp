@@ -4,7 +4,7 @@
 
 #include <numbers>
 
-#include "numerics/products.h"
+#include "linalg/products.h"
 
 namespace lf {
 namespace {

@@ -1,9 +1,9 @@
 // What SFA needs of its features, in one pass: their covariance, and that of their steps.
 #pragma once
 
-#include "numerics/centring.h"
-#include "numerics/moments.h"
+#include "linalg/centring.h"
 #include "sfa/expansion.h"
+#include "stats/moments.h"
 
 namespace lf {
 

@@ -1,12 +1,12 @@
 // Whitening within the rank turns the generalized eigenproblem Ċ w = Δ C w into a plain one.
 #include "sfa/sfa.h"
 
-#include "numerics/affine.h"
-#include "numerics/conventions.h"
-#include "numerics/finite.h"
-#include "numerics/products.h"
-#include "numerics/whitening.h"
+#include "linalg/affine.h"
+#include "linalg/conventions.h"
+#include "linalg/products.h"
+#include "runtime/finite.h"
 #include "sfa/sequence_moments.h"
+#include "stats/whitening.h"
 
 namespace lf {
 namespace {

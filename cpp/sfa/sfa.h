@@ -2,7 +2,7 @@
 // under zero mean, unit variance and decorrelation.
 #pragma once
 
-#include "numerics/report.h"
+#include "runtime/report.h"
 #include "sfa/expansion.h"
 
 namespace lf {

@@ -1,7 +1,7 @@
 // The atoms in use for one row, and the least-squares algebra on them that the lasso and OMP share.
 #pragma once
 
-#include "numerics/types.h"
+#include "runtime/types.h"
 
 namespace lf {
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "numerics/finite.h"
-#include "numerics/products.h"
+#include "linalg/products.h"
+#include "runtime/finite.h"
 #include "sparse/active_set.h"
 
 namespace lf {

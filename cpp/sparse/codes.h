@@ -3,8 +3,8 @@
 
 #include <span>
 
-#include "numerics/simd.h"
-#include "numerics/types.h"
+#include "linalg/simd.h"
+#include "runtime/types.h"
 
 namespace lf {
 

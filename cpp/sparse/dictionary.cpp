@@ -1,9 +1,9 @@
 #include "sparse/dictionary.h"
 
-#include "numerics/conventions.h"
-#include "numerics/finite.h"
-#include "numerics/parallel.h"
-#include "numerics/products.h"
+#include "linalg/conventions.h"
+#include "linalg/products.h"
+#include "runtime/finite.h"
+#include "runtime/parallel.h"
 #include "sparse/sparse_model.h"
 
 namespace lf {

@@ -1,12 +1,12 @@
 #include "sparse/learning.h"
 
-#include "numerics/centring.h"
-#include "numerics/column_summary.h"
-#include "numerics/conventions.h"
-#include "numerics/finite.h"
-#include "numerics/parallel.h"
-#include "numerics/random.h"
+#include "linalg/centring.h"
+#include "linalg/conventions.h"
+#include "runtime/finite.h"
+#include "runtime/parallel.h"
+#include "runtime/random.h"
 #include "sparse/dictionary.h"
+#include "stats/column_summary.h"
 
 namespace lf {
 namespace {

@@ -1,7 +1,7 @@
 // Dictionary learning: minimizes the mean of ½ ‖x − W h‖² + λ ‖h‖₁ over atoms of unit norm.
 #pragma once
 
-#include "numerics/report.h"
+#include "runtime/report.h"
 #include "sparse/sparse_model.h"
 
 namespace lf {

@@ -2,12 +2,12 @@
 
 #include <atomic>
 
-#include "numerics/centring.h"
-#include "numerics/error.h"
-#include "numerics/finite.h"
-#include "numerics/parallel.h"
-#include "numerics/products.h"
-#include "numerics/random.h"
+#include "linalg/centring.h"
+#include "linalg/products.h"
+#include "runtime/error.h"
+#include "runtime/finite.h"
+#include "runtime/parallel.h"
+#include "runtime/random.h"
 
 namespace lf {
 namespace {

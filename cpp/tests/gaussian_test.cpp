@@ -1,10 +1,10 @@
 #include <algorithm>
 
-#include "gaussian/factor_analysis.h"
+#include "factors/factor_analysis.h"
 #include "gaussian/inference.h"
-#include "gaussian/pca.h"
 #include "gaussian/ppca.h"
 #include "gaussian/unrestricted.h"
+#include "pca/pca.h"
 #include "sfa/sfa.h"
 #include "tests/support.h"
 

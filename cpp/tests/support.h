@@ -3,9 +3,9 @@
 
 #include <gtest/gtest.h>
 
-#include "numerics/error.h"
-#include "numerics/products.h"
-#include "numerics/random.h"
+#include "linalg/products.h"
+#include "runtime/error.h"
+#include "runtime/random.h"
 
 namespace lf::testing {
 

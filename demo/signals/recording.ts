@@ -1,10 +1,10 @@
 import { count, listNames } from "../kit/format.ts";
 import { sum } from "../kit/numbers.ts";
-import type { Candidate } from "../tables/picker.ts";
-import type { Edf } from "../tables/read-edf.ts";
-import { isConstant, isCounter } from "../tables/series.ts";
-import { type Note, ReadError, type Table } from "../tables/table.ts";
-import type { CsvColumn } from "../tables/write-csv.ts";
+import type { Candidate } from "../files/picker.ts";
+import type { Edf } from "../files/read-edf.ts";
+import { isConstant, isCounter } from "../files/series.ts";
+import { type Note, ReadError, type Table } from "../files/table.ts";
+import type { CsvColumn } from "../files/write-csv.ts";
 import { findTiming } from "./timing.ts";
 
 const MARKER = /^(markers?|status|triggers?|events?|stim|labels?|class)\b/i;

@@ -2,7 +2,7 @@
 import { dot } from "../kit/numbers.ts";
 import type { Point } from "../kit/pen.ts";
 import { Random } from "../kit/random.ts";
-import type { CsvColumn } from "../tables/write-csv.ts";
+import type { CsvColumn } from "../files/write-csv.ts";
 import { electrodePosition } from "./electrodes.ts";
 
 export const SAMPLE_RATE = 200;

@@ -1,6 +1,6 @@
 // Finds a table's column of times, and the sample rate that follows from it.
 import { mean } from "../kit/numbers.ts";
-import { type Column, type Note, quote, type Table } from "../tables/table.ts";
+import { type Column, type Note, quote, type Table } from "../files/table.ts";
 
 const TIME_NAME = /^(t|(elapsed|date)?[ _]?time ?(stamp)?s?|sec(ond)?s?|ms|millis)(?![a-z\d])/i;
 const ISO_TIME = /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d/;

@@ -1,7 +1,7 @@
 import { count, listNames, percent } from "../kit/format.ts";
 import { indexOfLargest, sum } from "../kit/numbers.ts";
-import { variance } from "../tables/series.ts";
-import type { Column, Note } from "../tables/table.ts";
+import { variance } from "../files/series.ts";
+import type { Column, Note } from "../files/table.ts";
 import { type Analysis, nounOf } from "./analysis.ts";
 import type { Dataset } from "./dataset.ts";
 import { SALIENT } from "./heat-map.ts";

@@ -1,9 +1,9 @@
 import { Matrix } from "linear-factors";
 import { grouped } from "../kit/format.ts";
 import { sum } from "../kit/numbers.ts";
-import type { Candidate } from "../tables/picker.ts";
-import { isConstant, isCounter } from "../tables/series.ts";
-import type { Column, Table } from "../tables/table.ts";
+import type { Candidate } from "../files/picker.ts";
+import { isConstant, isCounter } from "../files/series.ts";
+import type { Column, Table } from "../files/table.ts";
 
 const IDENTIFIER = /^(id|index|row|.*[ _.]id)$/i;
 const DATE = /^(date|datetime|timestamp|.*[ _.]date)$/i;

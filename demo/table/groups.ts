@@ -1,5 +1,5 @@
 import { category } from "../kit/theme.ts";
-import { cellText, type Column } from "../tables/table.ts";
+import { cellText, type Column } from "../files/table.ts";
 
 export interface Group {
   name: string;

@@ -1,7 +1,7 @@
 import { checkbox } from "../kit/controls.ts";
 import { el } from "../kit/dom.ts";
 import { fixed, percent } from "../kit/format.ts";
-import { dataTable } from "../tables/data-table.ts";
+import { dataTable } from "../files/data-table.ts";
 import { type Analysis, nounOf, totalShare } from "./analysis.ts";
 
 /** The size from which a standardized loading is usually taken to matter. */

@@ -1,6 +1,6 @@
 import { clamp } from "../kit/numbers.ts";
 import { Random } from "../kit/random.ts";
-import { writeCsv } from "../tables/write-csv.ts";
+import { writeCsv } from "../files/write-csv.ts";
 
 /** Each item's loading on its trait. The last of each is worded in reverse. */
 const TRAITS: Record<string, number>[] = [

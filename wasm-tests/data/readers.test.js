@@ -9,8 +9,8 @@ import { columnVariances, remove, separate } from "../../demo/signals/separation
 import { analyse } from "../../demo/table/analysis.ts";
 import { datasetOf } from "../../demo/table/dataset.ts";
 import { diagnose } from "../../demo/table/diagnosis.ts";
-import { readEdf } from "../../demo/tables/read-edf.ts";
-import { readTable } from "../../demo/tables/read-table.ts";
+import { readEdf } from "../../demo/files/read-edf.ts";
+import { readTable } from "../../demo/files/read-table.ts";
 
 const bytesOf = (path) => readFileSync(join(process.env.LINEAR_FACTORS_DATA, path));
 const tableOf = (path) => readTable(bytesOf(path).toString());

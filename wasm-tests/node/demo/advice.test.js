@@ -3,7 +3,7 @@ import { adviceOn } from "../../../demo/table/advice.ts";
 import { analyse } from "../../../demo/table/analysis.ts";
 import { candidatesOf, datasetOf } from "../../../demo/table/dataset.ts";
 import { diagnose } from "../../../demo/table/diagnosis.ts";
-import { readTable } from "../../../demo/tables/read-table.ts";
+import { readTable } from "../../../demo/files/read-table.ts";
 import { quiet } from "../../support/calls.js";
 
 const NAMES = [..."abcdef"];

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { readEdf } from "../../../demo/tables/read-edf.ts";
-import { ReadError } from "../../../demo/tables/table.ts";
+import { readEdf } from "../../../demo/files/read-edf.ts";
+import { ReadError } from "../../../demo/files/table.ts";
 import { edfFile } from "./edf-file.js";
 
 const SIGNALS = [

@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { LIMITS } from "../../../demo/tables/limits.ts";
-import { readTable } from "../../../demo/tables/read-table.ts";
-import { cellText, ReadError } from "../../../demo/tables/table.ts";
-import { writeCsv } from "../../../demo/tables/write-csv.ts";
+import { LIMITS } from "../../../demo/files/limits.ts";
+import { readTable } from "../../../demo/files/read-table.ts";
+import { cellText, ReadError } from "../../../demo/files/table.ts";
+import { writeCsv } from "../../../demo/files/write-csv.ts";
 
 const [NAMES, ...ROWS] = readFileSync(new URL("../../../demo/samples/wine.csv", import.meta.url))
   .toString()

@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { electrodePosition, scalpPositions } from "../../../demo/signals/electrodes.ts";
 import { fromEdf, fromTable } from "../../../demo/signals/recording.ts";
-import { readEdf } from "../../../demo/tables/read-edf.ts";
-import { readTable } from "../../../demo/tables/read-table.ts";
+import { readEdf } from "../../../demo/files/read-edf.ts";
+import { readTable } from "../../../demo/files/read-table.ts";
 import { edfFile } from "./edf-file.js";
 
 function contentsOf(firstName, firstCell) {

@@ -1,0 +1,85 @@
+#include "factors/correlations.h"
+
+#include "runtime/finite.h"
+#include "stats/whitening.h"
+
+namespace lf {
+namespace {
+
+/// Dependence among columns shows in the complete rows, if there are plenty.
+template <class T>
+void requireIndependentInCompleteRows(const View<T>& x) {
+  const std::size_t plenty = 2 * x.cols() + 10;
+  Indices complete;
+  for (Index i = 0; i < x.rows() && complete.size() < 50 * plenty; ++i) {
+    if (allFinite<T>(x.row(i))) complete.push_back(i);
+  }
+  if (complete.size() < plenty) return;
+  const Moments moments = momentsOf<T>(x(complete, Eigen::placeholders::all));
+  if (moments.columns().constantColumns().empty()) requireIndependentColumns(moments);
+}
+
+}  // namespace
+
+template <class T>
+void requireSampleRows(const View<T>& x) {
+  if (x.rows() != x.cols() || !(x.array() == x.transpose().array()).all()) return;
+  throw Error("shape",
+              "The data is square and symmetric, like a matrix of correlations or covariances, but "
+              "rows must be samples. Pass Moments.fromCovariance(matrix, { nSamples }).");
+}
+
+void requireVaryingColumns(const ColumnSummary& columns) {
+  const Indices constant = columns.constantColumns();
+  if (constant.empty()) return;
+  throw Error("rank", text("Correlations are not defined for a constant column. Leave out ",
+                           nameColumns(constant), "."));
+}
+
+void requireIndependentColumns(const Moments& moments) {
+  requireVaryingColumns(moments.columns());
+  Matrix shifted = moments.correlation();
+  shifted.diagonal().array() -= 1e-3;
+  if (choleskyFactor(shifted)) return;  // Far from singular, and much quicker to show than a rank.
+  const Whitening whitening(moments);
+  if (whitening.redundantColumns.empty()) return;
+  throw Error("rank", text("The data has rank ", whitening.rank(), ", not ", shifted.rows(), ": ",
+                           nameColumns(whitening.redundantColumns),
+                           " follow exactly from one another, as a copy or a total does."
+                           " Leave out the copy or the total."));
+}
+
+template <class T>
+std::optional<EstimatedMoments> regularMoments(const View<T>& x) {
+  requireSampleRows<T>(x);
+  requireRows(static_cast<double>(x.rows()), 3, "A factor model");
+  if (!hasGaps<T>(x) && x.rows() > x.cols()) {
+    Moments moments = momentsOf<T>(x);
+    requireIndependentColumns(moments);
+    return EstimatedMoments{std::move(moments)};
+  }
+  const ColumnSummary observed = summarizeObserved<T>(x);
+  requireVaryingColumns(observed);
+  auto moments = unrestrictedMoments<T>(x, observed);
+  if (!moments) requireIndependentInCompleteRows<T>(x);
+  return moments;
+}
+
+template <class T>
+EstimatedMoments requireRegularMoments(const View<T>& x, const char* purpose) {
+  requireSampleRows<T>(x);
+  requireRows(static_cast<double>(x.rows()), x.cols() + 1, purpose);
+  if (auto moments = regularMoments<T>(x)) return std::move(*moments);
+  throw Error("rank", text(purpose,
+                           " needs the correlation matrix, and too many entries are"
+                           " missing to estimate it."));
+}
+
+template void requireSampleRows(const View<float>&);
+template void requireSampleRows(const View<double>&);
+template std::optional<EstimatedMoments> regularMoments(const View<float>&);
+template std::optional<EstimatedMoments> regularMoments(const View<double>&);
+template EstimatedMoments requireRegularMoments(const View<float>&, const char*);
+template EstimatedMoments requireRegularMoments(const View<double>&, const char*);
+
+}  // namespace lf

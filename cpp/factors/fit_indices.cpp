@@ -1,0 +1,61 @@
+#include "factors/fit_indices.h"
+
+#include "linalg/decompositions.h"
+#include "stats/distributions.h"
+
+namespace lf {
+
+double degreesOfFreedom(Index features, Index k) {
+  return (square(static_cast<double>(features - k)) - static_cast<double>(features + k)) / 2;
+}
+
+double correctedChiSquare(double discrepancy, double count, Index features, Index k) {
+  return (count - 1 - static_cast<double>(2 * features + 5 + 4 * k) / 6) * discrepancy;
+}
+
+FitIndices fitIndices(const GaussianModel& model, const Matrix& correlation, double count,
+                      std::optional<Discrepancies> given) {
+  const Index d = model.features();
+  const Index k = model.components();
+  const double dof = degreesOfFreedom(d, k);
+  const double nullDof = degreesOfFreedom(d, 0);
+  const Matrix implied = model.covariance();
+  Matrix residuals = correlation - implied;
+  residuals.diagonal().setZero();
+  FitIndices indices;
+  indices.dof = dof;
+  indices.srmr = std::sqrt(residuals.squaredNorm() / (2 * nullDof));
+
+  const auto observed = invertPositiveDefinite(correlation);
+  const auto fitted = invertPositiveDefinite(implied);
+  const double multiplier = correctedChiSquare(1, count, d, k);
+  if (!observed || !fitted || multiplier <= 0 || count <= static_cast<double>(d)) return indices;
+  // F = log det C − log det R + tr(C⁻¹ R) − d
+  const double trace = fitted->matrix.cwiseProduct(correlation).sum();
+  const Discrepancies discrepancies = given.value_or(Discrepancies{
+      fitted->logDeterminant - observed->logDeterminant + trace - static_cast<double>(d),
+      -observed->logDeterminant});
+  const double discrepancy = std::max(0.0, discrepancies.fitted);
+  const double chiSquare = multiplier * discrepancy;
+  indices.chiSquare = chiSquare;
+  indices.bic = chiSquare - dof * std::log(count);
+  if (dof == 0) return indices;
+
+  indices.pValue = chiSquareTail(chiSquare, dof);
+  indices.rmsea = std::sqrt(std::max(0.0, chiSquare / (dof * count) - 1 / (count - 1)));
+  const auto rmseaAt = [&](double tail) {
+    return std::sqrt(noncentralityForTail(chiSquare, dof, tail) / (dof * (count - 1)));
+  };
+  indices.rmseaInterval = {rmseaAt(0.05), rmseaAt(0.95)};
+
+  // These compare with the model of no factors, and mean nothing if that fits already.
+  const double nullDiscrepancy = discrepancies.null;
+  const double nullExcess = correctedChiSquare(nullDiscrepancy, count, d, 0) - nullDof;
+  const double nullRatio = nullDiscrepancy / nullDof;
+  if (nullExcess <= 0 || nullRatio <= 1 / multiplier) return indices;
+  indices.tli = (nullRatio - discrepancy / dof) / (nullRatio - 1 / multiplier);
+  indices.cfi = std::clamp(1 - (chiSquare - dof) / nullExcess, 0.0, 1.0);
+  return indices;
+}
+
+}  // namespace lf

@@ -1,0 +1,178 @@
+#include "factors/rotation.h"
+
+#include <complex>
+
+#include "linalg/conventions.h"
+#include "linalg/decompositions.h"
+#include "linalg/lbfgs.h"
+#include "linalg/products.h"
+#include "runtime/finite.h"
+
+namespace lf {
+namespace {
+
+/// The matrix that the loadings are multiplied by.
+struct Turn {
+  Matrix matrix;
+  bool converged = true;
+};
+
+// Maximizes Σ l⁴ − (γ / d) Σⱼ (Σᵢ l²)², one plane at a time (Kaiser 1958). With a row's two
+// loadings as a complex z, the best angle is arg(Σ z⁴ − γ (Σ z²)² / d) / 4.
+Turn orthomax(const Matrix& loadings, double gamma) {
+  constexpr int kMostSweeps = 2000;
+  const Index d = loadings.rows();
+  Matrix factors = loadings.transpose();
+  Matrix turn = Matrix::Identity(factors.rows(), factors.rows());
+  const double negligible = 1e-13 * loadings.rowwise().squaredNorm().squaredNorm();
+  bool moved = true;
+  for (int sweep = 0; sweep < kMostSweeps && moved; ++sweep) {
+    moved = false;
+    for (Index p = 0; p < factors.rows(); ++p) {
+      for (Index q = p + 1; q < factors.rows(); ++q) {
+        std::complex<double> squares;
+        std::complex<double> fourths;
+        for (Index i = 0; i < d; ++i) {
+          const auto squared = square(std::complex(factors(p, i), factors(q, i)));
+          squares += squared;
+          fourths += square(squared);
+        }
+        const auto target = fourths - gamma * square(squares) / static_cast<double>(d);
+        const double angle = std::arg(target) / 4;
+        if (std::abs(angle * target) <= 100 * negligible) continue;
+        moved = true;
+        for (Matrix* rows : {&factors, &turn}) {
+          const Row<double> first = rows->row(p);
+          rows->row(p) = std::cos(angle) * first + std::sin(angle) * rows->row(q);
+          rows->row(q) = std::cos(angle) * rows->row(q) - std::sin(angle) * first;
+        }
+      }
+    }
+  }
+  return {turn.transpose(), !moved};
+}
+
+// Regresses the varimax loadings on their own signed fourth powers (Hendrickson and White 1964).
+Turn promax(const Matrix& loadings, Turn varimax) {
+  const Matrix simple = product<double>(loadings, varimax.matrix) / loadings.norm();
+  const auto regression = leftInverse(simple);
+  if (!regression) return varimax;
+  const Matrix fit = product<double>(*regression, simple.array() * simple.array().abs().cube());
+  const Vector lengths = invert(fit).matrix.rowwise().norm();
+  return {product<double>(varimax.matrix, fit * lengths.asDiagonal()), varimax.converged};
+}
+
+/// A measure of complexity, with its derivative by each loading.
+struct Complexity {
+  double value;
+  Matrix gradient;
+};
+
+// Direct oblimin with γ = 0: ¼ Σᵢ Σ_{j≠m} lᵢⱼ² lᵢₘ².
+Complexity quartimin(const Matrix& pattern) {
+  const Matrix squares = pattern.cwiseAbs2();
+  const Matrix others = (-squares).colwise() + Vector(squares.rowwise().sum());
+  return {squares.cwiseProduct(others).sum() / 4, pattern.cwiseProduct(others)};
+}
+
+// Σᵢ (Πⱼ (lᵢⱼ² + δ))^(1/k), with Browne's δ = 0.01.
+Complexity geomin(const Matrix& pattern) {
+  const Matrix squares = pattern.array().square() + 0.01;
+  const Vector means = squares.array().log().rowwise().mean().exp();
+  const double slope = 2 / static_cast<double>(pattern.cols());
+  return {means.sum(), (slope * means).asDiagonal() * pattern.cwiseQuotient(squares)};
+}
+
+// The factors are the rows of X scaled to unit length, T, and the pattern is A T⁻¹. The gradient by
+// T is −Lᵀ (∂Q/∂L) T⁻ᵀ (Jennrich 2002), less its part along each row.
+Turn oblique(const Matrix& loadings, Complexity (*complexity)(const Matrix&), Seed seed) {
+  const Index k = loadings.cols();
+  const auto asMatrix = [&](const Vector& point) {
+    return Eigen::Map<const Matrix>(point.data(), k, k);
+  };
+  const auto evaluate = [&](const Vector& point) -> Slope {
+    const Vector lengths = asMatrix(point).rowwise().norm();
+    const Matrix t = asMatrix(point).rowwise().normalized();
+    const Matrix inverse = invert(t).matrix;
+    const Matrix pattern = product<double>(loadings, inverse);
+    const Complexity q = complexity(pattern);
+    Matrix gradient =
+        -rowProducts<double>(product<double>(pattern.transpose(), q.gradient), inverse);
+    gradient -= Vector(gradient.cwiseProduct(t).rowwise().sum()).asDiagonal() * t;
+    gradient = lengths.cwiseInverse().asDiagonal() * gradient;
+    return {q.value, gradient.reshaped<Eigen::RowMajor>()};
+  };
+  const auto descendFrom = [&](const Matrix& start) {
+    return minimizeInBox({evaluate}, start.reshaped<Eigen::RowMajor>(), {3000, 1e-7});
+  };
+
+  // Both criteria have local minima, geomin many.
+  const Index randomStarts = std::clamp<Index>(200'000 / (loadings.size() + k * k), 4, 30);
+  Minimum best = descendFrom(orthomax(loadings, 1).matrix.transpose());
+  Random random(seed);
+  for (Index start = 0; start <= randomStarts; ++start) {
+    Minimum other =
+        descendFrom(start == 0 ? Matrix::Identity(k, k) : randomOrthonormalRows(k, k, random));
+    if (other.value < best.value * (1 - 1e-9)) best = std::move(other);
+  }
+  return {invert(asMatrix(best.point).rowwise().normalized()).matrix, best.converged};
+}
+
+Turn findTurn(const Matrix& loadings, const RotationOptions& options) {
+  const Rotation rotation = options.rotation;
+  const Vector lengths = loadings.rowwise().stableNorm();
+  Matrix scaled = loadings;
+  if (options.normalize.value_or(rotation == Rotation::kVarimax || rotation == Rotation::kPromax)) {
+    scaled = (lengths.array() > 0).select(lengths.cwiseInverse(), 0).asDiagonal() * loadings;
+  } else if (rotation != Rotation::kGeomin) {
+    scaled /= lengths.maxCoeff();
+  }
+  switch (rotation) {
+    case Rotation::kQuartimax:
+      return orthomax(scaled, 0);
+    case Rotation::kPromax:
+      return promax(loadings / lengths.maxCoeff(), orthomax(scaled, 1));
+    case Rotation::kOblimin:
+      return oblique(scaled, quartimin, options.seed);
+    case Rotation::kGeomin:
+      return oblique(scaled, geomin, options.seed);
+    default:
+      return orthomax(scaled, 1);
+  }
+}
+
+}  // namespace
+
+Vector Rotated::explainedVariance() const {
+  return product<double>(loadings, factorCorrelation).cwiseProduct(loadings).colwise().sum();
+}
+
+Rotated rotate(const Matrix& loadings, const RotationOptions& options) {
+  using Eigen::placeholders::all;
+  const Index k = loadings.cols();
+  Rotated result{loadings, Matrix::Identity(k, k), Matrix::Identity(k, k)};
+  // A factor that loads on nothing takes no part.
+  Indices used;
+  const Vector lengths = loadings.colwise().stableNorm();
+  for (Index j = 0; j < k; ++j) {
+    if (lengths[j] > 1e-7 * lengths.maxCoeff()) used.push_back(j);
+  }
+  if (options.rotation != Rotation::kNone && used.size() > 1) {
+    const Turn turn = findTurn(loadings(all, used), options);
+    result.matrix(used, used) = turn.matrix;
+    if (!turn.converged) result.report.warn("not-converged", "The rotation had not converged.");
+    result.loadings = product<double>(loadings, result.matrix);
+    if (options.rotation != Rotation::kVarimax && options.rotation != Rotation::kQuartimax) {
+      const Matrix factors = invert(result.matrix).matrix;
+      result.factorCorrelation = rowProducts<double>(factors, factors);
+      result.factorCorrelation.diagonal().setOnes();
+    }
+  }
+  const Vector explained = result.explainedVariance();
+  requireNoOverflow(explained.allFinite());
+  const Arrangement arrangement = Arrangement::of(result.loadings, explained);
+  return {arrangement.columns(result.loadings), arrangement.columns(result.matrix),
+          arrangement.rows(arrangement.columns(result.factorCorrelation)), result.report};
+}
+
+}  // namespace lf

@@ -1,0 +1,22 @@
+// Eigenvectors of a symmetric tridiagonal matrix, one at a time, which Eigen does not offer.
+#pragma once
+
+#include "runtime/types.h"
+
+namespace lf {
+
+struct Tridiagonal {
+  Vector diagonal;  ///< n
+  Vector beside;    ///< n − 1
+
+  /// No eigenvalue is larger in size.
+  [[nodiscard]] double normBound() const {
+    return diagonal.lpNorm<Eigen::Infinity>() + 2 * beside.lpNorm<Eigen::Infinity>();
+  }
+};
+
+/// One orthonormal row for each of these eigenvalues, which fall. Gives nothing unless every
+/// residual is of the size of rounding.
+std::optional<Matrix> eigenvectorsFor(const Tridiagonal& matrix, const Vector& values);
+
+}  // namespace lf

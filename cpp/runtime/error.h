@@ -1,0 +1,55 @@
+// Errors that the caller can mend, and the wording that they share.
+#pragma once
+
+#include <concepts>
+#include <stdexcept>
+#include <string>
+
+#include "runtime/types.h"
+
+namespace lf {
+
+struct Error : std::runtime_error {
+  /// `code` is one of the public API's error codes.
+  Error(const char* code, const std::string& message) : std::runtime_error(message), code(code) {}
+  const char* code;
+};
+
+std::string wordsFor(double value);
+inline std::string wordsFor(std::integral auto value) { return std::to_string(value); }
+inline std::string wordsFor(const std::string& words) { return words; }
+
+/// Joins words and numbers.
+template <class... Parts>
+std::string text(const Parts&... parts) {
+  std::string joined;
+  ((joined += wordsFor(parts)), ...);
+  return joined;
+}
+
+/// An error in one row, whose number a caller that passed only some of its rows can correct.
+struct RowError : Error {
+  /// The message is "Row 12", and then `rest`.
+  RowError(const char* code, Index row, const std::string& rest)
+      : Error(code, text("Row ", row, rest)), row(row), rest(rest) {}
+  Index row;
+  std::string rest;
+};
+
+/// "column {3}". The JavaScript layer, which has the feature names, fills in the braces.
+std::string nameColumn(Index column);
+std::string nameColumns(const Indices& columns);
+
+/// Refuses fewer than `needed` rows.
+void requireRows(double rows, Index needed, const char* purpose);
+
+/// Refuses a count of components that the data's rank cannot give.
+void requireRank(Index wanted, Index rank);
+
+/// Refuses a starting point with another number of features than the data.
+void requireFeatures(const std::optional<Matrix>& initialLoadings, Index features);
+
+/// Refuses a square matrix whose decomposition would take minutes.
+void requireDecomposable(Index side, const char* what);
+
+}  // namespace lf

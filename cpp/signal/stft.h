@@ -1,0 +1,49 @@
+// Frames to spectra and back, with a Hann window and a hop of a quarter of the frame.
+#pragma once
+
+#include <complex>
+#include <span>
+#include <unsupported/Eigen/FFT>
+
+#include "runtime/parallel.h"
+
+namespace lf {
+
+/// Channels × frequencies.
+using Spectra = Rows<std::complex<float>>;
+
+/// Allocates nothing after it is made. Each thread needs its own copy.
+class Stft {
+ public:
+  /// The frame is the longest with a quick transform that lasts no more than `seconds`.
+  Stft(double seconds, double sampleRate);
+
+  [[nodiscard]] Index length() const { return window_.size(); }
+  [[nodiscard]] Index hop() const { return length() / 4; }
+  [[nodiscard]] Index bins() const { return length() / 2 + 1; }
+  [[nodiscard]] double binWidth() const { return sampleRate_ / static_cast<double>(length()); }
+
+  /// Of the frame that begins at `start` in each row of `signals`, with zeros outside them.
+  void analyse(Spectra& spectra, const Rows<float>& signals, Index start);
+
+  /// Adds that frame's share back into the signals.
+  void synthesize(Rows<float>& signals, const Spectra& spectra, Index start);
+
+ private:
+  double sampleRate_;
+  Row<float> window_;
+  Row<float> frame_;
+  Eigen::FFT<float> fft_;
+};
+
+struct FrameStarts {
+  Index first;
+  Index hop;
+  Index count;
+};
+
+/// Analyses the frames on all threads, and calls use(index, spectra) with one run after another.
+void analyseFrames(const Stft& stft, const Rows<float>& signals, FrameStarts starts,
+                   const std::function<void(Index, std::span<const Spectra>)>& use);
+
+}  // namespace lf
