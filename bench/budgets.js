@@ -6,8 +6,8 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { brotliCompressSync } from "node:zlib";
 import { root } from "../scripts/lib/shell.js";
-import { generator, matrix } from "../wasm-tests/support/random.js";
-import { babble, scene, simulatedResponses } from "../wasm-tests/support/signals.js";
+import { generator, matrix } from "../support/random.js";
+import { babble, scene, simulatedResponses } from "../support/signals.js";
 import { tableOf } from "./calls.js";
 import { formatMs, markdownTable, time } from "./timing.js";
 

@@ -2,8 +2,8 @@
 import * as library from "linear-factors";
 import * as audio from "linear-factors/audio";
 import * as image from "linear-factors/image";
-import { generator, matrix, withGaps } from "../wasm-tests/support/random.js";
-import { babble, mix, scene, simulatedResponses } from "../wasm-tests/support/signals.js";
+import { generator, matrix, withGaps } from "../support/random.js";
+import { babble, mix, scene, simulatedResponses } from "../support/signals.js";
 import { time } from "./timing.js";
 
 const { FactorAnalysis, HighPass, ICA, Moments, PCA, PPCA, SFA, SparseCoding } = library;

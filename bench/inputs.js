@@ -1,9 +1,9 @@
 // The benchmark's data: real where LINEAR_FACTORS_DATA is set, else the site's samples and simulations.
 import { HighPass, Matrix } from "linear-factors";
 import { extractPatches } from "linear-factors/image";
-import * as files from "../wasm-tests/support/files.js";
-import { generator, table } from "../wasm-tests/support/random.js";
-import { babble, mix, scene, simulatedResponses } from "../wasm-tests/support/signals.js";
+import * as files from "../support/files.js";
+import { generator, table } from "../support/random.js";
+import { babble, mix, scene, simulatedResponses } from "../support/signals.js";
 
 export const hasRealData = Boolean(process.env.LINEAR_FACTORS_DATA);
 

@@ -2,10 +2,10 @@
 import { separate } from "linear-factors/audio";
 import { denoise } from "linear-factors/image";
 import { basename } from "node:path";
-import { mean } from "../wasm-tests/support/algebra.js";
-import { readPng } from "../wasm-tests/support/files.js";
-import { psnr, withNoise } from "../wasm-tests/support/images.js";
-import { liveGain } from "../wasm-tests/support/live.js";
+import { mean } from "../support/algebra.js";
+import { readPng } from "../support/files.js";
+import { psnr, withNoise } from "../support/images.js";
+import { liveGain } from "../support/live.js";
 import { photographPaths, roomScenes, simulatedScenes } from "./inputs.js";
 import { gainIn, roomPeer } from "./jobs/sources.js";
 import { markdownTable } from "./timing.js";

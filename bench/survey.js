@@ -3,7 +3,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { chromiumPath, firefoxPath } from "../scripts/lib/browsers.js";
 import { root } from "../scripts/lib/shell.js";
-import { ISOLATED, outcomeAt, serve } from "../wasm-tests/support/browsers.js";
+import { ISOLATED, outcomeAt, serve } from "../support/browsers.js";
 import { SIZES, surveyCalls } from "./calls.js";
 import { peakOfCall } from "./memory.js";
 import { simdPeak } from "./peak.js";

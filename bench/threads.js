@@ -2,8 +2,8 @@
 import { ICA, init, SparseCoding } from "linear-factors";
 import { separateAsync } from "linear-factors/audio";
 import { denoiseAsync } from "linear-factors/image";
-import { withNoise } from "../wasm-tests/support/images.js";
-import { asFloats } from "../wasm-tests/support/random.js";
+import { withNoise } from "../support/images.js";
+import { asFloats } from "../support/random.js";
 import { eeg, patches, roomScenes, testImage } from "./inputs.js";
 import { formatMs, markdownTable, time } from "./timing.js";
 

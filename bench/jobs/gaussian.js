@@ -1,14 +1,8 @@
 // Each job has a title, a target ratio, and `prepare`, which gives: `ours` and `peer`, whose results
 // have one form; `quality`, a number for such a result; and `suffices`, which compares two qualities.
 import { FactorAnalysis, Matrix, PCA, PPCA, SFA } from "linear-factors";
-import { mean } from "../../wasm-tests/support/algebra.js";
-import {
-  generator,
-  mapEntries,
-  matrix,
-  planted,
-  withGaps,
-} from "../../wasm-tests/support/random.js";
+import { mean } from "../../support/algebra.js";
+import { generator, mapEntries, matrix, planted, withGaps } from "../../support/random.js";
 import * as javascript from "../peers/javascript.js";
 import { hasPcaMethods } from "../../scripts/lib/system-packages.js";
 import { python, r, systemR } from "../peers/native.js";

@@ -1,9 +1,9 @@
 // ICA and room separation. gaussian.js describes the form of a job.
 import { ICA, Matrix } from "linear-factors";
 import { separate } from "linear-factors/audio";
-import { dot, mean, sum, transpose } from "../../wasm-tests/support/algebra.js";
-import { asFloats } from "../../wasm-tests/support/random.js";
-import { meanGain, meanSir } from "../../wasm-tests/support/signals.js";
+import { dot, mean, sum, transpose } from "../../support/algebra.js";
+import { asFloats } from "../../support/random.js";
+import { meanGain, meanSir } from "../../support/signals.js";
 import { eeg, mixedVoices, roomScenes } from "../inputs.js";
 import * as javascript from "../peers/javascript.js";
 import { python } from "../peers/native.js";

@@ -1,9 +1,9 @@
 // Sparse coding and images. gaussian.js describes the form of a job.
 import { Matrix, SparseCoding } from "linear-factors";
 import { denoise, inpaint } from "linear-factors/image";
-import { sum, transpose } from "../../wasm-tests/support/algebra.js";
-import { erased, psnr, randomMask, withNoise } from "../../wasm-tests/support/images.js";
-import { asFloats } from "../../wasm-tests/support/random.js";
+import { sum, transpose } from "../../support/algebra.js";
+import { erased, psnr, randomMask, withNoise } from "../../support/images.js";
+import { asFloats } from "../../support/random.js";
 import { patches, testImage } from "../inputs.js";
 import { asMatrix, python } from "../peers/native.js";
 

@@ -2,8 +2,8 @@ import { inspect } from "linear-factors";
 import { approximate, denoise, inpaint, learnAtoms } from "linear-factors/image";
 import { expect, test } from "vitest";
 import * as la from "../support/algebra.js";
-import { dataPath, readPng } from "../support/files.js";
-import { erased, psnr, randomMask, withNoise } from "../support/images.js";
+import { dataPath, readPng } from "../../support/files.js";
+import { erased, psnr, randomMask, withNoise } from "../../support/images.js";
 
 const read = (name, options) => readPng(dataPath("images", `${name}.png`), options);
 

@@ -3,10 +3,10 @@ import { separate } from "linear-factors/audio";
 import { describe, expect, test } from "vitest";
 import * as la from "../support/algebra.js";
 import { quiet } from "../support/calls.js";
-import { dataPath, officeScenes, readCsv, realVoices } from "../support/files.js";
-import { liveGain } from "../support/live.js";
-import { asFloats, generator, table } from "../support/random.js";
-import { meanGain, meanSir, mix } from "../support/signals.js";
+import { dataPath, officeScenes, readCsv, realVoices } from "../../support/files.js";
+import { liveGain } from "../../support/live.js";
+import { asFloats, generator, table } from "../../support/random.js";
+import { meanGain, meanSir, mix } from "../../support/signals.js";
 
 test.each([2, 4, 8])("%i randomly mixed voices come back at 35 dB or more", (count) => {
   const voices = realVoices(208_000);

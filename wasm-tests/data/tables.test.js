@@ -1,7 +1,7 @@
 import { FactorAnalysis, kmo, Matrix, Moments, parallelAnalysis } from "linear-factors";
 import { expect, test } from "vitest";
 import * as la from "../support/algebra.js";
-import { dataPath, readCsv } from "../support/files.js";
+import { dataPath, readCsv } from "../../support/files.js";
 
 const read = (name) => readCsv(dataPath("tables", `${name}.csv`));
 const bfi = read("bfi");

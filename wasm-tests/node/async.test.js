@@ -6,10 +6,10 @@ import { Worker } from "node:worker_threads";
 import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
 import * as la from "../support/algebra.js";
 import { expectRejection, quiet } from "../support/calls.js";
-import { readPng, samplePath } from "../support/files.js";
-import { crop, withNoise } from "../support/images.js";
-import { asFloats, generator, matrix, planted, withGaps } from "../support/random.js";
-import { babble, scene, simulatedResponses } from "../support/signals.js";
+import { readPng, samplePath } from "../../support/files.js";
+import { crop, withNoise } from "../../support/images.js";
+import { asFloats, generator, matrix, planted, withGaps } from "../../support/random.js";
+import { babble, scene, simulatedResponses } from "../../support/signals.js";
 
 const { x } = planted({ n: 500, d: 5, k: 2, source: "laplace" });
 const noise = matrix(3000, 16, generator(1).normal);

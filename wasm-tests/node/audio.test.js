@@ -3,10 +3,10 @@ import * as audio from "linear-factors/audio";
 import { describe, expect, test } from "vitest";
 import * as la from "../support/algebra.js";
 import { expectError, expectRejection, MODES, quiet, warningCodes } from "../support/calls.js";
-import { readVoices, samplePath } from "../support/files.js";
-import { separateLive } from "../support/live.js";
-import { generator } from "../support/random.js";
-import { babble, meanGain, mix, scene, siSdr, simulatedResponses } from "../support/signals.js";
+import { readVoices, samplePath } from "../../support/files.js";
+import { separateLive } from "../../support/live.js";
+import { generator } from "../../support/random.js";
+import { babble, meanGain, mix, scene, siSdr, simulatedResponses } from "../../support/signals.js";
 
 const { LiveSeparator, separate } = audio;
 const sampleRate = 16_000;

@@ -3,7 +3,7 @@ import * as library from "linear-factors";
 import { describe, expect, test } from "vitest";
 import * as la from "../support/algebra.js";
 import { expectError, expectRejection, quiet } from "../support/calls.js";
-import { asFloats, mapEntries, matrix, planted, withGaps } from "../support/random.js";
+import { asFloats, mapEntries, matrix, planted, withGaps } from "../../support/random.js";
 
 const { FactorAnalysis, HighPass, ICA, inspect, Matrix, Moments, PCA, PPCA, SFA } = library;
 const COLS = 40;

@@ -3,7 +3,7 @@ import * as library from "linear-factors";
 import { describe, expect, test } from "vitest";
 import * as la from "../support/algebra.js";
 import { expectError, expectRejection, MODELS } from "../support/calls.js";
-import { asFloats, planted } from "../support/random.js";
+import { asFloats, planted } from "../../support/random.js";
 
 const { Matrix, loadModel } = library;
 const featureNames = ["a", "b", "c", "d", "e", "f"];

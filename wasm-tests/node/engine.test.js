@@ -4,7 +4,7 @@ import { execFileSync } from "node:child_process";
 import { stripVTControlCharacters } from "node:util";
 import { describe, expect, test } from "vitest";
 import { expectError, expectRejection, MODELS, quiet } from "../support/calls.js";
-import { generator, matrix, planted } from "../support/random.js";
+import { generator, matrix, planted } from "../../support/random.js";
 
 const { ICA, inspect, PCA, PPCA, SFA, SparseCoding } = library;
 const { x } = planted({ n: 60, d: 4, k: 1, source: "laplace" });

@@ -11,7 +11,7 @@ import {
 import { describe, expect, test } from "vitest";
 import * as la from "../support/algebra.js";
 import { expectError, fixture, quiet, warningCodes, wine } from "../support/calls.js";
-import { generator, mapEntries, matrix, planted, table, withGaps } from "../support/random.js";
+import { generator, mapEntries, matrix, planted, table, withGaps } from "../../support/random.js";
 
 const r = fixture("peers/r");
 const x = wine();

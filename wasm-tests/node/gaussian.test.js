@@ -2,7 +2,7 @@ import { FactorAnalysis, Matrix, PCA, PPCA } from "linear-factors";
 import { describe, expect, test } from "vitest";
 import * as la from "../support/algebra.js";
 import { expectError, fixture, wine } from "../support/calls.js";
-import { generator, mapEntries, planted, withGaps } from "../support/random.js";
+import { generator, mapEntries, planted, withGaps } from "../../support/random.js";
 
 const worked = () =>
   FactorAnalysis.fromParameters({ loadings: [[2], [1], [-1]], noiseVariance: [0.5, 1, 0.25] });

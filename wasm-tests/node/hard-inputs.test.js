@@ -3,7 +3,7 @@ import * as library from "linear-factors";
 import { describe, expect, test } from "vitest";
 import * as la from "../support/algebra.js";
 import { expectRejection, MODELS, MODES, quiet, warningCodes } from "../support/calls.js";
-import { asFloats, generator, mapEntries, matrix, planted, table } from "../support/random.js";
+import { asFloats, generator, mapEntries, matrix, planted, table } from "../../support/random.js";
 
 const { FactorAnalysis, ICA, Matrix, PCA, PPCA, SFA } = library;
 const { x } = planted({ n: 1000, d: 6, k: 2, noise: 0.5, source: "flat" });

@@ -2,7 +2,7 @@ import { amariDistance, HighPass, ICA, Matrix } from "linear-factors";
 import { describe, expect, test } from "vitest";
 import * as la from "../support/algebra.js";
 import { expectError, fixture, quiet, warningCodes } from "../support/calls.js";
-import { asFloats, generator, planted, table } from "../support/random.js";
+import { asFloats, generator, planted, table } from "../../support/random.js";
 
 const peers = fixture("peers/python");
 const mixed = planted({

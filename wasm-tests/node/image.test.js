@@ -3,7 +3,7 @@ import * as library from "linear-factors/image";
 import { describe, expect, test } from "vitest";
 import * as la from "../support/algebra.js";
 import { expectError, expectRejection, MODES, quiet } from "../support/calls.js";
-import { readPng, samplePath } from "../support/files.js";
+import { readPng, samplePath } from "../../support/files.js";
 import {
   atomShape,
   crop,
@@ -12,7 +12,7 @@ import {
   randomMask,
   scratchMask,
   withNoise,
-} from "../support/images.js";
+} from "../../support/images.js";
 
 const { approximate, atomMosaic, denoise, extractPatches, inpaint, learnAtoms } = library;
 const camera = readPng(samplePath("camera.png"));

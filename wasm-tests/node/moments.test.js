@@ -2,7 +2,7 @@ import { FactorAnalysis, inspect, Moments, PCA, PPCA } from "linear-factors";
 import { describe, expect, test } from "vitest";
 import * as la from "../support/algebra.js";
 import { expectError, wine } from "../support/calls.js";
-import { mapEntries, planted } from "../support/random.js";
+import { mapEntries, planted } from "../../support/random.js";
 
 const rows = planted({ n: 300, d: 6, k: 2 }).x.toArray();
 

@@ -2,7 +2,7 @@ import { Matrix, Moments, PCA, PPCA } from "linear-factors";
 import { describe, expect, test } from "vitest";
 import * as la from "../support/algebra.js";
 import { digits, expectError, fixture, iris, quiet, warningCodes, wine } from "../support/calls.js";
-import { asFloats, generator, mapEntries, matrix, planted, table } from "../support/random.js";
+import { asFloats, generator, mapEntries, matrix, planted, table } from "../../support/random.js";
 
 const peers = fixture("peers/python");
 

@@ -7,9 +7,9 @@ import { approximate, denoise, inpaint, learnAtoms } from "linear-factors/image"
 import { expect, test } from "vitest";
 import * as la from "../support/algebra.js";
 import { quiet } from "../support/calls.js";
-import { randomMask } from "../support/images.js";
-import { generator, matrix, table } from "../support/random.js";
-import { lassoViolation } from "../support/sparse.js";
+import { randomMask } from "../../support/images.js";
+import { generator, matrix, table } from "../../support/random.js";
+import { lassoViolation } from "../../support/sparse.js";
 
 const { FactorAnalysis, ICA, LinearFactorsError, loadModel, PCA, PPCA, SFA, SparseCoding } =
   library;

@@ -3,7 +3,7 @@ import { SFA } from "linear-factors";
 import { describe, expect, test } from "vitest";
 import * as la from "../support/algebra.js";
 import { expectError, fixture, quiet, warningCodes } from "../support/calls.js";
-import { generator, table } from "../support/random.js";
+import { generator, table } from "../../support/random.js";
 
 const { x, slowness } = fixture("peers/python").sfa;
 const meanSquaredStep = (values) =>

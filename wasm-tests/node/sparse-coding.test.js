@@ -2,8 +2,8 @@ import { inspect, Matrix, SparseCoding } from "linear-factors";
 import { describe, expect, test } from "vitest";
 import * as la from "../support/algebra.js";
 import { expectError, fixture, quiet, warningCodes } from "../support/calls.js";
-import { asFloats, generator, matrix, table, withGaps } from "../support/random.js";
-import { lassoViolation, plantedDictionary, recoveredShare } from "../support/sparse.js";
+import { asFloats, generator, matrix, table, withGaps } from "../../support/random.js";
+import { lassoViolation, plantedDictionary, recoveredShare } from "../../support/sparse.js";
 
 const peer = fixture("peers/python").codes;
 const withAtoms = (atoms, more) =>

@@ -2,7 +2,7 @@
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { freePort, ISOLATED, outcomeAt, serve } from "../support/browsers.js";
+import { freePort, ISOLATED, outcomeAt, serve } from "../../support/browsers.js";
 import { consumer } from "./support/consumer.js";
 
 const FITS = { threads: 1, variance: 8, asyncMatches: true };

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { samplePath } from "../support/files.js";
+import { samplePath } from "../../support/files.js";
 import { openAudio } from "./support/audio-page.js";
 import { drag, expectAccessible, expectNoOverflow } from "./support/checks.js";
 import { eventually, fakeMicrophone, NARROW, useSite } from "./support/site.js";

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { samplePath } from "../support/files.js";
-import { atUnitPower, siSdr } from "../support/signals.js";
+import { samplePath } from "../../support/files.js";
+import { atUnitPower, siSdr } from "../../support/signals.js";
 import { openAudio } from "./support/audio-page.js";
 import { drag, expectAccessible, expectNoOverflow } from "./support/checks.js";
 import { eventually, fakeMicrophone, NARROW, useSite } from "./support/site.js";

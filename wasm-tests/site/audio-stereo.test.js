@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { samplePath } from "../support/files.js";
-import { meanGain } from "../support/signals.js";
+import { samplePath } from "../../support/files.js";
+import { meanGain } from "../../support/signals.js";
 import { openAudio } from "./support/audio-page.js";
 import { captureDownload, expectAccessible, expectNoOverflow } from "./support/checks.js";
 import { eventually, NARROW, useSite } from "./support/site.js";

@@ -5,8 +5,8 @@ import { join } from "node:path";
 import { afterAll, beforeAll, test } from "vitest";
 import { root } from "../../scripts/lib/shell.js";
 import { expectClaims, MARK, programsIn } from "../node/docs/examples.js";
-import { serve } from "../support/browsers.js";
-import { samplePath } from "../support/files.js";
+import { serve } from "../../support/browsers.js";
+import { samplePath } from "../../support/files.js";
 import { fakeMicrophone, useSite } from "./support/site.js";
 
 const site = useSite();

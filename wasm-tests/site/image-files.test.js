@@ -1,6 +1,6 @@
 // The files that people bring, and the ways in which they bring them.
 import { expect, test } from "vitest";
-import { crop, psnr } from "../support/images.js";
+import { crop, psnr } from "../../support/images.js";
 import { readNumber } from "./support/checks.js";
 import {
   chooseImage,

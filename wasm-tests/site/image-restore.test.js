@@ -1,6 +1,6 @@
 // Denoising and inpainting, judged by the pixels that are downloaded.
 import { expect, test } from "vitest";
-import { psnr, withNoise } from "../support/images.js";
+import { psnr, withNoise } from "../../support/images.js";
 import { expectAccessible, expectNoOverflow, readNumber, touch } from "./support/checks.js";
 import {
   downloadImage,

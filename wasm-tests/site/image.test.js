@@ -1,6 +1,6 @@
 // Learning atoms, and approximating with them.
 import { expect, test } from "vitest";
-import { crop, psnr } from "../support/images.js";
+import { crop, psnr } from "../../support/images.js";
 import {
   captureDownload,
   drag,

@@ -3,7 +3,7 @@ import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { serve } from "../support/browsers.js";
+import { serve } from "../../support/browsers.js";
 import { figureIds, LiveFigure } from "./lesson/figure.js";
 import { eventually, useSite } from "./support/site.js";
 

@@ -5,7 +5,7 @@ import { join, resolve } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { Random } from "../../demo/kit/random.ts";
 import { correlation } from "../support/algebra.js";
-import { samplePath } from "../support/files.js";
+import { samplePath } from "../../support/files.js";
 import {
   captureDownload,
   expectAccessible,

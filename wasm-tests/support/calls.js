@@ -2,7 +2,7 @@
 import * as library from "linear-factors";
 import { readFileSync } from "node:fs";
 import { expect } from "vitest";
-import { readCsv, samplePath } from "./files.js";
+import { readCsv, samplePath } from "../../support/files.js";
 
 export const MODELS = ["PCA", "PPCA", "FactorAnalysis", "ICA", "SFA", "SparseCoding"];
 export const quiet = { onWarning() {} };

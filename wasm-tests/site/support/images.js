@@ -1,8 +1,8 @@
 // Image files for the image page's tests. An image is RGB unless it has four `channels`.
 import { readFileSync } from "node:fs";
 import { PNG } from "pngjs";
-import { samplePath } from "../../support/files.js";
-import { crop } from "../../support/images.js";
+import { samplePath } from "../../../support/files.js";
+import { crop } from "../../../support/images.js";
 
 /** `pixel(x, y)` gives red, green, blue and, if it likes, alpha. */
 export function makeImage(width, height, pixel) {

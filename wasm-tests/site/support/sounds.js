@@ -5,8 +5,8 @@ import FFT from "fft.js";
 import { afterAll } from "vitest";
 import wavefile from "wavefile";
 import { Random } from "../../../demo/kit/random.ts";
-import { samplePath } from "../../support/files.js";
-import { meanGain, mix, siSdr } from "../../support/signals.js";
+import { samplePath } from "../../../support/files.js";
+import { meanGain, mix, siSdr } from "../../../support/signals.js";
 
 export const RATE = 16_000;
 

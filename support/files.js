@@ -10,7 +10,7 @@ import { generator } from "./random.js";
 import { atUnitPower, scene } from "./signals.js";
 
 export const samplePath = (name) =>
-  fileURLToPath(new URL(`../../demo/samples/${name}`, import.meta.url));
+  fileURLToPath(new URL(`../demo/samples/${name}`, import.meta.url));
 
 export function dataPath(...parts) {
   const folder = process.env.LINEAR_FACTORS_DATA;
