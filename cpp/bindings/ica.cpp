@@ -1,7 +1,6 @@
 #include "ica/ica.h"
 
 #include "bindings/batches.h"
-#include "signal/high_pass.h"
 
 namespace lf::js {
 
@@ -77,19 +76,6 @@ val amari(const Request& request) {
   return write(amariDistance(request.get<Matrix>("unmixing"), request.get<Matrix>("mixing")));
 }
 
-val highPassBlock(const Request& request) {
-  const auto cutoff = request.get<double>("cutoff");
-  auto state = request.get<Matrix>("state");
-  const val filtered = mapRows(request, Request(request["x"]).get<Index>("cols"), [&](auto& x) {
-    highPass(x, cutoff, state);
-    return std::move(x);
-  });
-  val result = val::object();
-  writeProperty(result, "filtered", filtered);
-  writeProperty(result, "state", state);
-  return result;
-}
-
 EMSCRIPTEN_BINDINGS(ica) {
   expose<icaFit>("icaFit");
   expose<icaFromParameters>("icaFromParameters");
@@ -97,7 +83,6 @@ EMSCRIPTEN_BINDINGS(ica) {
   expose<icaRemove>("icaRemove");
   expose<icaCorrelate>("icaCorrelate");
   expose<amari>("amariDistance");
-  expose<highPassBlock>("highPass");
 }
 
 }  // namespace

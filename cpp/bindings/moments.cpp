@@ -17,6 +17,22 @@ Moments mergeBatches(const Request& request, const Blocks& batches) {
   return total;
 }
 
+val momentsOfRows(const Request& request) {
+  if (const auto moments = momentsInBatches(request)) return write(*moments);
+  return request.withData([&](const auto& x) {
+    return momentsOf<ScalarOf<decltype(x)>>(x, request.get<double>("decay"));
+  });
+}
+
+val mergeMoments(const Request& request) {
+  return write(merge(request.get<Moments>("earlier"), request.get<Moments>("later")));
+}
+
+EMSCRIPTEN_BINDINGS(moments) {
+  expose<momentsOfRows>("momentsOfRows");
+  expose<mergeMoments>("mergeMoments");
+}
+
 }  // namespace
 
 std::optional<Moments> momentsInBatches(const Request& request) {

@@ -1,0 +1,54 @@
+#include "sfa/sfa.h"
+#include "bindings/batches.h"
+
+namespace lf::js {
+
+template <>
+struct Shape<SfaOptions> {
+  static void fields(auto& it, const auto& visit) {
+    visit("nComponents", it.nComponents);
+    visit("degree", it.degree);
+    visit("lags", it.lags);
+    visit("sequenceLengths", it.sequenceLengths);
+  }
+};
+
+template <>
+struct Shape<Sfa> {
+  static void fields(auto& it, const auto& visit) {
+    visit("degree", it.expansion.degree);
+    visit("lags", it.expansion.lags);
+    visit("inputMean", it.expansion.centre);
+    visit("inputScale", it.expansion.scale);
+    visit("mean", it.mean);
+    visit("loadings", it.loadings);
+    visit("filters", it.filters);
+    visit("slowness", it.slowness);
+  }
+};
+
+namespace {
+
+val sfaFit(const Request& request) {
+  return request.withData([&](const auto& x) {
+    return fitSfa<ScalarOf<decltype(x)>>(x, request.options<SfaOptions>());
+  });
+}
+
+val sfaTransform(const Request& request) {
+  const auto model = request.get<Sfa>("model");
+  const auto lengths = request.get<Indices>("sequenceLengths");
+  const auto transform = [&](const auto& x) {
+    return model.transform<ScalarOf<decltype(x)>>(x, lengths);
+  };
+  const bool rowByRow = model.expansion.lags == 0 && lengths.empty();
+  return rowByRow ? mapRows(request, model.mean.size(), transform) : request.withData(transform);
+}
+
+EMSCRIPTEN_BINDINGS(sfa) {
+  expose<sfaFit>("sfaFit");
+  expose<sfaTransform>("sfaTransform");
+}
+
+}  // namespace
+}  // namespace lf::js
