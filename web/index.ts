@@ -35,6 +35,7 @@ export {
 } from "./models/factor-tools.js";
 export type { GaussianModel, Outliers, Posterior, ScoreOptions } from "./models/gaussian.js";
 export { amariDistance, ICA, type ICAOptions } from "./models/ica.js";
+export { loadModel, type Model } from "./models/load-model.js";
 export type { LinearModel, ModelParameters } from "./models/model.js";
 export { PCA, type PCAOptions, type PCAParameters } from "./models/pca.js";
 export { PPCA, type PPCAOptions, type PPCAParameters } from "./models/ppca.js";
@@ -57,4 +58,3 @@ export type {
   WarningOptions,
 } from "./options/common.js";
 export type { Saved } from "./saving/format.js";
-export { loadModel, type Model } from "./saving/load-model.js";

@@ -5,14 +5,21 @@ import * as la from "../support/algebra.js";
 import { expectError, expectRejection, MODELS } from "../support/calls.js";
 import { asFloats, planted } from "../../support/random.js";
 
-const { Matrix, loadModel } = library;
+const { Matrix, Moments, loadModel } = library;
 const featureNames = ["a", "b", "c", "d", "e", "f"];
 const x = Matrix.from(planted({ n: 800, d: 6, k: 2, noise: 0.6, source: "flat" }).x, {
   featureNames,
 });
 
+test("every class that fits is declared, under its own name", () => {
+  const fitting = Object.keys(library).filter((name) => library[name].fit);
+  expect(MODELS.map((name) => library[name].declared.type)).toEqual(fitting);
+  expect(fitting).toContain("PCA");
+});
+
 describe.each(MODELS)("%s", (name) => {
   const Model = library[name];
+  const { takes, operations } = Model.declared;
   const options = { nComponents: 2 };
   const fit = (data = x, more = {}) => Model.fit(data, { ...options, ...more });
 
@@ -45,6 +52,19 @@ describe.each(MODELS)("%s", (name) => {
     ];
     for (const form of forms) expect(fit(form).loadings.data).toEqual(fit().loadings.data);
     expect(x.data).toEqual(before);
+  });
+
+  test(`${takes.gaps ? "takes" : "refuses"} gaps, as declared`, () => {
+    const rows = x.toArray();
+    rows[3][1] = null;
+    if (takes.gaps) la.expectFinite(la.dense(fit(rows).transform(rows)));
+    else expectError(() => fit(rows), "non-finite", /Row 3, column 1 is missing/);
+  });
+
+  test(`${takes.moments ? "fits" : "does not fit"} from Moments, as declared`, () => {
+    const moments = new Moments().add(x);
+    if (takes.moments) la.expectClose(fit(moments).loadings, fit().loadings, 1e-6);
+    else expectError(() => fit(moments), "shape", `${name}.fit needs the rows themselves`);
   });
 
   test("gives the same bits in the worker", async () => {
@@ -104,7 +124,7 @@ describe.each(MODELS)("%s", (name) => {
     await expectRejection(Model.fitAsync(x, { nComponents: 1.5 }), "option", /nComponents is 1.5/);
   });
 
-  test.skipIf(name === "SFA")("is made from parameters with no reordering or flipping", () => {
+  test.runIf(Model.fromParameters)("is made from parameters with no reordering or flipping", () => {
     const loadings = [
       [0, -1],
       [-1, 0],
@@ -127,7 +147,7 @@ describe.each(MODELS)("%s", (name) => {
     );
   });
 
-  test.skipIf(["PCA", "SFA"].includes(name))(
+  test.runIf(operations.fit.options.maxIterations)(
     "reports every iteration, with snapshots that stay valid",
     () => {
       const steps = [];

@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { expect } from "vitest";
 import { readCsv, samplePath } from "../../support/files.js";
 
-export const MODELS = ["PCA", "PPCA", "FactorAnalysis", "ICA", "SFA", "SparseCoding"];
+export const MODELS = Object.keys(library).filter((name) => library[name].declared);
 export const quiet = { onWarning() {} };
 export const warningCodes = ({ report }) => report.warnings.map(({ code }) => code);
 

@@ -92,6 +92,7 @@ function separateJob(
   }
   return {
     operation: "separate",
+    threadsFromMegabytes: 1,
     data: Table.of(signals),
     options: checked,
     inputs: { sampleRate },

@@ -155,7 +155,7 @@ function cureFor(like: unknown): string {
   if (!isObject(like)) return "";
   if ("rowOffsets" in like) return " For a SparseMatrix, pass its toDense().";
   if ("loadings" in like) return " For a model, pass its loadings.";
-  return "merge" in like ? " Only PCA, PPCA and FactorAnalysis fit from Moments." : "";
+  return "merge" in like ? " This call needs the rows themselves, not their Moments." : "";
 }
 
 /** @internal */

@@ -18,6 +18,8 @@ export interface Job<Result, Raw = Result, Snapshot = unknown> {
   inputs?: Request;
   /** For messages, if the data has none. */
   featureNames?: readonly string[] | undefined;
+  /** The size of input from which the job takes about 50 ms, and so is worth threads. */
+  threadsFromMegabytes?: number | undefined;
   finish?(raw: Raw): Result;
   snapshot?(raw: never): Snapshot;
 }
@@ -98,6 +100,7 @@ export async function runAsync<Result, Raw, Snapshot>(
   const reply = await runInWorker({
     operation: job.operation,
     request: ownedCopy(requestOf(job)) as Request,
+    threadsFromMegabytes: job.threadsFromMegabytes,
     signal: job.options?.signal,
     onProgress: progressListener(job),
   });

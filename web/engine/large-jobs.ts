@@ -4,26 +4,10 @@ import { buffersIn } from "./messages.js";
 
 const MEGABYTE = 2 ** 20;
 
-/** The least input, in megabytes. Most operations make one quick pass over theirs. */
-const USUAL_LEAST = 24;
-const LEAST: Record<string, number> = {
-  learnAtoms: 0.05,
-  denoise: 0.01,
-  inpaint: 0.01,
-  approximate: 1,
-  sparseFit: 0.5,
-  sparseTransform: 1,
-  sparseImpute: 1,
-  separate: 1,
-  icaFit: 4,
-  ppcaFit: 4,
-  pcaFit: 12,
-  sfaFit: 12,
-  factorFit: 2,
-  parallelAnalysis: 1,
-};
+/** Most operations make one quick pass over their input. */
+const USUAL_MEGABYTES = 24;
 
-export function isLarge(operation: string, request: Request): boolean {
+export function isLarge(request: Request, fromMegabytes = USUAL_MEGABYTES): boolean {
   const bytes = buffersIn(request).reduce((total, buffer) => total + buffer.byteLength, 0);
-  return bytes >= (LEAST[operation] ?? USUAL_LEAST) * MEGABYTE;
+  return bytes >= fromMegabytes * MEGABYTE;
 }

@@ -18,6 +18,7 @@ export interface Task {
   operation: string;
   /** It owns its arrays, which are transferred. */
   request: Request;
+  threadsFromMegabytes: number | undefined;
   signal: AbortSignal | undefined;
   onProgress: ((...progress: ProgressArguments) => void) | undefined;
 }
@@ -81,7 +82,9 @@ function startWorker(): Thread<JobMessage, WorkerMessage> {
 async function start(ticket: Ticket): Promise<void> {
   const { operation, request, onProgress } = ticket;
   const base = await ensureLoaded();
-  const team = isLarge(operation, request) ? await threadedBuild(base) : undefined;
+  const team = isLarge(request, ticket.threadsFromMegabytes)
+    ? await threadedBuild(base)
+    : undefined;
   if (running !== ticket) return;
   // Helpers never leave their loop, so another number of them takes another worker.
   if (team && workerThreads && team.threads !== workerThreads) stopWorker();

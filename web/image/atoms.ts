@@ -119,6 +119,7 @@ function atomsJob(
   if (pictures.length === 0) throw shapeError("learnAtoms needs at least one image.");
   return {
     operation: "learnAtoms",
+    threadsFromMegabytes: 0.05,
     options: withInitialLoadings(checked),
     inputs: { images: pictures },
     finish: ({ model, report, patchCount }) => SPARSE_CODING_KIND.maker(patchCount)(model, report),
@@ -165,6 +166,7 @@ function approximateJob<Image extends ImageLike>(
   return {
     operation,
     inputs,
+    threadsFromMegabytes: 1,
     options: rules.checkOptions(options, APPROXIMATE_RULES, "approximate"),
     finish: (raw) => ({ ...raw, image: restoreForm(raw.image) }),
   };

@@ -60,7 +60,8 @@ function restoreJob<Image extends ImageLike, Result extends Restored<Image>>(
       ...rest,
       model: SPARSE_CODING_KIND.maker(patchCount)(model, dictionaryReport),
     }) as Result;
-  return { operation, inputs, options, finish, snapshot: SPARSE_CODING_KIND.maker(0) };
+  const snapshot = SPARSE_CODING_KIND.maker(0);
+  return { operation, inputs, options, finish, snapshot, threadsFromMegabytes: 0.01 };
 }
 
 function denoiseJob<Image extends ImageLike>(

@@ -1,14 +1,14 @@
 import type { VectorLike } from "../data/arrays.js";
 import type { Matrix } from "../data/matrix.js";
 import type { MatrixLike } from "../data/table.js";
-import { run, runAsync, type Job } from "../engine/job.js";
-import { Moments } from "../moments.js";
+import { run, runAsync } from "../engine/job.js";
+import type { Moments } from "../moments.js";
 import { ITERATIVE_RULES, type IterativeOptions } from "../options/common.js";
 import * as rules from "../options/rules.js";
 import * as field from "../saving/fields.js";
 import { ROTATION_RULES, type RotationOptions } from "./factor-tools.js";
-import { GaussianModel } from "./gaussian.js";
-import { COMMON_FIELDS, ModelKind, type Fitted } from "./kind.js";
+import { GAUSSIAN_OPERATIONS, GaussianModel } from "./gaussian.js";
+import { COMMON_FIELDS, ModelKind } from "./kind.js";
 import type { ModelParameters } from "./model.js";
 
 /** Options of {@link FactorAnalysis.fit}. */
@@ -83,7 +83,7 @@ export class FactorAnalysis extends GaussianModel {
 
   /** Fits rows, which may have missing entries, or a {@link Moments}. */
   static fit(data: MatrixLike | Moments, options?: FactorAnalysisOptions): FactorAnalysis {
-    return run(fitJob(data, options));
+    return run(FACTOR_ANALYSIS_KIND.fitJob(data, options));
   }
 
   /** {@link FactorAnalysis.fit} in a worker. */
@@ -91,30 +91,27 @@ export class FactorAnalysis extends GaussianModel {
     data: MatrixLike | Moments,
     options?: FactorAnalysisOptions,
   ): Promise<FactorAnalysis> {
-    return runAsync(() => fitJob(data, options));
+    return runAsync(() => FACTOR_ANALYSIS_KIND.fitJob(data, options));
   }
 
   /** A model from known values. */
   static fromParameters(parameters: FactorAnalysisParameters): FactorAnalysis {
-    const defaults = (d: number, k: number): Record<string, unknown> => ({
-      noiseVariance: [], // It has no default, and is refused by name when empty.
-      factorCorrelation: {
-        rows: k,
-        cols: k,
-        data: Float64Array.from({ length: k * k }, (_, i) => Number(i % (k + 1) === 0)),
-      },
-    });
-    return FACTOR_ANALYSIS_KIND.fromParameters(parameters, defaults, "factorFromParameters");
+    return FACTOR_ANALYSIS_KIND.fromParameters(parameters);
   }
 }
 
 const index = field.optional(field.number());
 
 /** @internal */
-export const FACTOR_ANALYSIS_KIND = new ModelKind(
-  "FactorAnalysis",
-  (parts) => new FactorAnalysis(parts),
-  {
+export const FACTOR_ANALYSIS_KIND = new ModelKind(FactorAnalysis, {
+  type: "FactorAnalysis",
+  takes: { gaps: true, moments: true },
+  operations: {
+    fit: { binding: "factorFit", options: RULES, threadsFromMegabytes: 2 },
+    fromParameters: { binding: "factorFromParameters" },
+    ...GAUSSIAN_OPERATIONS,
+  },
+  fields: {
     ...COMMON_FIELDS,
     noiseVariance: field.vector("d", field.POSITIVE),
     factorCorrelation: field.symmetric("k"),
@@ -135,12 +132,12 @@ export const FACTOR_ANALYSIS_KIND = new ModelKind(
       bic: index,
     }),
   },
-);
-
-function fitJob(
-  data: MatrixLike | Moments,
-  options?: FactorAnalysisOptions,
-): Job<FactorAnalysis, Fitted, FactorAnalysis> {
-  const checked = rules.checkOptions(options, RULES, "FactorAnalysis.fit");
-  return FACTOR_ANALYSIS_KIND.fitJob("factorFit", Moments.inputOf(data), checked);
-}
+  givenFields: (d, k) => ({
+    noiseVariance: [], // It has no default, and is refused by name when empty.
+    factorCorrelation: {
+      rows: k,
+      cols: k,
+      data: Float64Array.from({ length: k * k }, (_, i) => Number(i % (k + 1) === 0)),
+    },
+  }),
+});

@@ -117,7 +117,12 @@ function parallelJob(
   options?: ParallelAnalysisOptions,
 ): Job<ParallelAnalysis> {
   const checked = rules.checkOptions(options, PARALLEL_RULES, "parallelAnalysis");
-  return { operation: "parallelAnalysis", ...Moments.inputOf(data), options: checked };
+  return {
+    operation: "parallelAnalysis",
+    ...Moments.inputOf(data),
+    options: checked,
+    threadsFromMegabytes: 1,
+  };
 }
 
 /** Horn's parallel analysis: how many factors stand out from noise. Entries may be missing. */

@@ -1,9 +1,10 @@
 import { Matrix } from "../data/matrix.js";
 import type { RowsLike } from "../data/table.js";
 import { run, runAsync, type Job } from "../engine/job.js";
-import { CALL_RULES, type CallOptions, type SeedOptions } from "../options/common.js";
-import { checkOptions, name } from "../options/rules.js";
-import { callOptions, LinearModel } from "./model.js";
+import { CALL_RULES, SEED_RULES, type CallOptions, type SeedOptions } from "../options/common.js";
+import { name } from "../options/rules.js";
+import { LINEAR_DECODER } from "./kind.js";
+import { LinearModel } from "./model.js";
 
 /** Options of a Gaussian model's `transform`. */
 export interface ScoreOptions extends CallOptions {
@@ -31,41 +32,52 @@ export interface Outliers {
   readonly residuals: Matrix;
 }
 
-const SCORE_RULES = { method: name, ...CALL_RULES };
+/** @internal */
+export const GAUSSIAN_OPERATIONS = {
+  transform: { binding: "gaussianTransform", options: { method: name, ...CALL_RULES } },
+  inverseTransform: LINEAR_DECODER,
+  covariance: { binding: "gaussianCovariance" },
+  posterior: { binding: "gaussianPosteriorCovariance" },
+  score: { binding: "gaussianScore" },
+  scoreSamples: { binding: "gaussianScoreSamples" },
+  impute: { binding: "gaussianImpute", options: CALL_RULES },
+  sample: { binding: "gaussianSample", options: SEED_RULES },
+  outliers: { binding: "gaussianOutliers" },
+};
 
 /** x ~ N(b, W Φ Wᵀ + Ψ). Every method is exact for rows with missing entries. */
 export abstract class GaussianModel extends LinearModel {
   /** The scores of each row. */
   transform(data: RowsLike, options?: ScoreOptions): Matrix {
-    return run(this.#transformJob(data, options));
+    return run(this.scoresJob(data, options));
   }
 
   /** `transform` in a worker. */
   transformAsync(data: RowsLike, options?: ScoreOptions): Promise<Matrix> {
-    return runAsync(() => this.#transformJob(data, options));
+    return runAsync(() => this.scoresJob(data, options));
   }
 
   /** The covariance of x under the model. */
   covariance(): Matrix {
-    return run(this.inFeatures(this.job("gaussianCovariance")));
+    return run(this.inFeatures(this.methodJob("covariance")));
   }
 
   /** The posterior over h for each row. For a row with no entries, it is the prior. */
   posterior(data: RowsLike): Posterior {
     const rows = Matrix.from(data);
     const covariance = (row = 0): Matrix =>
-      new Matrix(run(this.rowsJob<Matrix>("gaussianPosteriorCovariance", rows.row(row))));
+      new Matrix(run(this.rowsJob<Matrix>("posterior", rows.row(row))));
     return { means: this.transform(rows), covariance };
   }
 
   /** The mean log-likelihood of the rows. */
   score(data: RowsLike): number {
-    return run(this.rowsJob<number>("gaussianScore", data));
+    return run(this.rowsJob<number>("score", data));
   }
 
   /** The log-likelihood of each row's observed entries. */
   scoreSamples(data: RowsLike): Float64Array {
-    return run(this.rowsJob<Float64Array>("gaussianScoreSamples", data));
+    return run(this.rowsJob<Float64Array>("scoreSamples", data));
   }
 
   /** The rows, with each missing entry replaced by its conditional mean. */
@@ -80,24 +92,16 @@ export abstract class GaussianModel extends LinearModel {
 
   /** `n` rows drawn from the model, noise included. */
   sample(n: number, options?: SeedOptions): Matrix {
-    return this.sampleWith("gaussianSample", n, options);
+    return run(this.sampleJob(n, options));
   }
 
   /** How unusual each row is. */
   outliers(data: RowsLike): Outliers {
-    const raw = run(this.rowsJob<Outliers>("gaussianOutliers", data));
+    const raw = run(this.rowsJob<Outliers>("outliers", data));
     return { ...raw, residuals: new Matrix({ ...raw.residuals, featureNames: this.featureNames }) };
   }
 
-  #transformJob(data: RowsLike, options?: ScoreOptions): Job<Matrix> {
-    return this.scoresJob(
-      "gaussianTransform",
-      data,
-      checkOptions(options, SCORE_RULES, "transform"),
-    );
-  }
-
   #imputeJob(data: RowsLike, options?: CallOptions): Job<Matrix> {
-    return this.inFeatures(this.rowsJob("gaussianImpute", data, callOptions(options, "impute")));
+    return this.inFeatures(this.rowsJob("impute", data, options));
   }
 }

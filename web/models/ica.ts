@@ -1,12 +1,17 @@
 import { isVector, type VectorLike } from "../data/arrays.js";
 import type { Matrix } from "../data/matrix.js";
-import { trainingTable, type MatrixLike, type RowsLike } from "../data/table.js";
+import type { MatrixLike, RowsLike } from "../data/table.js";
 import { run, runAsync, type Job } from "../engine/job.js";
-import { ITERATIVE_RULES, type CallOptions, type IterativeOptions } from "../options/common.js";
+import {
+  CALL_RULES,
+  ITERATIVE_RULES,
+  type CallOptions,
+  type IterativeOptions,
+} from "../options/common.js";
 import * as rules from "../options/rules.js";
 import * as field from "../saving/fields.js";
-import { COMMON_FIELDS, ModelKind, withInitialLoadings, type Fitted } from "./kind.js";
-import { callOptions, LinearModel, type ModelParameters } from "./model.js";
+import { COMMON_FIELDS, LINEAR_DECODER, ModelKind, withInitialLoadings } from "./kind.js";
+import { LinearModel, type ModelParameters } from "./model.js";
 
 /** Options of {@link ICA.fit}. */
 export interface ICAOptions extends IterativeOptions<ICA> {
@@ -45,27 +50,27 @@ export class ICA extends LinearModel {
 
   /** Learns the sources of complete rows. */
   static fit(data: MatrixLike, options?: ICAOptions): ICA {
-    return run(fitJob(data, options));
+    return run(ICA_KIND.fitJob(data, options));
   }
 
   /** {@link ICA.fit} in a worker. */
   static fitAsync(data: MatrixLike, options?: ICAOptions): Promise<ICA> {
-    return runAsync(() => fitJob(data, options));
+    return runAsync(() => ICA_KIND.fitJob(data, options));
   }
 
   /** A model from a known mixing matrix. `unmixing` is its inverse, or its pseudoinverse. */
   static fromParameters(parameters: ModelParameters): ICA {
-    return ICA_KIND.fromParameters(parameters, () => ({}), "icaFromParameters");
+    return ICA_KIND.fromParameters(parameters);
   }
 
   /** The sources at each row. */
   transform(data: RowsLike, options?: CallOptions): Matrix {
-    return run(this.#transformJob(data, options));
+    return run(this.scoresJob(data, options));
   }
 
   /** {@link ICA.transform} in a worker. */
   transformAsync(data: RowsLike, options?: CallOptions): Promise<Matrix> {
-    return runAsync(() => this.#transformJob(data, options));
+    return runAsync(() => this.scoresJob(data, options));
   }
 
   /** The data less what the components at `indices` contribute to it. */
@@ -80,7 +85,7 @@ export class ICA extends LinearModel {
 
   /** Each source's correlation with `reference`, a signal with one value per row. */
   correlate(data: RowsLike, reference: VectorLike): Float64Array {
-    const job = this.rowsJob<Float64Array>("icaCorrelate", data);
+    const job = this.rowsJob<Float64Array>("correlate", data);
     const sizes: field.Sizes = new Map([
       ["n", { size: job.data.rows, source: "rows in the data" }],
     ]);
@@ -88,33 +93,41 @@ export class ICA extends LinearModel {
     return run({ ...job, inputs: { ...job.inputs, reference: checked } });
   }
 
-  #transformJob(data: RowsLike, options?: CallOptions): Job<Matrix> {
-    return this.scoresJob("icaTransform", data, callOptions(options, "transform"));
-  }
-
   #removeJob(data: RowsLike, indices: ArrayLike<number>, options?: CallOptions): Job<Matrix> {
     rules.requireValue(indices, rules.rule("an array of component numbers", isVector), "indices");
     const chosen = Array.from(indices);
     const component = rules.wholeNumber(0, this.nComponents - 1);
     chosen.forEach((index, i) => rules.requireValue(index, component, `indices[${i}]`));
-    const job = this.rowsJob<Matrix>("icaRemove", data, callOptions(options, "remove"));
-    return this.inFeatures({ ...job, inputs: { ...job.inputs, indices: [...new Set(chosen)] } });
+    return this.inFeatures(
+      this.rowsJob("remove", data, options, { indices: [...new Set(chosen)] }),
+    );
   }
 }
 
 /** @internal */
-export const ICA_KIND = new ModelKind("ICA", (parts) => new ICA(parts), {
-  ...COMMON_FIELDS,
-  unmixing: field.matrix("k", "d"),
-  kurtosis: field.optional(field.vector("k")),
-  negentropy: field.optional(field.vector("k")),
+export const ICA_KIND = new ModelKind(ICA, {
+  type: "ICA",
+  takes: { gaps: false, moments: false },
+  operations: {
+    fit: {
+      binding: "icaFit",
+      options: RULES,
+      translate: withInitialLoadings,
+      threadsFromMegabytes: 4,
+    },
+    fromParameters: { binding: "icaFromParameters" },
+    transform: { binding: "icaTransform", options: CALL_RULES },
+    inverseTransform: LINEAR_DECODER,
+    remove: { binding: "icaRemove", options: CALL_RULES },
+    correlate: { binding: "icaCorrelate" },
+  },
+  fields: {
+    ...COMMON_FIELDS,
+    unmixing: field.matrix("k", "d"),
+    kurtosis: field.optional(field.vector("k")),
+    negentropy: field.optional(field.vector("k")),
+  },
 });
-
-function fitJob(rows: MatrixLike, options?: ICAOptions): Job<ICA, Fitted, ICA> {
-  const checked = rules.checkOptions(options, RULES, "ICA.fit");
-  const data = trainingTable(rows);
-  return ICA_KIND.fitJob("icaFit", { data, rows: data.rows }, withInitialLoadings(checked));
-}
 
 /**
  * How far `unmixing` (k × d) is from undoing `mixing` (d × k), whatever the sources' order and

@@ -1,10 +1,13 @@
-// The three ways that a model comes to be: from a fit, from parameters, and from its saved form.
-import { Table } from "../data/table.js";
+// A model is declared once, as a `ModelKind`. The declaration drives its calls, the three ways that
+// it comes to be (a fit, parameters and its saved form), its messages and the conformance tests.
+import { shapeError, Table } from "../data/table.js";
 import { run, type Job } from "../engine/job.js";
+import { describe } from "../errors.js";
+import { Moments } from "../moments.js";
 import type { FitOptions, Report } from "../options/common.js";
-import { anything, checkOptions, name, type Rules } from "../options/rules.js";
+import { anything, checkOptions, name, type Rule, type Rules } from "../options/rules.js";
 import * as field from "../saving/fields.js";
-import type { Saved } from "../saving/format.js";
+import { readSaved, type Saved } from "../saving/format.js";
 import type { LinearModel, ModelParts, ModelParameters } from "./model.js";
 
 type Values = Record<string, unknown>;
@@ -12,6 +15,33 @@ type Values = Record<string, unknown>;
 export interface Fitted {
   model: Values;
   report: Report;
+}
+
+/** A method that calls C++. */
+export interface Operation {
+  /** The name that cpp/bindings exposes it by. */
+  binding: string;
+  options?: Record<string, Rule>;
+  /** Turns the checked options into those that C++ reads, where the two differ. */
+  translate?(options: Values): Values;
+  /** As in a `Job`. */
+  threadsFromMegabytes?: number;
+}
+
+export interface Declaration {
+  /** The class's name in messages and saved models, which no minifier changes. */
+  type: string;
+  /** What a fit takes, beside complete rows. */
+  takes: { gaps: boolean; moments: boolean };
+  /** By the name of the method. That of `fromParameters`, if any, checks and completes a model. */
+  operations: Record<"fit" | "transform" | "inverseTransform", Operation> &
+    Record<string, Operation>;
+  /** Every parameter, in the order that it is saved. */
+  fields: field.Fields;
+  /** What `fromParameters` takes beside the common fields, with the defaults for d × k loadings. */
+  givenFields?(d: number, k: number): Values;
+  /** Refuses parameters that do not go together, and gives the number of input columns. */
+  inputWidth?(parameters: Values): number;
 }
 
 const REPORT_FIELDS = {
@@ -24,6 +54,9 @@ const REPORT_FIELDS = {
 
 export const COMMON_FIELDS = { loadings: field.matrix("d", "k"), mean: field.vector("d") };
 
+/** W h + b. */
+export const LINEAR_DECODER: Operation = { binding: "decode" };
+
 function reportOf(reason: "running" | "given"): Report {
   const converged = reason === "given";
   return { converged, reason, iterations: 0, trace: new Float64Array(), warnings: [] };
@@ -31,13 +64,20 @@ function reportOf(reason: "running" | "given"): Report {
 
 export class ModelKind<Model extends LinearModel> {
   constructor(
-    readonly type: string,
-    readonly create: (parts: ModelParts) => Model,
-    /** Every parameter, in the order that it is saved. */
-    readonly fields: field.Fields,
-    /** Refuses parameters that do not go together, and gives the number of input columns. */
-    readonly inputWidth = (parameters: Values): number => (parameters.mean as Float64Array).length,
-  ) {}
+    private readonly Class: new (parts: ModelParts) => Model,
+    readonly declared: Declaration,
+  ) {
+    // The tests find every model of an entry point by this.
+    Object.defineProperty(Class, "declared", { value: declared });
+  }
+
+  /** The job of a method, with its options checked, but as yet no data and no model. */
+  job<Result>(method: string, options?: object): Job<Result> {
+    const { type, operations } = this.declared;
+    const { binding, options: rules = {}, translate, threadsFromMegabytes } = operations[method];
+    const checked = checkOptions(options as Values, rules, `${type}.${method}`);
+    return { operation: binding, options: translate?.(checked) ?? checked, threadsFromMegabytes };
+  }
 
   /** Makes models of what C++ returns for a fit to `nSamples` rows. */
   maker(
@@ -45,64 +85,68 @@ export class ModelKind<Model extends LinearModel> {
     featureNames?: readonly string[],
   ): (raw: Values, report?: Report) => Model {
     return (raw, report = reportOf("running")) => {
-      const present = Object.keys(this.fields).filter((key) => raw[key] !== undefined);
+      const present = Object.keys(this.declared.fields).filter((key) => raw[key] !== undefined);
       const parameters = Object.fromEntries(present.map((key) => [key, raw[key]]));
-      return this.create({ type: this.type, parameters, nSamples, featureNames, report });
+      return new this.Class({ kind: this, parameters, nSamples, featureNames, report });
     };
   }
 
-  fitJob(
-    operation: string,
-    { rows, ...input }: Pick<Job<unknown>, "data" | "inputs" | "featureNames"> & { rows: number },
-    options: FitOptions<Model>,
-  ): Job<Model, Fitted, Model> {
+  fitJob(source: unknown, options?: FitOptions<Model>): Job<Model, Fitted, Model> {
+    const job = this.job("fit", options);
+    const { type, takes } = this.declared;
+    if (source instanceof Moments && !takes.moments) {
+      throw shapeError(`${type}.fit needs the rows themselves, and cannot fit from Moments.`);
+    }
+    const { rows, ...input } = Moments.inputOf(source);
     const make = this.maker(rows, input.data?.featureNames ?? input.featureNames);
     const finish = ({ model, report }: Fitted): Model => make(model, report);
-    return { operation, ...input, options, finish, snapshot: (raw: Values) => make(raw) };
+    return { ...job, ...input, finish, snapshot: (raw: Values) => make(raw) };
   }
 
-  /**
-   * `defaults` lists the parameters that may be given beside the common ones. `operation`, if
-   * named, checks them further and derives the rest.
-   */
-  fromParameters(
-    given: ModelParameters,
-    defaults: (d: number, k: number) => Values,
-    operation?: string,
-  ): Model {
-    const names = [...Object.keys(COMMON_FIELDS), ...Object.keys(defaults(0, 0))];
+  fromParameters(given: ModelParameters): Model {
+    const { type, fields, operations, givenFields } = this.declared;
+    const names = Object.keys({ ...COMMON_FIELDS, ...givenFields?.(0, 0) });
     const rules = Object.fromEntries([...names, "featureNames"].map((key) => [key, anything]));
-    const checked = checkOptions(
-      given,
-      rules as Rules<ModelParameters>,
-      `${this.type}.fromParameters`,
-    );
+    const checked = checkOptions(given, rules as Rules<ModelParameters>, `${type}.fromParameters`);
     const { loadings } = field.readFields(checked, { loadings: COMMON_FIELDS.loadings });
     const { rows: d, cols: k } = Table.of(loadings);
-    const values: Values = { mean: new Float64Array(d), ...defaults(d, k), ...checked };
-    const used = names.filter((key) => !operation || values[key] !== undefined);
+    const values: Values = { mean: new Float64Array(d), ...givenFields?.(d, k), ...checked };
+    const isCompleted = "fromParameters" in operations;
+    const used = names.filter((key) => !isCompleted || values[key] !== undefined);
     const model = field.readFields(
       values,
-      Object.fromEntries(used.map((key) => [key, this.fields[key]])),
+      Object.fromEntries(used.map((key) => [key, fields[key]])),
     );
-    const derived = operation && run<Values, Values, unknown>({ operation, inputs: { model } });
-    return this.maker(0, field.readNames(checked, d))(
-      { ...model, ...(derived as Values) },
-      reportOf("given"),
-    );
+    const derived =
+      isCompleted && run({ ...this.job<Values>("fromParameters"), inputs: { model } });
+    return this.maker(0, field.readNames(checked, d))({ ...model, ...derived }, reportOf("given"));
   }
 
   load(saved: Saved): Model {
-    const parameters = field.readFields(saved, this.fields);
+    const parameters = field.readFields(saved, this.declared.fields);
     const fields = { nSamples: field.wholeNumber(0), report: field.record(REPORT_FIELDS) };
     const { nSamples, report } = field.readFields(saved, fields) as {
       nSamples: number;
       report: Report;
     };
-    const featureNames = field.readNames(saved, this.inputWidth(parameters));
+    const width = this.declared.inputWidth?.(parameters) ?? (parameters.mean as number[]).length;
     const trace = Float64Array.from(report.trace);
-    return this.maker(nSamples, featureNames)(parameters, { ...report, trace });
+    return this.maker(nSamples, field.readNames(saved, width))(parameters, { ...report, trace });
   }
+}
+
+/** An entry point's `loadModel`. `otherwise` is the advice for a model of none of its `kinds`. */
+export function loadOneOf<Model extends LinearModel>(
+  kinds: readonly Pick<ModelKind<Model>, "declared" | "load">[],
+  json: unknown,
+  otherwise: string,
+): Model {
+  return readSaved(json, (saved) => {
+    const kind = kinds.find(({ declared }) => declared.type === saved.type);
+    if (kind) return kind.load(saved);
+    const cure = saved.type === "Moments" ? "Use Moments.fromJSON." : otherwise;
+    throw new SyntaxError(`Its type is ${describe(saved.type)}. ${cure}`);
+  });
 }
 
 /** Options with `initialLoadings` checked, also against `nComponents`. */

@@ -4,15 +4,10 @@ import { Matrix } from "../data/matrix.js";
 import { tableWithColumns, type MatrixLike, type RowsLike, type Table } from "../data/table.js";
 import { run, type Job } from "../engine/job.js";
 import { LinearFactorsError } from "../errors.js";
-import {
-  CALL_RULES,
-  SEED_RULES,
-  type CallOptions,
-  type Report,
-  type SeedOptions,
-} from "../options/common.js";
-import { checkOptions, requireValue, wholeNumber } from "../options/rules.js";
+import type { Report, SeedOptions } from "../options/common.js";
+import { requireValue, wholeNumber } from "../options/rules.js";
 import { writeSaved, type Saved } from "../saving/format.js";
+import type { ModelKind } from "./kind.js";
 
 /** The parameters that every model can be made from. */
 export interface ModelParameters {
@@ -26,8 +21,7 @@ export interface ModelParameters {
 
 /** @internal */
 export interface ModelParts {
-  /** The class's name in saved models, which no minifier changes. */
-  type: string;
+  kind: Pick<ModelKind<LinearModel>, "declared" | "job">;
   /** What C++ needs of the model. */
   parameters: Record<string, unknown>;
   nSamples: number;
@@ -60,16 +54,16 @@ export abstract class LinearModel {
   readonly featureNames: readonly string[] | undefined;
   /** How the fit ended. */
   readonly report: Report;
-  readonly #type: string;
+  readonly #kind: ModelParts["kind"];
   readonly #parameters: Record<string, unknown>;
 
   /** @internal */
   constructor(parts: ModelParts) {
-    if (typeof parts?.type !== "string") {
+    if (!parts?.kind?.declared) {
       const message = "A model has no public constructor. Use its static fit, as in PCA.fit(rows).";
       throw new LinearFactorsError("option", message);
     }
-    this.#type = parts.type;
+    this.#kind = parts.kind;
     this.#parameters = adopt(parts.parameters) as Record<string, unknown>;
     Object.assign(this, this.#parameters);
     this.nComponents = (this.#parameters.loadings as Matrix).cols;
@@ -81,13 +75,21 @@ export abstract class LinearModel {
 
   /** W h + b for each row h. */
   inverseTransform(scores: RowsLike): Matrix {
-    return this.decodeWith("decode", scores);
+    const data = tableWithColumns(scores, this.nComponents, undefined, "h in this model");
+    requireRoom(data.rows, this.mean.length, data.single, "A result");
+    const job = this.methodJob<Matrix>("inverseTransform");
+    return run(this.inFeatures({ ...job, data, featureNames: undefined }));
   }
 
   /** A plain object that `loadModel` reads back with no bit lost. */
   toJSON(): Saved {
     const { nSamples, featureNames, report } = this;
-    return writeSaved(this.#type, { nSamples, featureNames, ...this.#parameters, report });
+    return writeSaved(this.#kind.declared.type, {
+      nSamples,
+      featureNames,
+      ...this.#parameters,
+      report,
+    });
   }
 
   /** @internal The number of columns that `transform` takes. */
@@ -104,19 +106,29 @@ export abstract class LinearModel {
     };
   }
 
-  /** @internal A job on this model and on rows with its columns. */
-  protected rowsJob<Result>(
-    operation: string,
-    rows: RowsLike,
-    options?: CallOptions,
-  ): Job<Result> & { data: Table } {
-    const data = tableWithColumns(rows, this.inputWidth, this.featureNames, "the model");
-    return { ...this.job<Result>(operation), data, options };
+  /** @internal The job of a method that the model's kind declares. */
+  protected methodJob<Result>(method: string, options?: object, inputs?: object): Job<Result> {
+    const job = this.#kind.job<Result>(method, options);
+    return { ...job, ...this.job<Result>(job.operation, inputs) };
   }
 
-  /** @internal The same, for a result with one column per component. */
-  protected scoresJob(operation: string, rows: RowsLike, options?: CallOptions): Job<Matrix> {
-    const job = this.rowsJob<Matrix>(operation, rows, options);
+  /** @internal The same, on rows with the model's columns. */
+  protected rowsJob<Result>(
+    method: string,
+    rows: RowsLike,
+    options?: object,
+    inputs?: object,
+  ): Job<Result> & { data: Table } {
+    const job = this.methodJob<Result>(method, options, inputs);
+    return {
+      ...job,
+      data: tableWithColumns(rows, this.inputWidth, this.featureNames, "the model"),
+    };
+  }
+
+  /** @internal The job of a `transform` whose scores are dense. */
+  protected scoresJob(rows: RowsLike, options?: object): Job<Matrix> {
+    const job = this.rowsJob<Matrix>("transform", rows, options);
     requireRoom(job.data.rows, this.nComponents, job.data.single, "A result");
     return { ...job, finish: (raw) => new Matrix(raw) };
   }
@@ -127,23 +139,10 @@ export abstract class LinearModel {
     return { ...job, finish: (raw) => new Matrix({ ...raw, featureNames }) };
   }
 
-  /** @internal */
-  protected decodeWith(operation: string, scores: RowsLike): Matrix {
-    const data = tableWithColumns(scores, this.nComponents, undefined, "h in this model");
-    requireRoom(data.rows, this.mean.length, data.single, "A result");
-    return run(this.inFeatures({ ...this.job<Matrix>(operation), data, featureNames: undefined }));
-  }
-
-  /** @internal */
-  protected sampleWith(operation: string, count: number, options?: SeedOptions): Matrix {
+  /** @internal The job of `sample`. */
+  protected sampleJob(count: number, options?: SeedOptions): Job<Matrix> {
     requireValue(count, wholeNumber(0), "The number of rows");
     requireRoom(count, this.mean.length, false, "A sample");
-    const checked = checkOptions(options, SEED_RULES, "sample");
-    return run(this.inFeatures(this.job(operation, { count, ...checked })));
+    return this.inFeatures(this.methodJob("sample", options, { count }));
   }
-}
-
-/** @internal */
-export function callOptions(options: CallOptions | undefined, call: string): CallOptions {
-  return checkOptions(options, CALL_RULES, call);
 }

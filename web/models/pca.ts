@@ -1,13 +1,13 @@
 import type { VectorLike } from "../data/arrays.js";
 import type { Matrix } from "../data/matrix.js";
 import type { MatrixLike, RowsLike } from "../data/table.js";
-import { run, runAsync, type Job } from "../engine/job.js";
-import { Moments } from "../moments.js";
-import { FIT_RULES, type CallOptions, type FitOptions } from "../options/common.js";
+import { run, runAsync } from "../engine/job.js";
+import type { Moments } from "../moments.js";
+import { CALL_RULES, FIT_RULES, type CallOptions, type FitOptions } from "../options/common.js";
 import * as rules from "../options/rules.js";
 import * as field from "../saving/fields.js";
-import { COMMON_FIELDS, ModelKind, type Fitted } from "./kind.js";
-import { callOptions, LinearModel, type ModelParameters } from "./model.js";
+import { COMMON_FIELDS, ModelKind } from "./kind.js";
+import { LinearModel, type ModelParameters } from "./model.js";
 
 /** Options of {@link PCA.fit}. */
 export interface PCAOptions extends FitOptions<PCA> {
@@ -60,61 +60,68 @@ export class PCA extends LinearModel {
 
   /** Learns the components of complete rows, or of a {@link Moments}. */
   static fit(data: MatrixLike | Moments, options?: PCAOptions): PCA {
-    return run(fitJob(data, options));
+    return run(PCA_KIND.fitJob(data, options));
   }
 
   /** {@link PCA.fit} in a worker. */
   static fitAsync(data: MatrixLike | Moments, options?: PCAOptions): Promise<PCA> {
-    return runAsync(() => fitJob(data, options));
+    return runAsync(() => PCA_KIND.fitJob(data, options));
   }
 
   /** A model from known values. */
   static fromParameters(parameters: PCAParameters): PCA {
-    const defaults = (d: number, k: number): Record<string, unknown> => ({
-      scale: new Float64Array(d).fill(1),
-      explainedVariance: new Float64Array(k).fill(1),
-      explainedVarianceRatio: undefined,
-      whiten: false,
-    });
-    return PCA_KIND.fromParameters(parameters, defaults, "pcaFromParameters");
+    return PCA_KIND.fromParameters(parameters);
   }
 
   /** The scores of each row. */
   transform(data: RowsLike, options?: CallOptions): Matrix {
-    return run(this.#transformJob(data, options));
+    return run(this.scoresJob(data, options));
   }
 
   /** {@link PCA.transform} in a worker. */
   transformAsync(data: RowsLike, options?: CallOptions): Promise<Matrix> {
-    return runAsync(() => this.#transformJob(data, options));
+    return runAsync(() => this.scoresJob(data, options));
   }
 
   /** Rows from scores. It undoes whitening and scaling. */
   override inverseTransform(scores: RowsLike): Matrix {
-    return this.decodeWith("pcaDecode", scores);
+    return super.inverseTransform(scores);
   }
 
   /** The mean over rows of the squared distance between a row and its reconstruction. */
   reconstructionError(data: RowsLike): number {
-    return run(this.rowsJob<number>("pcaError", data));
-  }
-
-  #transformJob(data: RowsLike, options?: CallOptions): Job<Matrix> {
-    return this.scoresJob("pcaTransform", data, callOptions(options, "transform"));
+    return run(this.rowsJob<number>("reconstructionError", data));
   }
 }
 
 /** @internal */
-export const PCA_KIND = new ModelKind("PCA", (parts) => new PCA(parts), {
-  ...COMMON_FIELDS,
-  scale: field.vector("d", field.POSITIVE),
-  explainedVariance: field.vector("k", field.NONNEGATIVE),
-  explainedVarianceRatio: field.vector("k", field.NONNEGATIVE),
-  whiten: field.flag,
+export const PCA_KIND = new ModelKind(PCA, {
+  type: "PCA",
+  takes: { gaps: false, moments: true },
+  operations: {
+    fit: {
+      binding: "pcaFit",
+      options: RULES,
+      translate: ({ nComponents, ...others }) =>
+        nComponents === "mle" ? { ...others, chooseByEvidence: true } : { ...others, nComponents },
+      threadsFromMegabytes: 12,
+    },
+    fromParameters: { binding: "pcaFromParameters" },
+    transform: { binding: "pcaTransform", options: CALL_RULES },
+    inverseTransform: { binding: "pcaDecode" },
+    reconstructionError: { binding: "pcaError" },
+  },
+  fields: {
+    ...COMMON_FIELDS,
+    scale: field.vector("d", field.POSITIVE),
+    explainedVariance: field.vector("k", field.NONNEGATIVE),
+    explainedVarianceRatio: field.vector("k", field.NONNEGATIVE),
+    whiten: field.flag,
+  },
+  givenFields: (d, k) => ({
+    scale: new Float64Array(d).fill(1),
+    explainedVariance: new Float64Array(k).fill(1),
+    explainedVarianceRatio: undefined,
+    whiten: false,
+  }),
 });
-
-function fitJob(data: MatrixLike | Moments, options?: PCAOptions): Job<PCA, Fitted, PCA> {
-  const { nComponents, ...checked } = rules.checkOptions(options, RULES, "PCA.fit");
-  const choice = nComponents === "mle" ? { chooseByEvidence: true } : { nComponents };
-  return PCA_KIND.fitJob("pcaFit", Moments.inputOf(data), { ...checked, ...choice });
-}

@@ -1,12 +1,12 @@
 import type { VectorLike } from "../data/arrays.js";
 import type { MatrixLike } from "../data/table.js";
-import { run, runAsync, type Job } from "../engine/job.js";
-import { Moments } from "../moments.js";
+import { run, runAsync } from "../engine/job.js";
+import type { Moments } from "../moments.js";
 import { ITERATIVE_RULES, type IterativeOptions } from "../options/common.js";
 import * as rules from "../options/rules.js";
 import * as field from "../saving/fields.js";
-import { GaussianModel } from "./gaussian.js";
-import { COMMON_FIELDS, ModelKind, type Fitted } from "./kind.js";
+import { GAUSSIAN_OPERATIONS, GaussianModel } from "./gaussian.js";
+import { COMMON_FIELDS, ModelKind } from "./kind.js";
 import type { ModelParameters } from "./model.js";
 
 /** Options of {@link PPCA.fit}. */
@@ -43,32 +43,38 @@ export class PPCA extends GaussianModel {
 
   /** The maximum-likelihood fit to rows, which may have missing entries, or to a {@link Moments}. */
   static fit(data: MatrixLike | Moments, options?: PPCAOptions): PPCA {
-    return run(fitJob(data, options));
+    return run(PPCA_KIND.fitJob(data, options));
   }
 
   /** {@link PPCA.fit} in a worker. */
   static fitAsync(data: MatrixLike | Moments, options?: PPCAOptions): Promise<PPCA> {
-    return runAsync(() => fitJob(data, options));
+    return runAsync(() => PPCA_KIND.fitJob(data, options));
   }
 
   /** A model from known values. */
   static fromParameters(parameters: PPCAParameters): PPCA {
-    return PPCA_KIND.fromParameters(parameters, (d) => ({
-      scale: new Float64Array(d).fill(1),
-      noiseVariance: undefined,
-    }));
+    return PPCA_KIND.fromParameters(parameters);
   }
 }
 
 /** @internal */
-export const PPCA_KIND = new ModelKind("PPCA", (parts) => new PPCA(parts), {
-  ...COMMON_FIELDS,
-  scale: field.vector("d", field.POSITIVE),
-  noiseVariance: field.number(field.POSITIVE),
+export const PPCA_KIND = new ModelKind(PPCA, {
+  type: "PPCA",
+  takes: { gaps: true, moments: true },
+  operations: {
+    fit: {
+      binding: "ppcaFit",
+      options: RULES,
+      translate: ({ nComponents, ...others }) =>
+        nComponents === "mle" ? others : { ...others, nComponents },
+      threadsFromMegabytes: 4,
+    },
+    ...GAUSSIAN_OPERATIONS,
+  },
+  fields: {
+    ...COMMON_FIELDS,
+    scale: field.vector("d", field.POSITIVE),
+    noiseVariance: field.number(field.POSITIVE),
+  },
+  givenFields: (d) => ({ scale: new Float64Array(d).fill(1), noiseVariance: undefined }),
 });
-
-function fitJob(data: MatrixLike | Moments, options?: PPCAOptions): Job<PPCA, Fitted, PPCA> {
-  const checked = rules.checkOptions(options, RULES, "PPCA.fit");
-  if (checked.nComponents === "mle") delete checked.nComponents;
-  return PPCA_KIND.fitJob("ppcaFit", Moments.inputOf(data), checked);
-}

@@ -1,10 +1,10 @@
 import type { Matrix } from "../data/matrix.js";
-import { shapeError, trainingTable, type MatrixLike, type RowsLike } from "../data/table.js";
-import { run, runAsync, type Job } from "../engine/job.js";
+import { shapeError, type MatrixLike, type RowsLike } from "../data/table.js";
+import { run, runAsync } from "../engine/job.js";
 import { CALL_RULES, FIT_RULES, type CallOptions, type FitOptions } from "../options/common.js";
 import * as rules from "../options/rules.js";
 import * as field from "../saving/fields.js";
-import { COMMON_FIELDS, ModelKind, type Fitted } from "./kind.js";
+import { COMMON_FIELDS, LINEAR_DECODER, ModelKind } from "./kind.js";
 import { LinearModel } from "./model.js";
 
 /** Options of {@link SFA.transform}. */
@@ -52,35 +52,27 @@ export class SFA extends LinearModel {
 
   /** Learns the slow features of complete rows in time order. */
   static fit(data: MatrixLike, options?: SFAOptions): SFA {
-    return run(fitJob(data, options));
+    return run(SFA_KIND.fitJob(data, options));
   }
 
   /** {@link SFA.fit} in a worker. */
   static fitAsync(data: MatrixLike, options?: SFAOptions): Promise<SFA> {
-    return runAsync(() => fitJob(data, options));
+    return runAsync(() => SFA_KIND.fitJob(data, options));
   }
 
   /** The features at each row, but for the first `lags` rows of each sequence. */
   transform(data: RowsLike, options?: SequenceOptions): Matrix {
-    return run(this.#transformJob(data, options));
+    return run(this.scoresJob(data, options));
   }
 
   /** {@link SFA.transform} in a worker. */
   transformAsync(data: RowsLike, options?: SequenceOptions): Promise<Matrix> {
-    return runAsync(() => this.#transformJob(data, options));
+    return runAsync(() => this.scoresJob(data, options));
   }
 
   /** @internal */
   protected override get inputWidth(): number {
     return this.inputMean.length;
-  }
-
-  #transformJob(data: RowsLike, options?: SequenceOptions): Job<Matrix> {
-    return this.scoresJob(
-      "sfaTransform",
-      data,
-      rules.checkOptions(options, SEQUENCE_RULES, "transform"),
-    );
   }
 }
 
@@ -93,10 +85,15 @@ function checkedInputWidth(parameters: object): number {
 }
 
 /** @internal */
-export const SFA_KIND = new ModelKind(
-  "SFA",
-  (parts) => new SFA(parts),
-  {
+export const SFA_KIND = new ModelKind(SFA, {
+  type: "SFA",
+  takes: { gaps: false, moments: false },
+  operations: {
+    fit: { binding: "sfaFit", options: RULES, threadsFromMegabytes: 12 },
+    transform: { binding: "sfaTransform", options: SEQUENCE_RULES },
+    inverseTransform: LINEAR_DECODER,
+  },
+  fields: {
     ...COMMON_FIELDS,
     filters: field.matrix("k", "d"),
     slowness: field.vector("k", field.NONNEGATIVE),
@@ -105,11 +102,5 @@ export const SFA_KIND = new ModelKind(
     inputMean: field.vector("inputs"),
     inputScale: field.vector("inputs", field.POSITIVE),
   },
-  checkedInputWidth,
-);
-
-function fitJob(rows: MatrixLike, options?: SFAOptions): Job<SFA, Fitted, SFA> {
-  const checked = rules.checkOptions(options, RULES, "SFA.fit");
-  const data = trainingTable(rows);
-  return SFA_KIND.fitJob("sfaFit", { data, rows: data.rows }, checked);
-}
+  inputWidth: checkedInputWidth,
+});

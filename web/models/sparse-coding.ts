@@ -1,18 +1,19 @@
 import { isObject, isSingle, requireRoom } from "../data/arrays.js";
 import type { Matrix } from "../data/matrix.js";
 import { requireCompressedRows, SparseMatrix, type CompressedRows } from "../data/sparse-matrix.js";
-import { requireColumns, trainingTable, type MatrixLike, type RowsLike } from "../data/table.js";
+import { requireColumns, type MatrixLike, type RowsLike } from "../data/table.js";
 import { run, runAsync, type Job } from "../engine/job.js";
 import {
   CALL_RULES,
   ITERATIVE_RULES,
+  SEED_RULES,
   type CallOptions,
   type IterativeOptions,
   type SeedOptions,
 } from "../options/common.js";
 import * as rules from "../options/rules.js";
 import * as field from "../saving/fields.js";
-import { COMMON_FIELDS, ModelKind, withInitialLoadings, type Fitted } from "./kind.js";
+import { COMMON_FIELDS, LINEAR_DECODER, ModelKind, withInitialLoadings } from "./kind.js";
 import { LinearModel, type ModelParameters } from "./model.js";
 
 /** Options of {@link SparseCoding.fit}. */
@@ -94,23 +95,17 @@ export class SparseCoding extends LinearModel {
 
   /** Learns atoms of unit norm, and orders them by how many rows use them. */
   static fit(data: MatrixLike, options?: SparseCodingOptions): SparseCoding {
-    return run(fitJob(data, options));
+    return run(SPARSE_CODING_KIND.fitJob(data, options));
   }
 
   /** {@link SparseCoding.fit} in a worker. */
   static fitAsync(data: MatrixLike, options?: SparseCodingOptions): Promise<SparseCoding> {
-    return runAsync(() => fitJob(data, options));
+    return runAsync(() => SPARSE_CODING_KIND.fitJob(data, options));
   }
 
   /** A model from known atoms. */
   static fromParameters(parameters: SparseCodingParameters): SparseCoding {
-    const defaults = (): Record<string, unknown> => ({
-      lambda: undefined,
-      nonnegative: undefined,
-      priorScale: undefined,
-      noiseVariance: undefined,
-    });
-    return SPARSE_CODING_KIND.fromParameters(parameters, defaults, "sparseFromParameters");
+    return SPARSE_CODING_KIND.fromParameters(parameters);
   }
 
   /** The code of each row. */
@@ -137,12 +132,12 @@ export class SparseCoding extends LinearModel {
     );
     const single = isSingle(sparse.values);
     requireRoom(sparse.rows, this.mean.length, single, "A result");
-    return run(this.inFeatures(this.job("sparseDecode", { codes, single })));
+    return run(this.inFeatures(this.methodJob("inverseTransformSparse", {}, { codes, single })));
   }
 
   /** The mean over rows of ½ ‖x − W h − b‖² + λ ‖h‖₁, at the lasso's codes. */
   objective(data: RowsLike): number {
-    return run(this.rowsJob<number>("sparseObjective", data));
+    return run(this.rowsJob<number>("objective", data));
   }
 
   /** The rows, with each missing entry taken from the code of the others. */
@@ -157,44 +152,50 @@ export class SparseCoding extends LinearModel {
 
   /** `n` rows from the prior and the noise, with `priorScale` and `noiseVariance`. */
   sample(n: number, options?: SeedOptions): Matrix {
-    return this.sampleWith("sparseSample", n, options);
+    return run(this.sampleJob(n, options));
   }
 
   #transformJob(data: RowsLike, options?: CodingOptions): Job<SparseMatrix> {
-    const checked = rules.checkOptions(options, CODING_RULES, "transform");
-    const job = this.rowsJob<SparseMatrix>("sparseTransform", data, checked);
+    const job = this.rowsJob<SparseMatrix>("transform", data, options);
     const shape = { rows: job.data.rows, cols: this.nComponents };
     return { ...job, finish: (raw) => new SparseMatrix({ ...raw, ...shape }) };
   }
 
   #imputeJob(data: RowsLike, options?: CodingOptions): Job<Matrix> {
-    const checked = rules.checkOptions(options, CODING_RULES, "impute");
-    return this.inFeatures(this.rowsJob("sparseImpute", data, checked));
+    return this.inFeatures(this.rowsJob("impute", data, options));
   }
 }
 
 /** @internal */
-export const SPARSE_CODING_KIND = new ModelKind(
-  "SparseCoding",
-  (parts) => new SparseCoding(parts),
-  {
+export const SPARSE_CODING_KIND = new ModelKind(SparseCoding, {
+  type: "SparseCoding",
+  takes: { gaps: true, moments: false },
+  operations: {
+    fit: {
+      binding: "sparseFit",
+      options: LEARNING_RULES,
+      translate: withInitialLoadings,
+      threadsFromMegabytes: 0.5,
+    },
+    fromParameters: { binding: "sparseFromParameters" },
+    transform: { binding: "sparseTransform", options: CODING_RULES, threadsFromMegabytes: 1 },
+    inverseTransform: LINEAR_DECODER,
+    inverseTransformSparse: { binding: "sparseDecode" },
+    objective: { binding: "sparseObjective" },
+    impute: { binding: "sparseImpute", options: CODING_RULES, threadsFromMegabytes: 1 },
+    sample: { binding: "sparseSample", options: SEED_RULES },
+  },
+  fields: {
     ...COMMON_FIELDS,
     lambda: field.number(field.NONNEGATIVE),
     nonnegative: field.flag,
     priorScale: field.number(field.NONNEGATIVE),
     noiseVariance: field.number(field.NONNEGATIVE),
   },
-);
-
-function fitJob(
-  rows: MatrixLike,
-  options?: SparseCodingOptions,
-): Job<SparseCoding, Fitted, SparseCoding> {
-  const checked = rules.checkOptions(options, LEARNING_RULES, "SparseCoding.fit");
-  const data = trainingTable(rows);
-  return SPARSE_CODING_KIND.fitJob(
-    "sparseFit",
-    { data, rows: data.rows },
-    withInitialLoadings(checked),
-  );
-}
+  givenFields: () => ({
+    lambda: undefined,
+    nonnegative: undefined,
+    priorScale: undefined,
+    noiseVariance: undefined,
+  }),
+});
