@@ -76,7 +76,7 @@ struct Search {
     };
     const auto evaluate = [&](const Vector& point) { return profile(point).slope; };
     const Minimum minimum = minimizeInBox({evaluate, lower, upper, onStep}, start, stopping);
-    report.finish(minimum.converged, "Factor analysis");
+    report.finish(minimum.termination, "Factor analysis");
     return {profile(minimum.point).model, report};
   }
 };

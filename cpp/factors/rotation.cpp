@@ -115,7 +115,8 @@ Turn oblique(const Matrix& loadings, Complexity (*complexity)(const Matrix&), Se
         descendFrom(start == 0 ? Matrix::Identity(k, k) : randomOrthonormalRows(k, k, random));
     if (other.value < best.value * (1 - 1e-9)) best = std::move(other);
   }
-  return {invert(asMatrix(best.point).rowwise().normalized()).matrix, best.converged};
+  return {invert(asMatrix(best.point).rowwise().normalized()).matrix,
+          isConverged(best.termination)};
 }
 
 Turn findTurn(const Matrix& loadings, const RotationOptions& options) {

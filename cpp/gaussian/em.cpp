@@ -183,8 +183,11 @@ Fitted<GaussianModel> iterate(const Data& data, const GaussianModel& start,
           [&](const Vector& point) {
             const GaussianModel model = unflatten(point, d, k);
             const Expectations sums = expect(model, data);
-            return EmStep{sums.logLikelihood / sums.latent(k, k),
-                          flatten(maximize(model, sums, options))};
+            // The noise is what is left of far larger sums of squares.
+            const double cancelled = sums.squares.cwiseQuotient(model.noise).sum();
+            const double count = sums.latent(k, k);
+            return EmStep{sums.logLikelihood / count, flatten(maximize(model, sums, options)),
+                          100 * kEpsilon<double> * cancelled / count};
           },
       // The data has unit scale, so no variance need be much above its number of columns.
       .project =
@@ -199,7 +202,7 @@ Fitted<GaussianModel> iterate(const Data& data, const GaussianModel& start,
                             [&] { return unflatten(point, d, k); });
           }};
   const EmResult result = accelerateEm(problem, flatten(start), options.stopping);
-  report.finish(result.converged, "EM");
+  report.finish(result.termination, "EM");
   return {unflatten(result.point, d, k).onPrincipalAxes(), report};
 }
 

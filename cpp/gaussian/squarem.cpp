@@ -7,17 +7,26 @@ EmResult accelerateEm(const EmProblem& problem, const Vector& start, const Stopp
   EmStep here = problem.step(point);
   int iteration = 0;
   double gain = 1;
+  double refusedLoss = 0;
+  Pace pace(stopping);
+  // A gain can round to zero, which shows nothing finer than the rounding.
+  const auto settled = [&]() -> EmResult {
+    const bool shown = stopping.tolerance >= kEpsilon<double> * std::abs(here.logLikelihood);
+    return {point, here.logLikelihood,
+            shown ? Termination::kTolerance : Termination::kStalledAtOptimum};
+  };
   const auto moveTo = [&](Vector candidate) {
     if (iteration == stopping.maxIterations) return false;
     EmStep there = problem.step(candidate);
-    if (!(there.logLikelihood >= here.logLikelihood)) return false;
+    if (!std::isfinite(there.logLikelihood) || there.logLikelihood < here.logLikelihood) {
+      refusedLoss = std::abs(here.logLikelihood - there.logLikelihood);
+      return false;
+    }
     gain = there.logLikelihood - here.logLikelihood;
     point = std::move(candidate);
     here = std::move(there);
     ++iteration;
-    if (problem.onStep) {
-      problem.onStep(point, here.logLikelihood, stopping.fraction(iteration, gain));
-    }
+    if (problem.onStep) problem.onStep(point, here.logLikelihood, pace.fractionAfter(gain));
     return true;
   };
 
@@ -27,11 +36,18 @@ EmResult accelerateEm(const EmProblem& problem, const Vector& start, const Stopp
     const Vector origin = point;
     const double before = here.logLikelihood;
     const double lastGain = gain;
-    // An EM step fails to gain only through rounding, at the maximum.
-    if (!moveTo(here.next)) return {point, here.logLikelihood, std::isfinite(here.logLikelihood)};
+    if (!moveTo(here.next)) {
+      // At a maximum, an EM step all but stays put, and loses only what rounding does.
+      if (refusedLoss <= stopping.tolerance) return settled();
+      const bool atMaximum =
+          std::isfinite(refusedLoss) &&
+          (refusedLoss <= here.rounding || (here.next - point).lpNorm<Eigen::Infinity>() <= 1e-5);
+      return {point, here.logLikelihood,
+              atMaximum ? Termination::kStalledAtOptimum : Termination::kStalled};
+    }
     const bool settlesQuickly = gain < lastGain / 4;
     if (settlesQuickly && gain <= stopping.tolerance && iteration > 1 && longestStride == 4) {
-      return {point, here.logLikelihood, true};
+      return settled();
     }
 
     const Vector first = point - origin;
@@ -45,9 +61,9 @@ EmResult accelerateEm(const EmProblem& problem, const Vector& start, const Stopp
     moveTo(here.next);
 
     quietCycles = here.logLikelihood - before <= stopping.tolerance ? quietCycles + 1 : 0;
-    if (quietCycles == 2) return {point, here.logLikelihood, true};
+    if (quietCycles == 2) return settled();
   }
-  return {point, here.logLikelihood, false};
+  return {point, here.logLikelihood, Termination::kMaxIterations};
 }
 
 }  // namespace lf

@@ -11,6 +11,7 @@ namespace lf {
 struct EmStep {
   double logLikelihood;  ///< At the point given; −∞ if that is no valid model.
   Vector next;
+  double rounding = 1e-12;  ///< How much of the log-likelihood rounding may hide.
 };
 
 struct EmProblem {
@@ -24,7 +25,7 @@ struct EmProblem {
 struct EmResult {
   Vector point;
   double logLikelihood;
-  bool converged;
+  Termination termination;
 };
 
 /// Stops when the log-likelihood has less than the tolerance left to gain.

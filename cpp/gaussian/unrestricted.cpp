@@ -101,7 +101,8 @@ std::optional<EstimatedMoments> unrestrictedMoments(const View<T>& x,
   const EmResult result = accelerateEm(problem, start.reshaped<Eigen::RowMajor>(), {500, 1e-8});
 
   const Matrix estimate = parameters(result.point, d);
-  if (!result.converged || symmetricEigenvalues(estimate.topRows(d)).minCoeff() < 1e-8)
+  if (!isConverged(result.termination) ||
+      symmetricEigenvalues(estimate.topRows(d)).minCoeff() < 1e-8)
     return std::nullopt;
   const Moments moments{count, observed.mean + scale.cwiseProduct(estimate.row(d).transpose()),
                         scale.asDiagonal() * estimate.topRows(d) * scale.asDiagonal(),

@@ -214,9 +214,9 @@ Fitted<Ica> fitIca(Rows<T> x, const IcaOptions& options, const Observer<Ica>& ob
   const WhiteSamples<T> samples(std::move(x), moments.mean, whiten);
   const Matrix start = startingPoint(whiten, options);
   const double tolerance = toleranceFor<T>(rows, k, options.tolerance);
-  const Stopping stopping{options.maxIterations, tolerance};
+  Pace pace({options.maxIterations, tolerance});
   Stages stages(options, start, [&](const Matrix& w, double objective, double error) {
-    const double fraction = stopping.fraction(report.iterations() + 1, error);
+    const double fraction = pace.fractionAfter(error);
     recordIteration(report, observer, objective, fraction, [&] { return modelAt(w); });
   });
   if (!options.deflation) runCheapStages(stages, samples, rows, options, tolerance);
@@ -235,7 +235,8 @@ Fitted<Ica> fitIca(Rows<T> x, const IcaOptions& options, const Observer<Ica>& ob
     if (!turned) break;
     stages.moveTo(*turned);
   }
-  report.finish(stages.solution().converged, "ICA");
+  report.finish(stages.solution().converged ? Termination::kTolerance : Termination::kMaxIterations,
+                "ICA");
   warnOfGaussianSources(report, negentropies,
                         independentSamples(samples, w, negentropies, moments.count), moments.count);
 

@@ -28,18 +28,33 @@ Vector LbfgsMemory::direction(const Vector& gradient, const Preconditioner& prec
 Minimum minimizeInBox(const BoxProblem& problem, const Vector& start, const Stopping& stopping) {
   constexpr int kMostHalvings = 30;
   constexpr double kLongestStep = 2;
+  constexpr double kSmallGradient = 1e-6;
   const auto project = [&](const Vector& x) -> Vector {
     return x.cwiseMax(problem.lower).cwiseMin(problem.upper);
   };
+  // Clamping the gradient, and not x less the gradient, keeps entries that x's rounding would lose.
+  const auto projectedGradient = [&](const Vector& x, const Slope& slope) -> Vector {
+    return slope.gradient.array().min(x.array() - problem.lower).max(x.array() - problem.upper);
+  };
+  const auto isFinite = [](const Slope& slope) {
+    return std::isfinite(slope.value) && slope.gradient.allFinite();
+  };
   Vector x = project(start);
   Slope here = problem.evaluate(x);
+  if (!isFinite(here)) return {x, kInfinity, Termination::kStalled};
   LbfgsMemory memory(12);
+  Pace pace(stopping);
   Vector wasFree;
 
   for (int iteration = 0;;) {
-    const double error = (project(x - here.gradient) - x).lpNorm<Eigen::Infinity>();
-    if (error <= stopping.tolerance) return {x, here.value, true};
-    if (iteration == stopping.maxIterations) return {x, here.value, false};
+    const Vector pull = projectedGradient(x, here);
+    const double error = pull.lpNorm<Eigen::Infinity>();
+    // A gradient can round to zero, which shows nothing finer than the rounding.
+    if (error <= stopping.tolerance) {
+      const bool shown = stopping.tolerance >= kEpsilon<double>;
+      return {x, here.value, shown ? Termination::kTolerance : Termination::kStalledAtOptimum};
+    }
+    if (iteration == stopping.maxIterations) return {x, here.value, Termination::kMaxIterations};
 
     const auto held = (x.array() <= problem.lower && here.gradient.array() > 0) ||
                       (x.array() >= problem.upper && here.gradient.array() < 0);
@@ -49,24 +64,33 @@ Minimum minimizeInBox(const BoxProblem& problem, const Vector& start, const Stop
     Vector direction = memory.direction(here.gradient.cwiseProduct(free), std::identity{});
     direction /= std::max(1.0, direction.lpNorm<Eigen::Infinity>() / kLongestStep);
 
+    // Near a minimum rounding hides the gain in the value, but not the fall of the gradient.
+    const double rounding = 1e-12 * std::max(1.0, std::abs(here.value));
     Vector next;
     Slope there;
     bool accepted = false;
     for (int halving = 0; halving < kMostHalvings && !accepted; ++halving, direction /= 2) {
       next = project(x + direction);
+      if (next == x) break;
       there = problem.evaluate(next);
-      accepted = there.value < here.value + 1e-4 * std::min(0.0, here.gradient.dot(next - x));
+      if (!isFinite(there)) continue;
+      accepted = there.value < here.value + 1e-4 * std::min(0.0, here.gradient.dot(next - x)) ||
+                 (there.value <= here.value + rounding &&
+                  projectedGradient(next, there).norm() < 0.99 * pull.norm());
+    }
+    if (!accepted && memory.empty()) {
+      const bool small = error <= kSmallGradient * std::sqrt(std::max(1.0, std::abs(here.value)));
+      return {x, here.value, small ? Termination::kStalledAtOptimum : Termination::kStalled};
     }
     if (!accepted) {
-      if (memory.empty()) return {x, here.value, true};
       memory.clear();
       continue;
     }
     memory.add(next - x, (there.gradient - here.gradient).cwiseProduct(free));
     x = std::move(next);
-    here = std::move(there);
+    here = {std::min(here.value, there.value), std::move(there.gradient)};
     ++iteration;
-    if (problem.onStep) problem.onStep(x, here.value, stopping.fraction(iteration, error));
+    if (problem.onStep) problem.onStep(x, here.value, pace.fractionAfter(error));
   }
 }
 

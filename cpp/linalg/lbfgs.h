@@ -51,10 +51,10 @@ struct BoxProblem {
 struct Minimum {
   Vector point;
   double value;
-  bool converged;
+  Termination termination;
 };
 
-/// Stops when no entry of the projected gradient exceeds the tolerance, or rounding hides all gain.
+/// Stops when no entry of the projected gradient exceeds the tolerance, or no step gains.
 Minimum minimizeInBox(const BoxProblem& problem, const Vector& start, const Stopping& stopping);
 
 }  // namespace lf

@@ -14,6 +14,18 @@ struct Warning {
   std::string message;
 };
 
+/// Why an iterative solver stopped.
+enum class Termination : std::uint8_t {
+  kTolerance,         ///< It met the tolerance that it was given.
+  kStalledAtOptimum,  ///< Rounding hid all further gain first, and the gradient is small.
+  kStalled,           ///< It found no step that gains, or met a NaN, and the gradient is not small.
+  kMaxIterations,
+};
+
+constexpr bool isConverged(Termination termination) {
+  return termination == Termination::kTolerance || termination == Termination::kStalledAtOptimum;
+}
+
 struct Report {
   bool converged = true;
   std::string reason = "closed-form";
@@ -26,14 +38,8 @@ struct Report {
     warnings.push_back({code, std::move(message)});
   }
 
-  /// Records how an iterative solver ended, and warns if it ran out of iterations.
-  void finish(bool metTolerance, const char* solver) {
-    converged = metTolerance;
-    reason = converged ? "tolerance" : "max-iterations";
-    if (converged) return;
-    warn("not-converged", text(solver, " had not converged after ", iterations(),
-                               " iterations. Raise maxIterations or tolerance."));
-  }
+  /// Records how an iterative solver ended, and warns unless it converged.
+  void finish(Termination termination, const char* solver);
 };
 
 template <class Model>
@@ -70,17 +76,35 @@ Observer<Inner> convertSnapshots(const Observer<Model>& observer, Convert conver
   };
 }
 
+/// An observer for one stage of a fit, which takes the work from the share `from` to `to`.
+template <class Model>
+Observer<Model> duringStage(const Observer<Model>& observer, double from, double to) {
+  if (!observer) return {};
+  return [observer, from, to](Progress progress, const std::function<Model()>& snapshot) {
+    progress.fraction = from + (to - from) * progress.fraction;
+    observer(progress, snapshot);
+  };
+}
+
 /// When a solver stops. Each fit has its own defaults.
 struct Stopping {
   int maxIterations;
   double tolerance;
+};
 
-  /// How far a solver has come: by its count, or by the digits that its error has lost.
-  [[nodiscard]] double fraction(int iteration, double error) const {
-    const double digits = std::log(error) / std::log(tolerance);
-    const double byCount = static_cast<double>(iteration) / maxIterations;
-    return std::fmin(1, std::fmax(byCount, digits));
-  }
+/// Estimates the share of a solver's iterations that are done, from how fast its error has lately
+/// been falling towards the tolerance.
+class Pace {
+ public:
+  explicit Pace(const Stopping& stopping) : stopping_(stopping) {}
+
+  /// To be called once after each iteration. The result never falls.
+  double fractionAfter(double error);
+
+ private:
+  Stopping stopping_;
+  std::vector<double> leastLogErrors_;
+  double fraction_ = 0;
 };
 
 }  // namespace lf

@@ -105,7 +105,8 @@ class Learner {
   Fitted<SparseModel> fit() {
     const std::optional<double> objective = descend(kInfinity);
     if (objective) escapeLocalMinima(*objective);
-    report_.finish(objective.has_value(), "Dictionary learning");
+    report_.finish(objective ? Termination::kTolerance : Termination::kMaxIterations,
+                   "Dictionary learning");
     SparseModel model = describe();
     return {std::move(model), std::move(report_)};
   }
@@ -195,7 +196,7 @@ class Learner {
   }
 
   void record(double objective, double fall) {
-    const double fraction = stopping_.fraction(steps_, fall);
+    const double fraction = pace_.fractionAfter(fall);
     recordIteration(report_, observer_, objective * square(rows_.typicalNorm), fraction,
                     [&] { return snapshot(); });
   }
@@ -236,6 +237,7 @@ class Learner {
   LearningOptions options_;
   Observer<SparseModel> observer_;
   Stopping stopping_;
+  Pace pace_{stopping_};
   TrainingRows<T> rows_;
   Rows<T> watched_;
   double lambda_;

@@ -17,11 +17,17 @@ export interface Warning {
 
 /** How a fit ended. */
 export interface Report {
-  /** Whether the solver met its tolerance. Always true for a closed form. */
+  /**
+   * Whether the solver met its tolerance, or stalled where the gradient is all but zero. Always
+   * true for a closed form.
+   */
   readonly converged: boolean;
-  /** Why it stopped. A snapshot is `"running"`, and a model from parameters `"given"`. */
+  /**
+   * Why it stopped. It is `"stalled"` if no step gained before the tolerance was met. A snapshot is
+   * `"running"`, and a model from parameters `"given"`.
+   */
   readonly reason:
-    "closed-form" | "tolerance" | "max-iterations" | "schedule" | "running" | "given";
+    "closed-form" | "tolerance" | "stalled" | "max-iterations" | "schedule" | "running" | "given";
   /** The number of iterations taken. */
   readonly iterations: number;
   /** The objective at each iteration. */
