@@ -43,3 +43,11 @@ export function lassoViolation(model, x) {
   );
   return breaches.reduce((a, b) => Math.max(a, b), 0);
 }
+
+/** Gaussian bumps of this width across [0, 1], one atom per row. */
+export const bumps = (count, d, width) =>
+  table(count, d, (j, i) => Math.exp(-(((i / d - j / count) / width) ** 2) / 2));
+
+/** Exponential decays, at rates from 0.1 to 100 over the row. */
+export const decays = (count, d) =>
+  table(count, d, (j, i) => Math.exp((-(10 ** ((3 * j) / count - 1)) * i) / d));

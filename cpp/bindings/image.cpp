@@ -71,6 +71,7 @@ struct Shape<Approximation> {
     visit("image", it.image);
     visit("psnr", it.psnr);
     visit("meanNonzeros", it.meanNonzeros);
+    visit("report", it.report);
   }
 };
 

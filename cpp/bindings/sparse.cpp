@@ -11,6 +11,14 @@ struct Shape<Codes<T>> {
   }
 };
 
+template <class Value>
+struct Shape<Reported<Value>> {
+  static void fields(auto& it, const auto& visit) {
+    visit("value", it.value);
+    visit("report", it.report);
+  }
+};
+
 namespace {
 
 val sparseFit(const Request& request) {

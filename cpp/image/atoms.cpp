@@ -78,6 +78,7 @@ Approximation approximate(Picture picture, const SparseModel& model, const Codin
   double squaredError = 0;
   double patches = 0;
   double nonzeros = 0;
+  Index inexactCodes = 0;
   Planes input = readAround(bands[0]);
   for (Index b = 0; b < bands.count(); ++b) {
     const Range band = bands[b];
@@ -96,13 +97,16 @@ Approximation approximate(Picture picture, const SparseModel& model, const Codin
     }
     patches += result.patches;
     nonzeros += result.nonzeros;
+    inexactCodes += result.inexactCodes;
     if (b + 1 < bands.count()) input = readAround(bands[b + 1]);
     picture.write(band.first, result.planes);
   }
   const double values =
       static_cast<double>(picture.width * picture.height) * static_cast<double>(compared);
+  Report report;
+  warnOfInexactCodes(report, inexactCodes);
   return {std::move(picture), 10 * std::log10(square(255) * values / squaredError),
-          nonzeros / patches};
+          nonzeros / patches, std::move(report)};
 }
 
 }  // namespace lf

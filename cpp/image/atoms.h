@@ -30,6 +30,7 @@ struct Approximation {
   Picture image;
   double psnr = 0;
   double meanNonzeros = 0;
+  Report report;
 };
 
 /// The stride is the patch size, if not given.

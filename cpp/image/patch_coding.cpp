@@ -1,5 +1,6 @@
 #include "image/patch_coding.h"
 
+#include <atomic>
 #include <numeric>
 
 #include "image/averaging.h"
@@ -19,6 +20,7 @@ PatchCoder::Result PatchCoder::rebuild(const Planes& planes, Index stride) const
   const Indices xs = patchPositions(source[0].cols(), shape_.size, stride);
   const bool fillsGaps = source[0].hasNaN();
   std::vector<double> nonzeros(ys.size());
+  std::atomic<Index> inexactCodes = 0;
 
   const auto rebuildRow = [&](PatchSums& sums, Index i, Index plane) {
     Rows<float> patches(xs.size(), shape_.length());
@@ -38,13 +40,14 @@ PatchCoder::Result PatchCoder::rebuild(const Planes& planes, Index stride) const
     addMeans(patches, means);
     sums.add(patches, corners, shape_, plane);
     nonzeros[i] += static_cast<double>(codes.values.size());
+    inexactCodes += codes.inexactRows;
   };
   const Planes rebuilt = averagePatches(source, ys, shape_.size, [&](PatchSums& sums, Index i) {
     for (Index c = 0; c < std::ssize(source); c += shape_.planes) rebuildRow(sums, i, c);
   });
   return {planeByPlane ? fromOpponent(rebuilt) : rebuilt,
           static_cast<double>(ys.size() * xs.size()),
-          std::accumulate(nonzeros.begin(), nonzeros.end(), 0.0)};
+          std::accumulate(nonzeros.begin(), nonzeros.end(), 0.0), inexactCodes};
 }
 
 }  // namespace lf

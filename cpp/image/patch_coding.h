@@ -15,6 +15,7 @@ class PatchCoder {
     Planes planes;
     double patches = 0;
     double nonzeros = 0;
+    Index inexactCodes = 0;
   };
 
   /// NaN marks a missing pixel. If there is any, only the patches with gaps are coded, and a pixel

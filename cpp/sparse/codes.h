@@ -13,6 +13,7 @@ struct Codes {
   std::vector<T> values;
   std::vector<std::int32_t> indices;        ///< The atom of each value, rising within a row.
   std::vector<std::int32_t> rowOffsets{0};  ///< Where each row begins, and the last ends.
+  Index inexactRows = 0;                    ///< Those whose code is only the best that was found.
 
   [[nodiscard]] Index rows() const { return std::ssize(rowOffsets) - 1; }
 
@@ -35,8 +36,27 @@ struct Codes {
     });
   }
 
-  template <class U>
-  void append(const Codes<U>& more) {
+  /// Adds a row that has the value `row[j]` for the atom `atomAt(j)`, in any order.
+  template <class AtomAt, class U>
+  void appendRow(Index count, const AtomAt& atomAt, const U* row) {
+    const std::size_t first = values.size();
+    for (Index j = 0; j < count; ++j) {  // Quicker than resize, whose memset leaves WebAssembly.
+      values.push_back(0);
+      indices.push_back(0);
+    }
+    for (Index j = 0; j < count; ++j) {
+      // Counting the smaller atoms sorts a handful without a mispredicted branch.
+      const Index atom = atomAt(j);
+      std::size_t place = first;
+      for (Index i = 0; i < count; ++i) place += atomAt(i) < atom ? 1 : 0;
+      values[place] = static_cast<T>(row[j]);
+      indices[place] = static_cast<std::int32_t>(atom);
+    }
+    rowOffsets.push_back(static_cast<std::int32_t>(values.size()));
+  }
+
+  void append(const Codes& more) {
+    inexactRows += more.inexactRows;
     const auto offset = static_cast<std::int32_t>(values.size());
     values.insert(values.end(), more.values.begin(), more.values.end());
     indices.insert(indices.end(), more.indices.begin(), more.indices.end());

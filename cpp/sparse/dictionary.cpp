@@ -31,8 +31,6 @@ CodedRows<T> Dictionary<T>::code(const Rows<T>& x, const std::function<void()>& 
   CodedRows<T> coded{{}, Rows<T>(x.rows(), x.cols())};
   parallelFor(blocks.count() + 1, [&](Index item) {
     if (item == 0) return meanwhile ? meanwhile() : void();
-    thread_local const Published* lastUsed = nullptr;
-    if (std::exchange(lastUsed, current.get()) != current.get()) current->coder.prefetch();
     const Range range = blocks[item - 1];
     const auto rows = x.middleRows(range.first, range.count);
     parts[item - 1] = current->coder.encode(rows).codes;

@@ -221,6 +221,7 @@ class Learner {
                         "few huge values: the rows' root-mean-square norm is ",
                         rows_.typicalNorm, "."));
     }
+    warnOfInexactCodes(report_, coded.codes.inexactRows);
     // Samples get the data's mean square. A Laplace or exponential variable of scale b has 2 b².
     const auto observed = std::max(1.0, static_cast<double>((!sample.array().isNaN()).count()));
     const double noise = coded.residuals.squaredNorm() / observed;

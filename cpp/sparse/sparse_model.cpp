@@ -12,15 +12,13 @@
 namespace lf {
 namespace {
 
-/// Codes centred blocks of rows in their own precision, and again in double where that fell short.
+/// Codes centred blocks of rows, on any thread.
 template <class T>
 class BlockCoder {
  public:
   BlockCoder(const SparseModel& model, const CodingRule& rule, const View<T>& x)
       : atoms(model.loadings.transpose().cast<T>()),
         blocks{x.rows(), 128},
-        model_(&model),
-        rule_(rule),
         x_(x),
         centring_(model.mean, Vector::Ones(model.mean.size())),
         coder_(atoms, rule, x.rows()) {
@@ -32,37 +30,25 @@ class BlockCoder {
   }
 
   Codes<T> encode(const Rows<T>& rows) {
-    auto result = coder_.encode(rows);
-    if (std::is_same_v<T, double> || !result.doubtful) return std::move(result.codes);
-    Codes<T> codes;
-    codes.append(encodePrecisely(rows.template cast<double>()));
+    Codes<T> codes = coder_.encode(rows).codes;
+    inexactRows_ += codes.inexactRows;
     return codes;
+  }
+
+  [[nodiscard]] Report report() const {
+    Report report;
+    warnOfInexactCodes(report, inexactRows_);
+    return report;
   }
 
   Rows<T> atoms;
   Blocks blocks;
 
  private:
-  /// Made on first need. A thread that finds another making it makes its own for this once.
-  Codes<double> encodePrecisely(const Matrix& rows) {
-    if (preciseIsReady_ && precise_) return precise_->encode(rows).codes;
-    Coder<double> own(model_->loadings.transpose(), rule_, x_.rows());
-    Codes<double> codes = own.encode(rows).codes;
-    if (!preciseIsClaimed_.exchange(true)) {
-      precise_ = std::move(own);
-      preciseIsReady_ = true;
-    }
-    return codes;
-  }
-
-  const SparseModel* model_;
-  CodingRule rule_;
   View<T> x_;
   Centring<T> centring_;
   Coder<T> coder_;
-  std::atomic<bool> preciseIsClaimed_ = false;
-  std::atomic<bool> preciseIsReady_ = false;
-  std::optional<Coder<double>> precise_;
+  std::atomic<Index> inexactRows_ = 0;
 };
 
 }  // namespace
@@ -87,11 +73,11 @@ CodingRule SparseModel::ruleFor(const CodingOptions& options) const {
   CodingRule rule{
       .method = options.method.value_or(limited ? CodingMethod::kOmp : CodingMethod::kLasso),
       .nonnegative = nonnegative};
-  if (rule.method == CodingMethod::kLasso ? limited : options.lambda.has_value()) {
+  if (rule.isLasso() ? limited : options.lambda.has_value()) {
     throw Error("option", R"(lambda belongs to the method "lasso", and maxNonzeros and maxResidual)"
                           R"( to "omp". Give the options of one method only.)");
   }
-  if (rule.method == CodingMethod::kLasso) rule.lambda = options.lambda.value_or(lambda);
+  if (rule.isLasso()) rule.lambda = options.lambda.value_or(lambda);
   if (!limited) rule.maxNonzeros = std::max<Index>(1, loadings.rows() / 10);
   if (options.maxNonzeros) rule.maxNonzeros = *options.maxNonzeros;
   rule.maxResidual = options.maxResidual.value_or(0);
@@ -99,7 +85,7 @@ CodingRule SparseModel::ruleFor(const CodingOptions& options) const {
 }
 
 template <class T>
-Codes<T> SparseModel::encode(const View<T>& x, const CodingRule& rule) const {
+Reported<Codes<T>> SparseModel::encode(const View<T>& x, const CodingRule& rule) const {
   BlockCoder<T> coder(*this, rule, x);
   std::vector<Codes<T>> parts(coder.blocks.count());
   parallelFor(coder.blocks.count(), [&](Index i) {
@@ -114,7 +100,7 @@ Codes<T> SparseModel::encode(const View<T>& x, const CodingRule& rule) const {
   for (const Codes<T>& part : parts) codes.append(part);
   requireNoOverflow(
       allFinite<T>(Eigen::Map<const Row<T>>(codes.values.data(), std::ssize(codes.values))));
-  return codes;
+  return {std::move(codes), coder.report()};
 }
 
 template <class T>
@@ -127,7 +113,7 @@ Rows<T> SparseModel::decode(const Codes<T>& codes) const {
 }
 
 template <class T>
-double SparseModel::objective(const View<T>& x) const {
+Reported<double> SparseModel::objective(const View<T>& x) const {
   requireRows(static_cast<double>(x.rows()), 1, "objective");
   BlockCoder<T> coder(*this, ruleFor({}), x);
   const double total = sumOverBlocks(coder.blocks, 0.0, 1, [&](double& sum, Range range) {
@@ -136,11 +122,11 @@ double SparseModel::objective(const View<T>& x) const {
     sum += totalObjective(residualsOf<T>(rows, codes, coder.atoms), codes, lambda);
   });
   requireNoOverflow(std::isfinite(total));
-  return total / static_cast<double>(x.rows());
+  return {total / static_cast<double>(x.rows()), coder.report()};
 }
 
 template <class T>
-Rows<T> SparseModel::impute(Rows<T> x, const CodingRule& rule) const {
+Reported<Rows<T>> SparseModel::impute(Rows<T> x, const CodingRule& rule) const {
   BlockCoder<T> coder(*this, rule, x);
   const Row<T> centre = mean.transpose().cast<T>();
   forEachBlock(coder.blocks, [&](Range range) {
@@ -154,7 +140,8 @@ Rows<T> SparseModel::impute(Rows<T> x, const CodingRule& rule) const {
     }
   });
   requireNoOverflow(allFinite<T>(x));
-  return x;
+  Report report = coder.report();
+  return {std::move(x), std::move(report)};
 }
 
 Matrix SparseModel::sample(Index count, Seed seed) const {
@@ -178,13 +165,13 @@ template Rows<float> residualsOf(const View<float>&, const Codes<float>&, const 
 template Rows<double> residualsOf(const View<double>&, const Codes<double>&, const Rows<double>&);
 template double totalObjective(const Rows<float>&, const Codes<float>&, double);
 template double totalObjective(const Rows<double>&, const Codes<double>&, double);
-template Codes<float> SparseModel::encode(const View<float>&, const CodingRule&) const;
-template Codes<double> SparseModel::encode(const View<double>&, const CodingRule&) const;
+template Reported<Codes<float>> SparseModel::encode(const View<float>&, const CodingRule&) const;
+template Reported<Codes<double>> SparseModel::encode(const View<double>&, const CodingRule&) const;
 template Rows<float> SparseModel::decode(const Codes<float>&) const;
 template Rows<double> SparseModel::decode(const Codes<double>&) const;
-template double SparseModel::objective(const View<float>&) const;
-template double SparseModel::objective(const View<double>&) const;
-template Rows<float> SparseModel::impute(Rows<float>, const CodingRule&) const;
-template Rows<double> SparseModel::impute(Rows<double>, const CodingRule&) const;
+template Reported<double> SparseModel::objective(const View<float>&) const;
+template Reported<double> SparseModel::objective(const View<double>&) const;
+template Reported<Rows<float>> SparseModel::impute(Rows<float>, const CodingRule&) const;
+template Reported<Rows<double>> SparseModel::impute(Rows<double>, const CodingRule&) const;
 
 }  // namespace lf

@@ -18,6 +18,13 @@ inline double defaultLambda(double typicalNorm, Index features) {
   return typicalNorm * std::min(0.15, 1.2 / std::sqrt(features));
 }
 
+/// What was made from codes, with a warning if some were not exact.
+template <class Value>
+struct Reported {
+  Value value;
+  Report report;
+};
+
 struct SparseModel {
   Vector mean;
   Matrix loadings;  ///< d × atoms
@@ -30,7 +37,7 @@ struct SparseModel {
   [[nodiscard]] CodingRule ruleFor(const CodingOptions& options) const;
 
   template <class T>
-  [[nodiscard]] Codes<T> encode(const View<T>& x, const CodingRule& rule) const;
+  [[nodiscard]] Reported<Codes<T>> encode(const View<T>& x, const CodingRule& rule) const;
 
   /// W h + b
   template <class T>
@@ -38,11 +45,11 @@ struct SparseModel {
 
   /// The mean over rows of ½ ‖x − W h − b‖² + λ ‖h‖₁ at the lasso's codes.
   template <class T>
-  [[nodiscard]] double objective(const View<T>& x) const;
+  [[nodiscard]] Reported<double> objective(const View<T>& x) const;
 
   /// x with its gaps filled from W h + b.
   template <class T>
-  [[nodiscard]] Rows<T> impute(Rows<T> x, const CodingRule& rule) const;
+  [[nodiscard]] Reported<Rows<T>> impute(Rows<T> x, const CodingRule& rule) const;
 
   [[nodiscard]] Matrix sample(Index count, Seed seed) const;
 };

@@ -1,9 +1,16 @@
 import { inspect, Matrix, SparseCoding } from "linear-factors";
+import { approximate } from "linear-factors/image";
 import { describe, expect, test } from "vitest";
 import * as la from "../support/algebra.js";
 import { expectError, fixture, quiet, warningCodes } from "../support/calls.js";
 import { asFloats, generator, matrix, table, withGaps } from "../../support/random.js";
-import { lassoViolation, plantedDictionary, recoveredShare } from "../../support/sparse.js";
+import {
+  bumps,
+  decays,
+  lassoViolation,
+  plantedDictionary,
+  recoveredShare,
+} from "../../support/sparse.js";
 
 const peer = fixture("peers/python").codes;
 const withAtoms = (atoms, more) =>
@@ -66,6 +73,52 @@ describe("the lasso meets its optimality conditions", () => {
     );
     expect(model.transform([1, 1], { lambda: 1e30 }).values).toHaveLength(0);
     la.expectClose(model.objective([1, 1]), 0.04 + 0.32, 1e-15);
+  });
+});
+
+describe("the lasso at its limits", () => {
+  const noise = (cols, Storage) => matrix(10, cols, generator(1).normal, Storage);
+
+  test.each([false, true])("gives exact zeros after ties, with nonnegative %s", (nonnegative) => {
+    const atoms = ["110100", "001111", "101100", "001100"].map((bits) => Array.from(bits, Number));
+    const codes = withAtoms(atoms, { lambda: 0.25, nonnegative }).transform([0, 1, 3, 3, 0, 0]);
+    expect([...codes.indices]).toEqual([0, 3]);
+    la.expectClose(codes.values, [0.35, 2.7], 1e-14);
+  });
+
+  describe.each([
+    ["bumps", bumps(200, 40, 0.2)],
+    ["decays", decays(200, 40)],
+  ])("on smooth %s", (_, atoms) => {
+    test("finds the optimum with λ = 1e-8", () => {
+      const x = matrix(10, 40, (i, j) => Math.sin(i + j / 7) + 1e-3 * Math.sin(i * j * j));
+      expect(lassoViolation(withAtoms(atoms, { lambda: 1e-8 }), x)).toBeLessThan(1e-10);
+    });
+
+    test.each([Float64Array, Float32Array])("does better as λ falls to 1e-12, in %o", (Storage) => {
+      const objectives = [1e3, 1e-2, 1e-4, 1e-12].map((lambda) =>
+        withAtoms(atoms, { lambda }).objective(noise(40, Storage), quiet),
+      );
+      la.expectRising(objectives.reverse());
+    });
+  });
+
+  const model = withAtoms(bumps(200, 36, 0.2), { lambda: 1e-12 });
+  const pixels = { data: noise(36, Float32Array).data, width: 18, height: 20, channels: 1 };
+
+  test.each([
+    ["transform", (options) => model.transform(noise(36), options)],
+    ["transformAsync", (options) => model.transformAsync(noise(36), options)],
+    ["impute", (options) => model.impute(withGaps(noise(36), 0.1), options)],
+    ["objective", (options) => model.objective(noise(36), options)],
+    ["approximate", (options) => approximate(pixels, model, options)],
+    ["OMP", (options) => model.transform(noise(36), { maxNonzeros: 36, ...options })],
+  ])("%s warns of codes that are not exact", async (_, call) => {
+    const warnings = [];
+    await call({ onWarning: (warning) => warnings.push(warning) });
+    expect(warnings).toEqual([
+      { code: "not-converged", message: expect.stringMatching(/of the codes exactly/) },
+    ]);
   });
 });
 

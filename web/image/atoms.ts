@@ -168,7 +168,7 @@ function approximateJob<Image extends ImageLike>(
     inputs,
     threadsFromMegabytes: 1,
     options: rules.checkOptions(options, APPROXIMATE_RULES, "approximate"),
-    finish: (raw) => ({ ...raw, image: restoreForm(raw.image) }),
+    finish: ({ image, psnr, meanNonzeros }) => ({ image: restoreForm(image), psnr, meanNonzeros }),
   };
 }
 

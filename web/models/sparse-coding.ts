@@ -1,13 +1,13 @@
 import { isObject, isSingle, requireRoom } from "../data/arrays.js";
-import type { Matrix } from "../data/matrix.js";
+import { Matrix } from "../data/matrix.js";
 import { requireCompressedRows, SparseMatrix, type CompressedRows } from "../data/sparse-matrix.js";
 import { requireColumns, type MatrixLike, type RowsLike } from "../data/table.js";
 import { run, runAsync, type Job } from "../engine/job.js";
 import {
-  CALL_RULES,
+  WARNING_RULES,
   ITERATIVE_RULES,
   SEED_RULES,
-  type CallOptions,
+  type WarningOptions,
   type IterativeOptions,
   type SeedOptions,
 } from "../options/common.js";
@@ -35,7 +35,7 @@ export interface SparseCodingOptions extends IterativeOptions<SparseCoding> {
 }
 
 /** How rows are coded. `maxNonzeros` or `maxResidual` alone selects OMP. */
-export interface CodingOptions extends CallOptions {
+export interface CodingOptions extends WarningOptions {
   /** The exact lasso, by default, or orthogonal matching pursuit. */
   method?: "lasso" | "omp" | undefined;
   /** The lasso's weight of ‖h‖₁. Default: the model's. */
@@ -58,6 +58,11 @@ export interface SparseCodingParameters extends ModelParameters {
   noiseVariance?: number | undefined;
 }
 
+/** What C++ makes from codes. It comes with a report, whose warnings the job sends on. */
+interface Reported<Value> {
+  value: Value;
+}
+
 /** @internal */
 export const LEARNING_RULES: rules.Rules<SparseCodingOptions> = {
   nComponents: rules.count,
@@ -76,7 +81,7 @@ export const CODING_RULES: rules.Rules<CodingOptions> = {
   lambda: rules.nonnegative,
   maxNonzeros: rules.count,
   maxResidual: rules.nonnegative,
-  ...CALL_RULES,
+  ...WARNING_RULES,
 };
 
 /**
@@ -136,8 +141,8 @@ export class SparseCoding extends LinearModel {
   }
 
   /** The mean over rows of ½ ‖x − W h − b‖² + λ ‖h‖₁, at the lasso's codes. */
-  objective(data: RowsLike): number {
-    return run(this.rowsJob<number>("objective", data));
+  objective(data: RowsLike, options?: WarningOptions): number {
+    return run(this.rowsJob<Reported<number>>("objective", data, options)).value;
   }
 
   /** The rows, with each missing entry taken from the code of the others. */
@@ -155,14 +160,19 @@ export class SparseCoding extends LinearModel {
     return run(this.sampleJob(n, options));
   }
 
-  #transformJob(data: RowsLike, options?: CodingOptions): Job<SparseMatrix> {
-    const job = this.rowsJob<SparseMatrix>("transform", data, options);
+  #transformJob(
+    data: RowsLike,
+    options?: CodingOptions,
+  ): Job<SparseMatrix, Reported<SparseMatrix>> {
+    const job = this.rowsJob<never>("transform", data, options);
     const shape = { rows: job.data.rows, cols: this.nComponents };
-    return { ...job, finish: (raw) => new SparseMatrix({ ...raw, ...shape }) };
+    return { ...job, finish: ({ value }) => new SparseMatrix({ ...value, ...shape }) };
   }
 
-  #imputeJob(data: RowsLike, options?: CodingOptions): Job<Matrix> {
-    return this.inFeatures(this.rowsJob("impute", data, options));
+  #imputeJob(data: RowsLike, options?: CodingOptions): Job<Matrix, Reported<Matrix>> {
+    const job = this.rowsJob<never>("impute", data, options);
+    const { featureNames } = this;
+    return { ...job, finish: ({ value }) => new Matrix({ ...value, featureNames }) };
   }
 }
 
@@ -181,7 +191,7 @@ export const SPARSE_CODING_KIND = new ModelKind(SparseCoding, {
     transform: { binding: "sparseTransform", options: CODING_RULES, threadsFromMegabytes: 1 },
     inverseTransform: LINEAR_DECODER,
     inverseTransformSparse: { binding: "sparseDecode" },
-    objective: { binding: "sparseObjective" },
+    objective: { binding: "sparseObjective", options: WARNING_RULES },
     impute: { binding: "sparseImpute", options: CODING_RULES, threadsFromMegabytes: 1 },
     sample: { binding: "sparseSample", options: SEED_RULES },
   },

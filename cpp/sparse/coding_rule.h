@@ -1,0 +1,23 @@
+// What a row's code must satisfy.
+#pragma once
+
+#include "runtime/types.h"
+
+namespace lf {
+
+enum class CodingMethod : std::uint8_t {
+  kLasso,  ///< The exact minimum of ½ ‖x − W h‖² + λ ‖h‖₁.
+  kOmp,    ///< Orthogonal matching pursuit.
+};
+
+struct CodingRule {
+  CodingMethod method = CodingMethod::kLasso;
+  double lambda = 0;
+  Index maxNonzeros = std::numeric_limits<Index>::max();  ///< OMP stops at this count,
+  double maxResidual = 0;  ///< or at this ‖x − W h‖, prorated for a row with gaps.
+  bool nonnegative = false;
+
+  [[nodiscard]] bool isLasso() const { return method == CodingMethod::kLasso; }
+};
+
+}  // namespace lf
