@@ -3,9 +3,11 @@
  * @module linear-factors
  */
 export type { FloatArray, VectorLike } from "./data/arrays.js";
+export type { ArrowTableLike } from "./data/arrow.js";
 export { Matrix, type MatrixOptions } from "./data/matrix.js";
 export { SparseMatrix, type CompressedRows } from "./data/sparse-matrix.js";
 export type { FlatMatrix, MatrixLike, RowsLike } from "./data/table.js";
+export type { TensorLike } from "./data/tensors.js";
 export { inspect, type EngineFacts } from "./engine/inspect.js";
 export { init, type BinarySource, type InitOptions, type InitResult } from "./engine/init.js";
 export { LinearFactorsError, type ErrorCode } from "./errors.js";

@@ -19,7 +19,7 @@ import {
   rule,
   wholeNumber,
 } from "./options/rules.js";
-import { readSaved, writeSaved, type Saved } from "./saving/format.js";
+import { envelopeOf, readSaved, writeSaved, type Saved } from "./saving/format.js";
 import * as field from "./saving/fields.js";
 
 /** Options of `new Moments`. */
@@ -44,6 +44,12 @@ interface Sums {
   precision: number;
 }
 
+interface State {
+  count: number;
+  sums: Sums | undefined;
+  featureNames: readonly string[] | undefined;
+}
+
 const SUMS_FIELDS = {
   mean: field.vector("d"),
   covariance: field.symmetric("d"),
@@ -65,12 +71,12 @@ function scaled(matrix: Matrix, factor: number, featureNames?: readonly string[]
 export class Moments {
   /** The `halfLife` that it was made with. */
   readonly halfLife: number | undefined;
-  #count = 0;
-  #sums: Sums | undefined;
-  #featureNames: readonly string[] | undefined;
+  /** @internal Not private, since a structured clone must carry it. */
+  readonly state: State = { count: 0, sums: undefined, featureNames: undefined };
 
   constructor(options?: MomentsOptions) {
     this.halfLife = checkOptions(options, { halfLife: positive }, "new Moments").halfLife;
+    Object.assign(this, envelopeOf("Moments"));
   }
 
   /** From a covariance matrix (divisor n − 1) or a correlation matrix. It needs no `init()`. */
@@ -86,58 +92,63 @@ export class Moments {
     };
     const sums = field.readFields(given, SUMS_FIELDS) as unknown as Sums;
     const moments = new Moments();
-    moments.#count = nSamples;
-    moments.#sums = { ...sums, covariance: scaled(sums.covariance, (nSamples - 1) / nSamples) };
-    moments.#featureNames = table.featureNames;
+    moments.state.count = nSamples;
+    moments.state.sums = {
+      ...sums,
+      covariance: scaled(sums.covariance, (nSamples - 1) / nSamples),
+    };
+    moments.state.featureNames = table.featureNames;
     return moments;
   }
 
-  /** From the result of `toJSON`, or its string. It needs no `init()`. */
+  /** From the result of `toJSON`, its string, or a structured clone. It needs no `init()`. */
   static fromJSON(json: object | string): Moments {
-    return readSaved(json, (saved) => {
+    return readSaved(json, (given) => {
+      const state = given.state as State | undefined;
+      const saved = { ...given, ...state, ...state?.sums };
       if (saved.type !== "Moments") {
         throw shapeError(`Its type is ${describe(saved.type)}, not "Moments". Use loadModel.`);
       }
       const { count, halfLife } = field.readFields(saved, OWN_FIELDS) as Record<string, number>;
       const moments = new Moments({ halfLife });
       if (count === 0) return moments;
-      moments.#count = count;
-      moments.#sums = field.readFields(saved, SUMS_FIELDS) as unknown as Sums;
-      moments.#featureNames = field.readNames(saved, moments.#sums.mean.length);
+      moments.state.count = count;
+      moments.state.sums = field.readFields(saved, SUMS_FIELDS) as unknown as Sums;
+      moments.state.featureNames = field.readNames(saved, moments.state.sums.mean.length);
       return moments;
     });
   }
 
   /** The number of rows added. */
   get count(): number {
-    return this.#count;
+    return this.state.count;
   }
 
   /** The columns' means. Empty before the first row. */
-  get mean(): Float64Array {
-    return this.#sums?.mean.slice() ?? new Float64Array();
+  get mean(): Float64Array<ArrayBuffer> {
+    return this.state.sums?.mean.slice() ?? new Float64Array();
   }
 
   /** The columns' names, if a batch had any. */
   get featureNames(): readonly string[] | undefined {
-    return this.#featureNames;
+    return this.state.featureNames;
   }
 
   /** The covariance, with divisor n − 1. */
   covariance(): Matrix {
     const { covariance, count } = this.#forFit();
-    return scaled(covariance, count / (count - 1), this.#featureNames);
+    return scaled(covariance, count / (count - 1), this.state.featureNames);
   }
 
   /** Adds rows with no gaps, and returns this object. A batch that is refused changes nothing. */
   add(batch: RowsLike): this {
-    const data = this.#sums
-      ? tableWithColumns(batch, this.#sums.mean.length, this.#featureNames, "the Moments")
+    const data = this.state.sums
+      ? tableWithColumns(batch, this.state.sums.mean.length, this.state.featureNames, "the Moments")
       : Table.of(batch);
     if (data.rows === 0) return this;
     if (data.cols === 0) throw shapeError("The rows have no columns.");
     const inputs = { decay: this.#decayOver(1) };
-    const job = { operation: "momentsOfRows", data, inputs, featureNames: this.#featureNames };
+    const job = { operation: "momentsOfRows", data, inputs, featureNames: this.state.featureNames };
     return this.#append(run<Sums, Sums, unknown>(job), data.rows, data.featureNames);
   }
 
@@ -152,18 +163,21 @@ export class Moments {
       const message = `halfLife is ${this.halfLife} here, and ${other.halfLife} in the other Moments.`;
       throw new LinearFactorsError("option", message);
     }
-    if (!other.#sums) return this;
-    if (this.#sums) {
-      const columns = { cols: other.#sums.mean.length, featureNames: other.#featureNames };
-      requireColumns(columns, this.#sums.mean.length, this.#featureNames, "the Moments");
+    if (!other.state.sums) return this;
+    if (this.state.sums) {
+      const columns = {
+        cols: other.state.sums.mean.length,
+        featureNames: other.state.featureNames,
+      };
+      requireColumns(columns, this.state.sums.mean.length, this.state.featureNames, "the Moments");
     }
-    return this.#append(other.#sums, other.#count, other.#featureNames);
+    return this.#append(other.state.sums, other.state.count, other.state.featureNames);
   }
 
   /** A plain object that `Moments.fromJSON` reads back with no bit lost. */
   toJSON(): Saved {
     const { count, halfLife, featureNames } = this;
-    return writeSaved("Moments", { count, halfLife, featureNames, ...this.#sums });
+    return writeSaved("Moments", { count, halfLife, featureNames, ...this.state.sums });
   }
 
   /** @internal The part of a job that names its input, which is a Moments or rows. */
@@ -190,30 +204,30 @@ export class Moments {
   }
 
   #append(later: Sums, rows: number, featureNames: readonly string[] | undefined): this {
-    const weight = this.#weightOf(this.#count) * this.#decayOver(rows);
+    const weight = this.#weightOf(this.state.count) * this.#decayOver(rows);
     const inputs = {
-      earlier: { ...this.#sums, count: weight },
+      earlier: { ...this.state.sums, count: weight },
       later: { ...later, count: this.#weightOf(rows) },
     };
-    const sums = this.#sums
+    const sums = this.state.sums
       ? run<Sums, Sums, unknown>({ operation: "mergeMoments", inputs })
       : later;
-    this.#sums = {
+    this.state.sums = {
       mean: sums.mean,
       covariance: new Matrix(sums.covariance),
       precision: sums.precision,
     };
-    this.#count += rows;
-    this.#featureNames ??= featureNames;
+    this.state.count += rows;
+    this.state.featureNames ??= featureNames;
     return this;
   }
 
   /** Weighted rows tell as much as (Σ w)² / Σ w² plain ones (Kish). */
   #forFit(): Sums & { count: number } {
-    const count = this.#weightOf(this.#count) ** 2 / this.#weightOf(this.#count, 2);
-    if (this.#sums && count >= 1.5)
-      return { ...this.#sums, count: this.halfLife ? count : this.#count };
-    const cause = this.#count < 2 ? `has ${this.#count}` : "has too short a halfLife";
+    const count = this.#weightOf(this.state.count) ** 2 / this.#weightOf(this.state.count, 2);
+    if (this.state.sums && count >= 1.5)
+      return { ...this.state.sums, count: this.halfLife ? count : this.state.count };
+    const cause = this.state.count < 2 ? `has ${this.state.count}` : "has too short a halfLife";
     throw shapeError(`A covariance needs at least 2 rows, and the Moments ${cause}.`);
   }
 }

@@ -27,6 +27,7 @@ describe.each(MODELS)("%s", (name) => {
     const model = fit();
     expect(model).toBeInstanceOf(Model);
     expect(model).toMatchObject({
+      type: name,
       nComponents: 2,
       nSamples: 800,
       featureNames,
@@ -104,9 +105,9 @@ describe.each(MODELS)("%s", (name) => {
     }
   });
 
-  test("survives JSON with no bit lost", () => {
+  test("survives JSON and postMessage with no bit lost", () => {
     const model = fit();
-    for (const saved of [model.toJSON(), JSON.stringify(model)]) {
+    for (const saved of [model.toJSON(), JSON.stringify(model), structuredClone(model)]) {
       expect(loadModel(saved)).toStrictEqual(model);
       expect(loadModel(saved).transform(x)).toEqual(model.transform(x));
     }

@@ -20,6 +20,27 @@ describe("Matrix", () => {
     expectError(() => matrix.get(2, 0), "shape", /no row 2/);
   });
 
+  test("iterates over copies of its rows", () => {
+    expect(Array.from(matrix)).toEqual([matrix.row(0), matrix.row(1)]);
+    const [first] = matrix;
+    first[0] = 9;
+    expect(matrix.get(0, 0)).toBe(1);
+  });
+
+  test("gives records, by its names, by others or by the columns' numbers", () => {
+    const named = Matrix.from(matrix, { featureNames: ["a", "__proto__", "c"] });
+    expect(Object.entries(named.toRecords()[0])).toEqual([
+      ["a", 1],
+      ["__proto__", 2],
+      ["c", 3],
+    ]);
+    expect(Matrix.fromRecords(named.toRecords())).toEqual(named);
+    expect(named.toRecords(["x", "y", "z"])[1]).toEqual({ x: 4, y: NaN, z: 6 });
+    expect(matrix.toRecords()[0]).toEqual({ 0: 1, 1: 2, 2: 3 });
+    expectError(() => matrix.toRecords(["x", "y", "x"]), "shape", /Two columns are named "x"/);
+    expectError(() => matrix.toRecords(["x"]), "shape", /must be 3 strings/);
+  });
+
   test("survives JSON, gaps included", () => {
     expect(Matrix.from(JSON.parse(JSON.stringify(matrix)))).toEqual(matrix);
   });
@@ -58,9 +79,12 @@ describe("Matrix", () => {
     expectError(() => PCA.fit(records), "shape", /Matrix\.fromRecords/);
   });
 
-  test.each(["1,5", "0x10", "12 kg", "Infinity", true])("does not guess at the cell %o", (cell) => {
-    expectError(() => Matrix.fromRecords([{ a: cell }]), "non-finite", /Row 0, column "a"/);
-  });
+  test.each(["1,5", "0x10", "12 kg", "Infinity", new Date(0)])(
+    "does not guess at the cell %o",
+    (cell) => {
+      expectError(() => Matrix.fromRecords([{ a: cell }]), "non-finite", /Row 0, column "a"/);
+    },
+  );
 
   test("takes arrays from another realm, and parts of larger buffers", async () => {
     const foreign = runInNewContext(

@@ -20,6 +20,13 @@ describe("format version 1", () => {
   });
 });
 
+test("Moments open after postMessage, with or without rows", () => {
+  const weighted = new Moments({ halfLife: 5 }).add(rows);
+  for (const sent of [Moments.fromJSON(moments), weighted, new Moments()]) {
+    expect(Moments.fromJSON(structuredClone(sent)).toJSON()).toEqual(sent.toJSON());
+  }
+});
+
 describe.each(MODELS)("a saved %s", (name) => {
   const { saved } = models[name];
 

@@ -70,13 +70,20 @@ export class LiveSeparator {
    * Takes one array per channel, of any one length, and gives as many samples of each source, as
    * the first channel has it. With `output`, which may be `block` itself, it allocates nothing.
    */
-  process(block: readonly ArrayLike<number>[], output?: Float32Array[]): Float32Array[] {
+  process<Buffer extends ArrayBufferLike = ArrayBuffer>(
+    block: readonly ArrayLike<number>[],
+    output?: Float32Array<Buffer>[],
+  ): Float32Array<Buffer>[] {
     const stream = this.#open();
     const length = block?.[0]?.length;
     this.#requireArrays(block, length, "The block", isVector);
     if (output) this.#requireArrays(output, length, "The output", isSingle);
     for (let c = 0; c < this.channels; c++) requireFiniteSamples(block[c], c);
-    const sources = output ?? block.map(() => new Float32Array(length));
+    const sources =
+      output ??
+      block.map(
+        () => new Float32Array(length) as Float32Array<ArrayBufferLike> as Float32Array<Buffer>,
+      );
     const fault = stream.process(block, sources);
     if (fault) warn(warningFor(fault), this.#onWarning);
     return sources;

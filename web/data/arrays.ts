@@ -1,16 +1,17 @@
 // What counts as an array of numbers, and how large one may be.
-import { LinearFactorsError } from "../errors.js";
+import { LinearFactorsError, typeName } from "../errors.js";
 
 /** The storage of a matrix. */
-export type FloatArray = Float32Array | Float64Array;
+export type FloatArray<Buffer extends ArrayBufferLike = ArrayBufferLike> =
+  Float32Array<Buffer> | Float64Array<Buffer>;
 
-/** Numbers in an array or a typed array. `NaN`, `null` and `undefined` mean missing. */
-export type VectorLike = ArrayLike<number | null | undefined>;
+/** Numbers, BigInts or booleans in an array or a typed array. `NaN`, `null` and `undefined` mean missing. */
+export type VectorLike = ArrayLike<number | bigint | boolean | null | undefined>;
 
 /** The most bytes that one matrix may hold, going in or coming out. */
 const MOST_BYTES = 2 ** 30;
 
-/** @internal The type's name for a typed array, in any frame or sandbox; otherwise undefined. */
+/** @internal The type's name for a typed array of numbers, in any frame or sandbox; otherwise undefined. */
 export function typedArrayName(value: unknown): string | undefined {
   if (!ArrayBuffer.isView(value)) return undefined;
   const name = (value as Float64Array)[Symbol.toStringTag];
@@ -18,8 +19,20 @@ export function typedArrayName(value: unknown): string | undefined {
 }
 
 /** @internal */
-export function isVector(value: unknown): value is VectorLike {
+export function isVector(value: unknown): value is ArrayLike<number | null | undefined> {
   return Array.isArray(value) || typedArrayName(value) !== undefined;
+}
+
+/** @internal As `isVector`, and typed arrays of BigInts too. */
+export function isDataVector(value: unknown): value is VectorLike {
+  return isVector(value) || (ArrayBuffer.isView(value) && typeName(value).startsWith("Big"));
+}
+
+/** @internal An entry of the data as a number: NaN if it is missing, undefined if it is no number. */
+export function toNumber(value: unknown): number | undefined {
+  if (typeof value === "number") return value;
+  if (value === null || value === undefined) return NaN;
+  return typeof value === "boolean" || typeof value === "bigint" ? Number(value) : undefined;
 }
 
 /** @internal */
@@ -34,7 +47,7 @@ export function isFloatArray(value: unknown): value is FloatArray {
 
 /** @internal */
 export function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !isVector(value);
+  return typeof value === "object" && value !== null && !isDataVector(value);
 }
 
 /** @internal */
@@ -54,7 +67,7 @@ export function requireRoom(rows: number, cols: number, single: boolean, what: s
 }
 
 /** @internal */
-export function allocate(rows: number, cols: number, single: boolean): FloatArray {
+export function allocate(rows: number, cols: number, single: boolean): FloatArray<ArrayBuffer> {
   requireRoom(rows, cols, single, "A matrix");
   return single ? new Float32Array(rows * cols) : new Float64Array(rows * cols);
 }

@@ -1,14 +1,6 @@
 import { describe } from "../errors.js";
-import {
-  allocate,
-  isCount,
-  isFloatArray,
-  isVector,
-  typedArrayName,
-  type FloatArray,
-  type VectorLike,
-} from "./arrays.js";
-import { readRecords } from "./records.js";
+import { allocate, isCount, isFloatArray, type FloatArray, type VectorLike } from "./arrays.js";
+import { readRecords, writeRecords } from "./records.js";
 import { checkedNames, shapeError, Table, type FlatMatrix, type RowsLike } from "./table.js";
 
 /** Names for a matrix's columns. */
@@ -29,7 +21,7 @@ export class Matrix {
   /** The number of columns. */
   readonly cols: number;
   /** The values, one row after another. */
-  readonly data: FloatArray;
+  readonly data: FloatArray<ArrayBuffer>;
   /** The columns' names, if they have any. */
   declare readonly featureNames?: readonly string[];
 
@@ -44,7 +36,7 @@ export class Matrix {
     }
     this.rows = rows;
     this.cols = cols;
-    this.data = data;
+    this.data = data as FloatArray<ArrayBuffer>;
     if (featureNames) this.featureNames = checkedNames(featureNames, cols);
     Object.freeze(this);
   }
@@ -58,39 +50,14 @@ export class Matrix {
 
   /** A matrix with one column for each array, such as the channels of a recording. */
   static fromColumns(channels: readonly VectorLike[], options?: MatrixOptions): Matrix {
-    if (!Array.isArray(channels)) {
-      throw shapeError(`Expected an array of columns, and got ${describe(channels)}.`);
-    }
-    const cols = channels.length;
-    const rows = channels[0]?.length ?? 0;
-    for (let j = 0; j < cols; j++) {
-      const channel: unknown = channels[j];
-      if (!isVector(channel))
-        throw shapeError(`Column ${j} is ${describe(channel)}, not an array.`);
-      if (channel.length === rows) continue;
-      throw shapeError(`Column ${j} has ${channel.length} values, but column 0 has ${rows}.`);
-    }
-    const featureNames = options?.featureNames;
-    const allTyped = channels.every((channel) => typedArrayName(channel));
-    // Plain arrays may hold anything, which `Matrix.from` checks.
-    const data = allTyped
-      ? allocate(rows, cols, Table.of(channels).single)
-      : new Array(rows * cols);
-    const STRIP = 1024; // Rows filled at a time, so that they stay in the cache.
-    for (let first = 0; first < rows; first += STRIP) {
-      const end = Math.min(rows, first + STRIP);
-      for (let j = 0; j < cols; j++) {
-        const channel = channels[j];
-        for (let i = first; i < end; i++) data[i * cols + j] = channel[i];
-      }
-    }
-    if (Array.isArray(data)) return Matrix.from({ data, rows, cols, featureNames });
-    return new Matrix({ data, rows, cols, featureNames });
+    const table = Table.ofColumns(channels, options?.featureNames);
+    const { rows, cols, featureNames } = table;
+    return new Matrix({ data: table.pack(), rows, cols, featureNames });
   }
 
   /**
    * A matrix with one row for each object, and the keys (all of them by default) as its
-   * `featureNames`. It reads numeric strings, and takes `""` and `"NA"` as missing.
+   * `featureNames`. It reads numeric strings too, and takes `""` and `"NA"` as missing.
    */
   static fromRecords(objects: readonly object[], keys?: readonly string[]): Matrix {
     return new Matrix(readRecords(objects, keys) as Matrix);
@@ -104,17 +71,22 @@ export class Matrix {
   }
 
   /** A copy of row `i`. */
-  row(i: number): FloatArray {
+  row(i: number): FloatArray<ArrayBuffer> {
     requireIndex(i, this.rows, "row");
     return this.data.slice(i * this.cols, (i + 1) * this.cols);
   }
 
   /** A copy of column `j`. */
-  column(j: number): FloatArray {
+  column(j: number): FloatArray<ArrayBuffer> {
     requireIndex(j, this.cols, "column");
     const values = allocate(this.rows, 1, this.data.BYTES_PER_ELEMENT === 4);
     for (let i = 0; i < this.rows; i++) values[i] = this.data[i * this.cols + j];
     return values;
+  }
+
+  /** Copies of the rows, one after another. */
+  *[Symbol.iterator](): IterableIterator<FloatArray<ArrayBuffer>> {
+    for (let i = 0; i < this.rows; i++) yield this.row(i);
   }
 
   /** The rows as plain arrays. */
@@ -125,6 +97,11 @@ export class Matrix {
       for (let j = 0; j < cols; j++) row[j] = data[i * cols + j];
       return row;
     });
+  }
+
+  /** One object for each row. Its keys are by default the `featureNames`, or else 0, 1, 2 and so on. */
+  toRecords(keys: readonly string[] | undefined = this.featureNames): Record<string, number>[] {
+    return writeRecords(this, keys);
   }
 
   /** A form that survives `JSON.stringify`, and that `Matrix.from` reads. */

@@ -1,6 +1,6 @@
 // Arrays of objects, as CSV parsers and databases give them.
 import { columnLabel, describe, LinearFactorsError } from "../errors.js";
-import { allocate, isObject } from "./arrays.js";
+import { allocate, isObject, toNumber } from "./arrays.js";
 import { checkedNames, shapeError, type FlatMatrix } from "./table.js";
 
 const DECIMAL = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
@@ -8,9 +8,7 @@ const MISSING = new Set(["", "NA", "NaN"]);
 
 /** The number in a cell, or undefined if it holds something else. */
 function readCell(cell: unknown): number | undefined {
-  if (typeof cell === "number") return cell;
-  if (cell === null || cell === undefined) return NaN;
-  if (typeof cell !== "string") return undefined;
+  if (typeof cell !== "string") return toNumber(cell);
   const text = cell.trim();
   if (DECIMAL.test(text)) return Number(text);
   return MISSING.has(text) ? NaN : undefined;
@@ -54,4 +52,24 @@ export function readRecords(
     });
   });
   return { data, rows: records.length, cols: names.length, featureNames: names };
+}
+
+/** @internal */
+export function writeRecords(
+  { data, rows, cols }: FlatMatrix & { data: ArrayLike<number> },
+  keys: readonly string[] | undefined,
+): Record<string, number>[] {
+  const names = checkedNames(keys, cols) ?? Array.from({ length: cols }, (_, j) => String(j));
+  const seen = new Set<string>();
+  const twice = names.find((name) => seen.size === seen.add(name).size);
+  if (twice !== undefined) {
+    throw shapeError(`Two columns are named ${describe(twice)}. Pass one key for each column.`);
+  }
+  // A copy of this owns every key already, so even "__proto__" is set as data.
+  const blank = Object.fromEntries(names.map((name) => [name, NaN]));
+  return Array.from({ length: rows }, (_, i) => {
+    const record = { ...blank };
+    for (let j = 0; j < cols; j++) record[names[j]] = data[i * cols + j];
+    return record;
+  });
 }

@@ -44,16 +44,18 @@ export function requireCompressedRows(parts: CompressedRows): void {
   );
 }
 
-const asIntegers = (array: ArrayLike<number>): Int32Array =>
-  typedArrayName(array) === "Int32Array" ? (array as Int32Array) : Int32Array.from(array);
+const asIntegers = (array: ArrayLike<number>): Int32Array<ArrayBuffer> =>
+  typedArrayName(array) === "Int32Array"
+    ? (array as Int32Array<ArrayBuffer>)
+    : Int32Array.from(array);
 
 /** Sparse codes. Within a row the indices rise. */
 export class SparseMatrix implements CompressedRows {
   readonly rows: number;
   readonly cols: number;
-  readonly values: FloatArray;
-  readonly indices: Int32Array;
-  readonly rowOffsets: Int32Array;
+  readonly values: FloatArray<ArrayBuffer>;
+  readonly indices: Int32Array<ArrayBuffer>;
+  readonly rowOffsets: Int32Array<ArrayBuffer>;
 
   /** Wraps typed arrays without copying them. */
   constructor(parts: CompressedRows) {
@@ -61,7 +63,9 @@ export class SparseMatrix implements CompressedRows {
     if (![values, indices, rowOffsets].every(isVector)) requireCompressedRows({ ...parts });
     this.rows = rows;
     this.cols = cols;
-    this.values = isFloatArray(values) ? values : Float64Array.from(values);
+    this.values = isFloatArray(values)
+      ? (values as FloatArray<ArrayBuffer>)
+      : Float64Array.from(values);
     this.indices = asIntegers(indices);
     this.rowOffsets = asIntegers(rowOffsets);
     Object.freeze(this);

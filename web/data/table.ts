@@ -3,14 +3,17 @@ import { columnLabel, describe, LinearFactorsError } from "../errors.js";
 import {
   allocate,
   isCount,
+  isDataVector,
   isObject,
   isSingle,
-  isVector,
   requireRoom,
-  typedArrayName,
+  toNumber,
   type FloatArray,
   type VectorLike,
 } from "./arrays.js";
+import { arrowLayout, isArrowTable, type ArrowTableLike } from "./arrow.js";
+import { byColumns, byRows, rowMajor, type Layout } from "./layouts.js";
+import { isTensor, tensorLayout, type TensorLike } from "./tensors.js";
 
 /** Row-major values with their shape. */
 export interface FlatMatrix {
@@ -28,6 +31,8 @@ export interface FlatMatrix {
 export type MatrixLike =
   | readonly VectorLike[]
   | FlatMatrix
+  | ArrowTableLike
+  | TensorLike
   | {
       /** The rows as plain arrays. */
       to2DArray(): number[][];
@@ -46,60 +51,28 @@ export class Table {
   readonly data: FloatArray | undefined;
   /** Why `packInto` failed. */
   failure: unknown;
-  readonly #parts: readonly VectorLike[];
+  readonly #layout: Layout;
 
-  private constructor(rows: number, cols: number, parts: readonly VectorLike[], names?: unknown) {
-    this.rows = rows;
-    this.cols = cols;
-    this.single = parts.length > 0 && parts.every(isSingle);
-    requireRoom(rows, cols, this.single, "Data");
-    this.featureNames = checkedNames(names, cols);
-    const isFlat = parts.length === 1 && typedArrayName(parts[0]) !== undefined;
-    this.data = isFlat ? (parts[0] as FloatArray) : undefined;
-    this.#parts = parts;
+  private constructor(layout: Layout, featureNames: unknown) {
+    this.rows = layout.rows;
+    this.cols = layout.cols;
+    this.single = layout.single;
+    requireRoom(this.rows, this.cols, this.single, "Data");
+    this.featureNames = checkedNames(featureNames, this.cols);
+    this.data = layout.flat;
+    this.#layout = layout;
   }
 
   static of(like: unknown): Table {
-    if (isVector(like)) return Table.#ofArray(like);
-    if (isObject(like) && typeof like.to2DArray === "function") {
-      return Table.of(like.to2DArray());
-    }
-    if (!isObject(like) || !isVector(like.data)) {
-      throw shapeError(
-        `Expected an array of rows or { data, rows, cols }, and got ${describe(like)}.${cureFor(like)}`,
-      );
-    }
-    const { data, rows, cols } = like;
-    if (!isCount(rows) || !isCount(cols)) {
-      throw shapeError(
-        `rows and cols must be whole numbers, and are ${describe(rows)} and ${describe(cols)}.`,
-      );
-    }
-    const table = new Table(rows, cols, [data], like.featureNames);
-    if (data.length !== rows * cols) {
-      throw shapeError(
-        `data has ${data.length} values, but ${rows} rows × ${cols} columns need ${rows * cols}.`,
-      );
-    }
-    return table;
+    const layout = layoutOf(like);
+    return new Table(layout, layout.featureNames);
   }
 
-  static #ofArray(array: ArrayLike<unknown>): Table {
-    const first = array[0];
-    if (array.length === 0) return new Table(0, 0, []);
-    if (isObject(first)) {
-      throw shapeError("Row 0 is an object. For an array of records, use Matrix.fromRecords.");
+  static ofColumns(columns: unknown, featureNames: unknown): Table {
+    if (!Array.isArray(columns)) {
+      throw shapeError(`Expected an array of columns, and got ${describe(columns)}.`);
     }
-    if (!isVector(first)) return new Table(1, array.length, [array as VectorLike]);
-    requireRoom(array.length, first.length, isSingle(first), "Data");
-    for (let i = 1; i < array.length; i++) {
-      const row = array[i];
-      if (!isVector(row)) throw shapeError(`Row ${i} is ${describe(row)}, not an array.`);
-      if (row.length !== first.length) {
-        throw shapeError(`Row ${i} has ${row.length} values, but row 0 has ${first.length}.`);
-      }
-    }
-    return new Table(array.length, first.length, array as VectorLike[]);
+    return new Table(byColumns(columns, commonLength(columns, "Column")), featureNames);
   }
 
   /** A copy of the values, in `spare` if that has the right length and precision. */
@@ -115,12 +88,11 @@ export class Table {
    * with its own memory, so it must not throw.
    */
   packInto(target: FloatArray, start = 0): boolean {
+    if (target.length === 0) return true;
     try {
-      const size = this.#parts[0]?.length;
-      if (this.#parts.length === 1) this.#packPart(target, 0, 0, start, target.length);
-      else
-        for (let at = 0; at < target.length; at += size)
-          this.#packPart(target, at, (start + at) / size, 0, size);
+      const convert = (value: unknown, at: number): number =>
+        toNumber(value) ?? this.#refuse(value, start + at);
+      this.#layout.fill(target, start / this.cols, convert);
       return true;
     } catch (error) {
       this.failure = error;
@@ -128,18 +100,7 @@ export class Table {
     }
   }
 
-  #packPart(target: FloatArray, at: number, index: number, first: number, count: number): void {
-    const part = this.#parts[index];
-    if (!Array.isArray(part)) return target.set(part as ArrayLike<number>, at);
-    for (let i = 0; i < count; i++) {
-      const value: unknown = part[first + i];
-      target[at + i] =
-        typeof value === "number" ? value : this.#gap(value, index * count + first + i);
-    }
-  }
-
-  #gap(value: unknown, position: number): number {
-    if (value === null || value === undefined) return NaN;
+  #refuse(value: unknown, position: number): never {
     const column = columnLabel(position % this.cols, this.featureNames);
     const hint = typeof value === "string" ? " Matrix.fromRecords reads numeric strings." : "";
     throw new LinearFactorsError(
@@ -148,6 +109,59 @@ export class Table {
         `not a number.${hint}`,
     );
   }
+}
+
+function layoutOf(like: unknown): Layout {
+  if (isDataVector(like)) return arrayLayout(like);
+  if (isObject(like)) {
+    if (typeof like.to2DArray === "function") return layoutOf(like.to2DArray());
+    if (isArrowTable(like)) return arrowLayout(like as unknown as ArrowTableLike);
+    if (!isCount(like.rows) && isTensor(like)) return tensorLayout(like);
+    if (isDataVector(like.data)) return flatLayout(like as unknown as FlatMatrix);
+  }
+  throw shapeError(
+    "Expected an array of rows, { data, rows, cols }, an Arrow table or a tensor, and got " +
+      `${describe(like)}.${cureFor(like)}`,
+  );
+}
+
+function flatLayout({ data, rows, cols, featureNames }: FlatMatrix): Layout {
+  if (!isCount(rows) || !isCount(cols)) {
+    throw shapeError(
+      `rows and cols must be whole numbers, and are ${describe(rows)} and ${describe(cols)}.`,
+    );
+  }
+  requireRoom(rows, cols, isSingle(data), "Data");
+  if (data.length === rows * cols)
+    return Object.assign(rowMajor(data, rows, cols), { featureNames });
+  throw shapeError(
+    `data has ${data.length} values, but ${rows} rows × ${cols} columns need ${rows * cols}.`,
+  );
+}
+
+function arrayLayout(array: ArrayLike<unknown>): Layout {
+  const first = array[0];
+  if (array.length === 0) return byRows([], 0);
+  if (isObject(first)) {
+    throw shapeError("Row 0 is an object. For an array of records, use Matrix.fromRecords.");
+  }
+  if (!isDataVector(first)) return rowMajor(array as VectorLike, 1, array.length);
+  requireRoom(array.length, first.length, isSingle(first), "Data");
+  return byRows(array as VectorLike[], commonLength(array, "Row"));
+}
+
+/** The length that all the arrays must have. */
+function commonLength(arrays: ArrayLike<unknown>, what: "Row" | "Column"): number {
+  const length = (arrays[0] as VectorLike | undefined)?.length ?? 0;
+  for (let i = 0; i < arrays.length; i++) {
+    const array = arrays[i];
+    if (!isDataVector(array)) throw shapeError(`${what} ${i} is ${describe(array)}, not an array.`);
+    if (array.length === length) continue;
+    throw shapeError(
+      `${what} ${i} has ${array.length} values, but ${what.toLowerCase()} 0 has ${length}.`,
+    );
+  }
+  return length;
 }
 
 /** For our own objects, given where a matrix belongs. */
@@ -189,7 +203,7 @@ export function requireColumns(
   if (column < 0) return;
   throw shapeError(
     `Column ${column} is ${describe(given[column])}, but in ${owner} it is ` +
-      `${describe(featureNames[column])}. Pass its featureNames as the keys of Matrix.fromRecords.`,
+      `${describe(featureNames[column])}. Pass its featureNames to Matrix.fromRecords, or to an Arrow table's select.`,
   );
 }
 

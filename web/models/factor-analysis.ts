@@ -65,7 +65,7 @@ const RULES: rules.Rules<FactorAnalysisOptions> = {
  */
 export class FactorAnalysis extends GaussianModel {
   /** The diagonal of Ψ, in the data's units. */
-  declare readonly noiseVariance: Float64Array;
+  declare readonly noiseVariance: Float64Array<ArrayBuffer>;
   /** Φ: the identity, unless the rotation is oblique. */
   declare readonly factorCorrelation: Matrix;
   /** The pattern for features of unit variance. */
@@ -73,11 +73,11 @@ export class FactorAnalysis extends GaussianModel {
   /** The correlations of the features with the factors. */
   declare readonly structure: Matrix;
   /** The share of each feature's variance that is its own. */
-  declare readonly uniquenesses: Float64Array;
+  declare readonly uniquenesses: Float64Array<ArrayBuffer>;
   /** The share of each feature's variance that the factors explain. */
-  declare readonly communalities: Float64Array;
+  declare readonly communalities: Float64Array<ArrayBuffer>;
   /** Each factor's share of the standardized features' total variance. */
-  declare readonly explainedVarianceRatio: Float64Array;
+  declare readonly explainedVarianceRatio: Float64Array<ArrayBuffer>;
   /** Empty for a snapshot, a model from parameters, or data with no regular correlation matrix. */
   declare readonly fitIndices: FitIndices;
 

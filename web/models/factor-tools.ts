@@ -45,9 +45,9 @@ export interface Scree {
   /** How many eigenvalues lead before the first that does not pass its threshold. */
   readonly nComponents: number;
   /** Largest first. */
-  readonly eigenvalues: Float64Array;
+  readonly eigenvalues: Float64Array<ArrayBuffer>;
   /** What each must pass. */
-  readonly thresholds: Float64Array;
+  readonly thresholds: Float64Array<ArrayBuffer>;
 }
 
 /** The scree for factors: of the correlation matrix with communalities on its diagonal. */
@@ -61,7 +61,7 @@ export interface SamplingAdequacy {
   /** Over all features. */
   readonly overall: number;
   /** For each feature. */
-  readonly perFeature: Float64Array;
+  readonly perFeature: Float64Array<ArrayBuffer>;
 }
 
 /** Bartlett's test of the hypothesis that no two features are correlated. */

@@ -23,11 +23,11 @@ export interface Posterior {
 /** How unusual each row is, judged on its observed entries. */
 export interface Outliers {
   /** The Mahalanobis distance. Under the model its square is chi-square. */
-  readonly distance: Float64Array;
+  readonly distance: Float64Array<ArrayBuffer>;
   /** The number of observed entries. */
-  readonly dof: Float64Array;
+  readonly dof: Float64Array<ArrayBuffer>;
   /** The chance of a distance as large, under the model. */
-  readonly pValue: Float64Array;
+  readonly pValue: Float64Array<ArrayBuffer>;
   /** x − b − W E[h | x], in the data's units, and 0 where x is missing. */
   readonly residuals: Matrix;
 }
@@ -76,8 +76,8 @@ export abstract class GaussianModel extends LinearModel {
   }
 
   /** The log-likelihood of each row's observed entries. */
-  scoreSamples(data: RowsLike): Float64Array {
-    return run(this.rowsJob<Float64Array>("scoreSamples", data));
+  scoreSamples(data: RowsLike): Float64Array<ArrayBuffer> {
+    return run(this.rowsJob<Float64Array<ArrayBuffer>>("scoreSamples", data));
   }
 
   /** The rows, with each missing entry replaced by its conditional mean. */

@@ -44,9 +44,9 @@ export class ICA extends LinearModel {
   /** k × d: the sources are `unmixing · (x − mean)`, and have unit variance. */
   declare readonly unmixing: Matrix;
   /** Each source's excess kurtosis. Absent from a snapshot and a model from parameters. */
-  declare readonly kurtosis: Float64Array;
+  declare readonly kurtosis: Float64Array<ArrayBuffer>;
   /** An estimate of each source's negentropy, in nats. Absent where `kurtosis` is. */
-  declare readonly negentropy: Float64Array;
+  declare readonly negentropy: Float64Array<ArrayBuffer>;
 
   /** Learns the sources of complete rows. */
   static fit(data: MatrixLike, options?: ICAOptions): ICA {
@@ -84,8 +84,8 @@ export class ICA extends LinearModel {
   }
 
   /** Each source's correlation with `reference`, a signal with one value per row. */
-  correlate(data: RowsLike, reference: VectorLike): Float64Array {
-    const job = this.rowsJob<Float64Array>("correlate", data);
+  correlate(data: RowsLike, reference: VectorLike): Float64Array<ArrayBuffer> {
+    const job = this.rowsJob<Float64Array<ArrayBuffer>>("correlate", data);
     const sizes: field.Sizes = new Map([
       ["n", { size: job.data.rows, source: "rows in the data" }],
     ]);

@@ -92,7 +92,7 @@ export class ModelKind<Model extends LinearModel> {
   }
 
   fitJob(source: unknown, options?: FitOptions<Model>): Job<Model, Fitted, Model> {
-    const job = this.job("fit", options);
+    const job = this.job<never>("fit", options);
     const { type, takes } = this.declared;
     if (source instanceof Moments && !takes.moments) {
       throw shapeError(`${type}.fit needs the rows themselves, and cannot fit from Moments.`);
@@ -100,7 +100,7 @@ export class ModelKind<Model extends LinearModel> {
     const { rows, ...input } = Moments.inputOf(source);
     const make = this.maker(rows, input.data?.featureNames ?? input.featureNames);
     const finish = ({ model, report }: Fitted): Model => make(model, report);
-    return { ...job, ...input, finish, snapshot: (raw: Values) => make(raw) };
+    return Object.assign(job, input, { finish, snapshot: (raw: Values) => make(raw) });
   }
 
   fromParameters(given: ModelParameters): Model {

@@ -11,7 +11,10 @@ export type Model = PCA | PPCA | FactorAnalysis | ICA | SFA | SparseCoding;
 
 const KINDS = [PCA_KIND, PPCA_KIND, FACTOR_ANALYSIS_KIND, ICA_KIND, SFA_KIND, SPARSE_CODING_KIND];
 
-/** A model from the result of its `toJSON`, or from that as a string. It needs no `init()`. */
+/**
+ * A model from the result of its `toJSON`, from that as a string, or from the copy of it that
+ * `postMessage` or IndexedDB gives. It needs no `init()`.
+ */
 export function loadModel(json: object | string): Model {
   return loadOneOf<Model>(KINDS, json, "No model has that name.");
 }

@@ -6,7 +6,7 @@ import { run, type Job } from "../engine/job.js";
 import { LinearFactorsError } from "../errors.js";
 import type { Report, SeedOptions } from "../options/common.js";
 import { requireValue, wholeNumber } from "../options/rules.js";
-import { writeSaved, type Saved } from "../saving/format.js";
+import { envelopeOf, writeSaved, type Saved } from "../saving/format.js";
 import type { ModelKind } from "./kind.js";
 
 /** The parameters that every model can be made from. */
@@ -42,10 +42,12 @@ function adopt(value: unknown): unknown {
 
 /** A model x = W h + b + noise. It is immutable, holds plain typed arrays, and needs no freeing. */
 export abstract class LinearModel {
+  /** The class's name, as in the saved format. */
+  declare readonly type: string;
   /** W, features × components. */
   declare readonly loadings: Matrix;
   /** b. */
-  declare readonly mean: Float64Array;
+  declare readonly mean: Float64Array<ArrayBuffer>;
   /** The number of components, k. */
   readonly nComponents: number;
   /** The number of rows fitted, or 0 for a model from parameters. */
@@ -65,7 +67,7 @@ export abstract class LinearModel {
     }
     this.#kind = parts.kind;
     this.#parameters = adopt(parts.parameters) as Record<string, unknown>;
-    Object.assign(this, this.#parameters);
+    Object.assign(this, envelopeOf(parts.kind.declared.type), this.#parameters);
     this.nComponents = (this.#parameters.loadings as Matrix).cols;
     this.nSamples = parts.nSamples;
     this.featureNames = parts.featureNames;
@@ -78,13 +80,13 @@ export abstract class LinearModel {
     const data = tableWithColumns(scores, this.nComponents, undefined, "h in this model");
     requireRoom(data.rows, this.mean.length, data.single, "A result");
     const job = this.methodJob<Matrix>("inverseTransform");
-    return run(this.inFeatures({ ...job, data, featureNames: undefined }));
+    return run(this.inFeatures(Object.assign(job, { data, featureNames: undefined })));
   }
 
   /** A plain object that `loadModel` reads back with no bit lost. */
   toJSON(): Saved {
     const { nSamples, featureNames, report } = this;
-    return writeSaved(this.#kind.declared.type, {
+    return writeSaved(this.type, {
       nSamples,
       featureNames,
       ...this.#parameters,
@@ -106,10 +108,13 @@ export abstract class LinearModel {
     };
   }
 
-  /** @internal The job of a method that the model's kind declares. */
+  /**
+   * @internal The job of a method that the model's kind declares. These add to one object, since
+   * copies of it would take as long as all the rest of a call on one row.
+   */
   protected methodJob<Result>(method: string, options?: object, inputs?: object): Job<Result> {
     const job = this.#kind.job<Result>(method, options);
-    return { ...job, ...this.job<Result>(job.operation, inputs) };
+    return Object.assign(job, this.job<Result>(job.operation, inputs));
   }
 
   /** @internal The same, on rows with the model's columns. */
@@ -120,23 +125,23 @@ export abstract class LinearModel {
     inputs?: object,
   ): Job<Result> & { data: Table } {
     const job = this.methodJob<Result>(method, options, inputs);
-    return {
-      ...job,
-      data: tableWithColumns(rows, this.inputWidth, this.featureNames, "the model"),
-    };
+    const data = tableWithColumns(rows, this.inputWidth, this.featureNames, "the model");
+    return Object.assign(job, { data });
   }
 
   /** @internal The job of a `transform` whose scores are dense. */
   protected scoresJob(rows: RowsLike, options?: object): Job<Matrix> {
     const job = this.rowsJob<Matrix>("transform", rows, options);
     requireRoom(job.data.rows, this.nComponents, job.data.single, "A result");
-    return { ...job, finish: (raw) => new Matrix(raw) };
+    job.finish = (raw) => new Matrix(raw);
+    return job;
   }
 
   /** @internal A job whose result has the data's columns. */
   protected inFeatures(job: Job<Matrix>): Job<Matrix> {
     const featureNames = this.inputWidth === this.mean.length ? this.featureNames : undefined;
-    return { ...job, finish: (raw) => new Matrix({ ...raw, featureNames }) };
+    job.finish = ({ data, rows, cols }) => new Matrix({ data, rows, cols, featureNames });
+    return job;
   }
 
   /** @internal The job of `sample`. */

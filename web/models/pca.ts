@@ -50,11 +50,11 @@ const RULES: rules.Rules<PCAOptions> = {
 /** Principal component analysis: the best linear encoder and decoder. Its loadings are orthonormal. */
 export class PCA extends LinearModel {
   /** The variance along each component, with divisor n − 1. */
-  declare readonly explainedVariance: Float64Array;
+  declare readonly explainedVariance: Float64Array<ArrayBuffer>;
   /** Each component's share of the total variance. */
-  declare readonly explainedVarianceRatio: Float64Array;
+  declare readonly explainedVarianceRatio: Float64Array<ArrayBuffer>;
   /** What each column is divided by: ones without the `scale` option, and for a constant column. */
-  declare readonly scale: Float64Array;
+  declare readonly scale: Float64Array<ArrayBuffer>;
   /** Whether the scores have unit variance. */
   declare readonly whiten: boolean;
 

@@ -39,7 +39,7 @@ export class PPCA extends GaussianModel {
   /** σ². The noise in column j has the variance σ² · scale[j]². */
   declare readonly noiseVariance: number;
   /** The columns' standard deviations with the `scale` option, and otherwise ones. */
-  declare readonly scale: Float64Array;
+  declare readonly scale: Float64Array<ArrayBuffer>;
 
   /** The maximum-likelihood fit to rows, which may have missing entries, or to a {@link Moments}. */
   static fit(data: MatrixLike | Moments, options?: PPCAOptions): PPCA {

@@ -38,7 +38,7 @@ const RULES: rules.Rules<SFAOptions> = {
  */
 export class SFA extends LinearModel {
   /** Each feature's mean squared step, smallest first. */
-  declare readonly slowness: Float64Array;
+  declare readonly slowness: Float64Array<ArrayBuffer>;
   /** k × expanded width: the features are `filters · (expanded row − mean)`. */
   declare readonly filters: Matrix;
   /** The `degree` of the fit. */
@@ -46,9 +46,9 @@ export class SFA extends LinearModel {
   /** The `lags` of the fit. */
   declare readonly lags: number;
   /** What is taken from each input before it is expanded: its mean with degree 2, else 0. */
-  declare readonly inputMean: Float64Array;
+  declare readonly inputMean: Float64Array<ArrayBuffer>;
   /** What it is then divided by: its standard deviation with degree 2, else 1. */
-  declare readonly inputScale: Float64Array;
+  declare readonly inputScale: Float64Array<ArrayBuffer>;
 
   /** Learns the slow features of complete rows in time order. */
   static fit(data: MatrixLike, options?: SFAOptions): SFA {

@@ -31,7 +31,7 @@ export interface Report {
   /** The number of iterations taken. */
   readonly iterations: number;
   /** The objective at each iteration. */
-  readonly trace: Float64Array;
+  readonly trace: Float64Array<ArrayBuffer>;
   /** Everything that also went to `onWarning`. */
   readonly warnings: readonly Warning[];
 }

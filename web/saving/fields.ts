@@ -1,6 +1,6 @@
 // The shapes of a model's parameters. One table per model checks what `fromParameters` is given
 // and what `loadModel` reads.
-import { isObject, isVector } from "../data/arrays.js";
+import { isDataVector, isObject, isVector, toNumber } from "../data/arrays.js";
 import { Matrix } from "../data/matrix.js";
 import { checkedNames, shapeError } from "../data/table.js";
 import { describe, LinearFactorsError } from "../errors.js";
@@ -33,12 +33,12 @@ function doubles(
 ): Float64Array {
   const copy = new Float64Array(values.length);
   for (let i = 0; i < values.length; i++) {
-    const value = values[i];
+    const value = toNumber(values[i]);
     if (!rule.accepts(value)) {
       const code = Number.isFinite(value) ? "option" : "non-finite";
       throw new LinearFactorsError(
         code,
-        `${place(i)} is ${describe(value)}, and must be ${rule.expected}.`,
+        `${place(i)} is ${describe(values[i])}, and must be ${rule.expected}.`,
       );
     }
     copy[i] = (value as number) + 0; // JSON has no −0.
@@ -49,7 +49,7 @@ function doubles(
 export const vector =
   (letter: string, rule = FINITE): Field =>
   (value, name, sizes) => {
-    if (!isVector(value))
+    if (!isDataVector(value))
       throw shapeError(`${name} is ${describe(value)}, not an array of numbers.`);
     requireSize(value.length, letter, `entries in ${name}`, sizes);
     return doubles(value, rule, (i) => `${name}[${i}]`);
@@ -58,7 +58,7 @@ export const vector =
 export const matrix =
   (rowLetter: string, colLetter: string): Field =>
   (value, name, sizes) => {
-    if (!isVector(value) && !isObject(value)) {
+    if (!isDataVector(value) && !isObject(value)) {
       throw shapeError(`${name} is ${describe(value)}, not a matrix.`);
     }
     const { data, rows, cols } = Matrix.from(value as unknown as Matrix);

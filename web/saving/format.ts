@@ -23,9 +23,14 @@ function plain(value: unknown): unknown {
   return Object.fromEntries(entries.map(([key, part]) => [key, plain(part)]));
 }
 
+/** @internal Models and Moments own these fields too, so that their structured clones load. */
+export function envelopeOf(type: string): Saved {
+  return { format: FORMAT, version: VERSION, type };
+}
+
 /** @internal */
 export function writeSaved(type: string, fields: object): Saved {
-  return { format: FORMAT, version: VERSION, type, ...(plain(fields) as object) };
+  return { ...envelopeOf(type), ...(plain(fields) as object) };
 }
 
 function openEnvelope(json: unknown): Saved {
