@@ -36,7 +36,7 @@ export interface CovarianceOptions {
   mean?: VectorLike | undefined;
 }
 
-interface Sums {
+interface Statistics {
   mean: Float64Array;
   /** With the total weight as its divisor. */
   covariance: Matrix;
@@ -46,11 +46,11 @@ interface Sums {
 
 interface State {
   count: number;
-  sums: Sums | undefined;
+  statistics: Statistics | undefined;
   featureNames: readonly string[] | undefined;
 }
 
-const SUMS_FIELDS = {
+const STATISTICS_FIELDS = {
   mean: field.vector("d"),
   covariance: field.symmetric("d"),
   precision: field.number(field.POSITIVE),
@@ -72,7 +72,7 @@ export class Moments {
   /** The `halfLife` that it was made with. */
   readonly halfLife: number | undefined;
   /** @internal Not private, since a structured clone must carry it. */
-  readonly state: State = { count: 0, sums: undefined, featureNames: undefined };
+  readonly state: State = { count: 0, statistics: undefined, featureNames: undefined };
 
   constructor(options?: MomentsOptions) {
     this.halfLife = checkOptions(options, { halfLife: positive }, "new Moments").halfLife;
@@ -90,12 +90,12 @@ export class Moments {
       mean: mean ?? new Float64Array(table.cols),
       precision: Number.EPSILON,
     };
-    const sums = field.readFields(given, SUMS_FIELDS) as unknown as Sums;
+    const statistics = field.readFields(given, STATISTICS_FIELDS) as unknown as Statistics;
     const moments = new Moments();
     moments.state.count = nSamples;
-    moments.state.sums = {
-      ...sums,
-      covariance: scaled(sums.covariance, (nSamples - 1) / nSamples),
+    moments.state.statistics = {
+      ...statistics,
+      covariance: scaled(statistics.covariance, (nSamples - 1) / nSamples),
     };
     moments.state.featureNames = table.featureNames;
     return moments;
@@ -105,7 +105,7 @@ export class Moments {
   static fromJSON(json: object | string): Moments {
     return readSaved(json, (given) => {
       const state = given.state as State | undefined;
-      const saved = { ...given, ...state, ...state?.sums };
+      const saved = { ...given, ...state, ...state?.statistics };
       if (saved.type !== "Moments") {
         throw shapeError(`Its type is ${describe(saved.type)}, not "Moments". Use loadModel.`);
       }
@@ -113,8 +113,11 @@ export class Moments {
       const moments = new Moments({ halfLife });
       if (count === 0) return moments;
       moments.state.count = count;
-      moments.state.sums = field.readFields(saved, SUMS_FIELDS) as unknown as Sums;
-      moments.state.featureNames = field.readNames(saved, moments.state.sums.mean.length);
+      moments.state.statistics = field.readFields(
+        saved,
+        STATISTICS_FIELDS,
+      ) as unknown as Statistics;
+      moments.state.featureNames = field.readNames(saved, moments.state.statistics.mean.length);
       return moments;
     });
   }
@@ -126,7 +129,7 @@ export class Moments {
 
   /** The columns' means. Empty before the first row. */
   get mean(): Float64Array<ArrayBuffer> {
-    return this.state.sums?.mean.slice() ?? new Float64Array();
+    return this.state.statistics?.mean.slice() ?? new Float64Array();
   }
 
   /** The columns' names, if a batch had any. */
@@ -142,14 +145,19 @@ export class Moments {
 
   /** Adds rows with no gaps, and returns this object. A batch that is refused changes nothing. */
   add(batch: RowsLike): this {
-    const data = this.state.sums
-      ? tableWithColumns(batch, this.state.sums.mean.length, this.state.featureNames, "the Moments")
+    const data = this.state.statistics
+      ? tableWithColumns(
+          batch,
+          this.state.statistics.mean.length,
+          this.state.featureNames,
+          "the Moments",
+        )
       : Table.of(batch);
     if (data.rows === 0) return this;
     if (data.cols === 0) throw shapeError("The rows have no columns.");
     const inputs = { decay: this.#decayOver(1) };
     const job = { operation: "momentsOfRows", data, inputs, featureNames: this.state.featureNames };
-    return this.#append(run<Sums, Sums, unknown>(job), data.rows, data.featureNames);
+    return this.#append(run<Statistics, Statistics, unknown>(job), data.rows, data.featureNames);
   }
 
   /** Adds the rows behind `other`, as the later ones, and returns this object. */
@@ -163,21 +171,26 @@ export class Moments {
       const message = `halfLife is ${this.halfLife} here, and ${other.halfLife} in the other Moments.`;
       throw new LinearFactorsError("option", message);
     }
-    if (!other.state.sums) return this;
-    if (this.state.sums) {
+    if (!other.state.statistics) return this;
+    if (this.state.statistics) {
       const columns = {
-        cols: other.state.sums.mean.length,
+        cols: other.state.statistics.mean.length,
         featureNames: other.state.featureNames,
       };
-      requireColumns(columns, this.state.sums.mean.length, this.state.featureNames, "the Moments");
+      requireColumns(
+        columns,
+        this.state.statistics.mean.length,
+        this.state.featureNames,
+        "the Moments",
+      );
     }
-    return this.#append(other.state.sums, other.state.count, other.state.featureNames);
+    return this.#append(other.state.statistics, other.state.count, other.state.featureNames);
   }
 
   /** A plain object that `Moments.fromJSON` reads back with no bit lost. */
   toJSON(): Saved {
     const { count, halfLife, featureNames } = this;
-    return writeSaved("Moments", { count, halfLife, featureNames, ...this.state.sums });
+    return writeSaved("Moments", { count, halfLife, featureNames, ...this.state.statistics });
   }
 
   /** @internal The part of a job that names its input, which is a Moments or rows. */
@@ -203,19 +216,19 @@ export class Moments {
     return Math.expm1(rate * rows) / Math.expm1(rate);
   }
 
-  #append(later: Sums, rows: number, featureNames: readonly string[] | undefined): this {
+  #append(later: Statistics, rows: number, featureNames: readonly string[] | undefined): this {
     const weight = this.#weightOf(this.state.count) * this.#decayOver(rows);
     const inputs = {
-      earlier: { ...this.state.sums, count: weight },
+      earlier: { ...this.state.statistics, count: weight },
       later: { ...later, count: this.#weightOf(rows) },
     };
-    const sums = this.state.sums
-      ? run<Sums, Sums, unknown>({ operation: "mergeMoments", inputs })
+    const statistics = this.state.statistics
+      ? run<Statistics, Statistics, unknown>({ operation: "mergeMoments", inputs })
       : later;
-    this.state.sums = {
-      mean: sums.mean,
-      covariance: new Matrix(sums.covariance),
-      precision: sums.precision,
+    this.state.statistics = {
+      mean: statistics.mean,
+      covariance: new Matrix(statistics.covariance),
+      precision: statistics.precision,
     };
     this.state.count += rows;
     this.state.featureNames ??= featureNames;
@@ -223,10 +236,10 @@ export class Moments {
   }
 
   /** Weighted rows tell as much as (Σ w)² / Σ w² plain ones (Kish). */
-  #forFit(): Sums & { count: number } {
+  #forFit(): Statistics & { count: number } {
     const count = this.#weightOf(this.state.count) ** 2 / this.#weightOf(this.state.count, 2);
-    if (this.state.sums && count >= 1.5)
-      return { ...this.state.sums, count: this.halfLife ? count : this.state.count };
+    if (this.state.statistics && count >= 1.5)
+      return { ...this.state.statistics, count: this.halfLife ? count : this.state.count };
     const cause = this.state.count < 2 ? `has ${this.state.count}` : "has too short a halfLife";
     throw shapeError(`A covariance needs at least 2 rows, and the Moments ${cause}.`);
   }

@@ -14,9 +14,9 @@ namespace {
 using ColumnMajor = Eigen::MatrixXd;
 
 /// A = scale · Q T Qᵀ, and the eigenproblem of the tridiagonal T.
-class Reduction {
+class TridiagonalForm {
  public:
-  explicit Reduction(const Matrix& symmetric)
+  explicit TridiagonalForm(const Matrix& symmetric)
       : scale_(std::max(symmetric.lpNorm<Eigen::Infinity>(), 1e-300)),
         reflectors_(ColumnMajor(symmetric / scale_)),
         matrix_{reflectors_.diagonal(), reflectors_.subDiagonal()} {}
@@ -83,16 +83,16 @@ void removeSpan(const Span<double>& rows, const View<double>& basis) {
 }  // namespace
 
 Eigenpairs symmetricEigen(const Matrix& symmetric, std::optional<Index> count) {
-  Reduction reduction(symmetric);
+  TridiagonalForm form(symmetric);
   const Index wanted = count.value_or(symmetric.rows());
-  Matrix vectors = reduction.leadingVectors(wanted);
-  return {reduction.values().head(wanted), std::move(vectors)};
+  Matrix vectors = form.leadingVectors(wanted);
+  return {form.values().head(wanted), std::move(vectors)};
 }
 
 Vector symmetricEigenvalues(const Matrix& symmetric) {
-  Reduction reduction(symmetric);
-  reduction.solve(Eigen::EigenvaluesOnly);
-  return reduction.values();
+  TridiagonalForm form(symmetric);
+  form.solve(Eigen::EigenvaluesOnly);
+  return form.values();
 }
 
 // Jacobi's method keeps relative accuracy on graded matrices (Demmel and Veselić 1992), and from a

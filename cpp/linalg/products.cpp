@@ -21,14 +21,14 @@ constexpr Index kDepth = 256;  // A panel of this many rows stays in the first-l
 
 /// C's layout by value, so that a store into C does not force it to be read again.
 template <class T>
-struct Target {
+struct ResultView {
   T* data;
   Index rows;
   Index cols;
   Index stride;
   bool accumulate;
 
-  Target(Span<T>& c, bool accumulate)
+  ResultView(Span<T>& c, bool accumulate)
       : data(c.data()),
         rows(c.rows()),
         cols(c.cols()),
@@ -54,7 +54,7 @@ struct Tile {
   }
 
   /// Writes the tile at (row, col), cut off at the edges of C.
-  [[gnu::always_inline]] void write(const Target<T> c, Index row, Index col) const {
+  [[gnu::always_inline]] void write(const ResultView<T> c, Index row, Index col) const {
     T* to = c.data + row * c.stride + col;
     const Index cols = c.cols - col;
 #pragma GCC unroll 4
@@ -113,7 +113,7 @@ template <class T>
 
 /// With few rows in A, B is read where it lies, for as many whole panels as it has.
 template <class T>
-Index multiplyUnpacked(const Target<T> c, const View<T>& a, const View<T>& b, Range depth) {
+Index multiplyUnpacked(const ResultView<T> c, const View<T>& a, const View<T>& b, Range depth) {
   const Index whole = b.cols() - b.cols() % kTileCols<T>;
   const Index stride = b.outerStride();
   const T* top = b.data() + depth.first * stride;
@@ -132,7 +132,7 @@ void multiplyPanels(Span<T>& c, const View<T>& a, const View<T>& b, bool accumul
   alignas(16) std::array<T, kDepth * kTileCols<T>> panel;
   for (Index first = 0; first < a.cols(); first += kDepth) {
     const Range depth{first, std::min(kDepth, a.cols() - first)};
-    const Target<T> target(c, accumulate || first > 0);
+    const ResultView<T> target(c, accumulate || first > 0);
     Index col = a.rows() <= 4 * kTileRows ? multiplyUnpacked<T>(target, a, b, depth) : 0;
     for (; col < b.cols(); col += kTileCols<T>) {
       packPanel<T>(panel.data(), b, depth, col);
@@ -163,7 +163,7 @@ void addGramRows(Span<T>& c, Index row, const T* panels, Index depth) {
 
 /// Four rows of C += A Bᵀ, as dot products of 4 rows of A with 2 rows of B at a time.
 template <class T>
-void addDotRows(const Target<T> c, Index row, Index cols, const View<T>& a, const View<T>& b) {
+void addDotRows(const ResultView<T> c, Index row, Index cols, const View<T>& a, const View<T>& b) {
   const Index length = a.cols();
   const Index whole = length - length % kLanes<T>;
   const auto rows = rowPointers<kTileRows>(a, row, 0);

@@ -37,14 +37,14 @@ class ShiftedFactors {
     double next = 0;
     double afterNext = 0;
     for (Index i = n - 1; i >= 0; --i) {
-      const Step& step = steps_[i];
+      const EliminationStep& step = steps_[i];
       x[i] = (x[i] - step.second * afterNext - step.first * next) * step.reciprocal;
       afterNext = std::exchange(next, x[i]);
     }
   }
 
  private:
-  struct Step {
+  struct EliminationStep {
     bool exchanged;
     double multiplier;
     double reciprocal;  // Of U's diagonal entry. The next two lie to the right of that.
@@ -52,7 +52,7 @@ class ShiftedFactors {
     double second;
   };
 
-  std::vector<Step> steps_;
+  std::vector<EliminationStep> steps_;
 };
 
 double residual(const Tridiagonal& t, double value, const double* x) {

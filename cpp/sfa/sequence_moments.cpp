@@ -10,12 +10,12 @@ namespace lf {
 namespace {
 
 /// The second-order sums are lower triangles.
-struct Sums {
+struct RowAndStepSums {
   CentredSums rows;  ///< Its products are of b + a, and of √2 z for a row with no partner.
   Matrix within;     ///< Of b − a.
   Matrix between;    ///< Of the other steps.
 
-  Sums& operator+=(const Sums& other) {
+  RowAndStepSums& operator+=(const RowAndStepSums& other) {
     rows += other.rows;
     within += other.within;
     between += other.between;
@@ -24,9 +24,9 @@ struct Sums {
 };
 
 /// Rows that wait to be multiplied together.
-class Stack {
+class PendingRows {
  public:
-  Stack(Index most, Index width) : rows_(most, width) {}
+  PendingRows(Index most, Index width) : rows_(most, width) {}
 
   auto next() { return rows_.row(count_++); }
   void addGramTo(Matrix& sum) const { addGram<double>(sum, rows_.topRows(count_)); }
@@ -37,11 +37,11 @@ class Stack {
 };
 
 /// `z` holds that range of the rows, after the row before it if there is one.
-void addBlock(Sums& sums, const Matrix& z, Range range, const SequenceRows& rows) {
+void addBlock(RowAndStepSums& sums, const Matrix& z, Range range, const SequenceRows& rows) {
   const auto at = [&](Index row) { return z.row(row - range.end() + z.rows()); };
-  Stack pairs(range.count, z.cols());
-  Stack within(range.count, z.cols());
-  Stack between(range.count, z.cols());
+  PendingRows pairs(range.count, z.cols());
+  PendingRows within(range.count, z.cols());
+  PendingRows between(range.count, z.cols());
   for (Index t = range.first; t < range.end(); ++t) {
     if (!rows.begins(t)) between.next() = at(t) - at(t - 1);
     if (t + 1 == range.end() || rows.begins(t + 1)) {
@@ -73,9 +73,9 @@ SequenceMoments sequenceMoments(
   const Centring<double> centring(centre, Vector::Ones(width));
 
   const auto zero = Matrix::Zero(width, width);
-  Sums sums = sumOverBlocks(
-      {rows.count(), 384}, Sums{CentredSums(width), zero, zero}, 3 * zero.size(),
-      [&](Sums& part, Range range) {
+  RowAndStepSums sums = sumOverBlocks(
+      {rows.count(), 384}, RowAndStepSums{CentredSums(width), zero, zero}, 3 * zero.size(),
+      [&](RowAndStepSums& part, Range range) {
         const Index before = range.first > 0 ? 1 : 0;
         addBlock(part, gather({range.first - before, range.count + before}, centring), range, rows);
       });

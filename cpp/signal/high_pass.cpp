@@ -10,7 +10,7 @@ namespace {
 
 /// One second-order section as a state-variable filter with trapezoidal integrators. It has the
 /// bilinear transform's response and, unlike the direct form, stays accurate at low cutoffs.
-struct Section {
+struct SecondOrderSection {
   double gain;
   double damping;
   double normalizer = 1 / (1 + gain * (gain + damping));
@@ -35,8 +35,8 @@ void highPass(Rows<T>& x, double cutoff, Matrix& state) {
     state.row(1) = x.row(0).template cast<double>();
   }
   const double gain = std::tan(pi * cutoff);
-  const std::array sections{Section{gain, 2 * std::cos(pi / 8)},
-                            Section{gain, 2 * std::cos(3 * pi / 8)}};
+  const std::array sections{SecondOrderSection{gain, 2 * std::cos(pi / 8)},
+                            SecondOrderSection{gain, 2 * std::cos(3 * pi / 8)}};
   for (Index t = 0; t < x.rows(); ++t) {
     for (Index j = 0; j < x.cols(); ++j) {
       const double half = sections[0].step(x(t, j), state(0, j), state(1, j));

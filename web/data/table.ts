@@ -121,7 +121,7 @@ function layoutOf(like: unknown): Layout {
   }
   throw shapeError(
     "Expected an array of rows, { data, rows, cols }, an Arrow table or a tensor, and got " +
-      `${describe(like)}.${cureFor(like)}`,
+      `${describe(like)}.${adviceFor(like)}`,
   );
 }
 
@@ -165,7 +165,7 @@ function commonLength(arrays: ArrayLike<unknown>, what: "Row" | "Column"): numbe
 }
 
 /** For our own objects, given where a matrix belongs. */
-function cureFor(like: unknown): string {
+function adviceFor(like: unknown): string {
   if (!isObject(like)) return "";
   if ("rowOffsets" in like) return " For a SparseMatrix, pass its toDense().";
   if ("loadings" in like) return " For a model, pass its loadings.";

@@ -30,14 +30,14 @@ export interface ModelParts {
 }
 
 /** Turns a plain matrix from C++ into a Matrix, and −0, which JSON lacks, into 0. */
-function adopt(value: unknown): unknown {
+function frozenForm(value: unknown): unknown {
   if (value instanceof Float64Array) for (let i = 0; i < value.length; i++) value[i] += 0;
-  if (Array.isArray(value)) return Object.freeze(value.map(adopt));
+  if (Array.isArray(value)) return Object.freeze(value.map(frozenForm));
   if (!isObject(value)) return value === 0 ? 0 : value;
-  const adopted = Object.fromEntries(
-    Object.entries(value).map(([key, part]) => [key, adopt(part)]),
+  const parts = Object.fromEntries(
+    Object.entries(value).map(([key, part]) => [key, frozenForm(part)]),
   );
-  return "data" in value ? new Matrix(adopted as unknown as Matrix) : Object.freeze(adopted);
+  return "data" in value ? new Matrix(parts as unknown as Matrix) : Object.freeze(parts);
 }
 
 /** A model x = W h + b + noise. It is immutable, holds plain typed arrays, and needs no freeing. */
@@ -66,12 +66,12 @@ export abstract class LinearModel {
       throw new LinearFactorsError("option", message);
     }
     this.#kind = parts.kind;
-    this.#parameters = adopt(parts.parameters) as Record<string, unknown>;
+    this.#parameters = frozenForm(parts.parameters) as Record<string, unknown>;
     Object.assign(this, envelopeOf(parts.kind.declared.type), this.#parameters);
     this.nComponents = (this.#parameters.loadings as Matrix).cols;
     this.nSamples = parts.nSamples;
     this.featureNames = parts.featureNames;
-    this.report = adopt(parts.report) as Report;
+    this.report = frozenForm(parts.report) as Report;
     Object.freeze(this);
   }
 
