@@ -1,7 +1,7 @@
 import { createSeparatorNode } from "linear-factors/audio";
 import { toAudioBuffer } from "../kit/sound.ts";
+import { bundledVoice } from "../samples/bundled-voice.ts";
 import { type Sample, VOICES } from "../samples/index.ts";
-import { bundledVoice } from "./bundled-voice.ts";
 import { type Microphone, startContext } from "./microphone.ts";
 import { COLUMNS } from "./spectrogram.ts";
 import { BLOCK_SIZE, tap } from "./tap.ts";

@@ -3,11 +3,11 @@ import { button, readout } from "../kit/controls.ts";
 import { fillSlots, slot } from "../kit/dom.ts";
 import { pointOf } from "../kit/geometry.ts";
 import { latest } from "../kit/latest.ts";
+import { weightedSum } from "../kit/signal.ts";
 import { type Job, Status } from "../kit/status.ts";
 import type { Microphone } from "./microphone.ts";
 import { MixingPad } from "./mixing-pad.ts";
 import { formatDecibels, match } from "./separation.ts";
-import { weightedSum } from "./signal.ts";
 import { TrackList, voiceColor } from "./track.ts";
 import { type Voice, VOICE_RATE, VoiceList } from "./voices.ts";
 

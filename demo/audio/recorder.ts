@@ -3,9 +3,9 @@ import { el } from "../kit/dom.ts";
 import { fixed } from "../kit/format.ts";
 import { peak } from "../kit/numbers.ts";
 import { stopSound } from "../kit/playback.ts";
+import { isSilent } from "../kit/signal.ts";
 import type { Status } from "../kit/status.ts";
 import { type Microphone, startContext } from "./microphone.ts";
-import { isSilent } from "./signal.ts";
 import { toWav } from "./sound-files.ts";
 import { BLOCK_SIZE, tap } from "./tap.ts";
 

@@ -1,7 +1,7 @@
+import { weightedSum } from "../kit/signal.ts";
 import { type Sound, toAudioBuffer } from "../kit/sound.ts";
+import { bundledVoice } from "../samples/bundled-voice.ts";
 import { VOICES } from "../samples/index.ts";
-import { bundledVoice } from "./bundled-voice.ts";
-import { weightedSum } from "./signal.ts";
 
 type Position = [x: number, y: number, z: number];
 

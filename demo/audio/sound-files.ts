@@ -1,7 +1,7 @@
 import { WaveFile } from "wavefile";
 import { peak } from "../kit/numbers.ts";
+import { isSilent } from "../kit/signal.ts";
 import { decodeSound, duration, type Sound } from "../kit/sound.ts";
-import { isSilent } from "./signal.ts";
 
 const MAX_MEGABYTES = 200;
 const MAX_MINUTES = 10;

@@ -2,11 +2,11 @@ import { button } from "../kit/controls.ts";
 import { el } from "../kit/dom.ts";
 import { dropZone, fetchFile } from "../kit/files.ts";
 import { fixed, unusedName } from "../kit/format.ts";
+import { atLevel, isSilent, weightedSum } from "../kit/signal.ts";
 import { type Job, Status } from "../kit/status.ts";
 import { type Sample, VOICES } from "../samples/index.ts";
 import type { Microphone } from "./microphone.ts";
 import { MAX_TAKE_SECONDS, Recorder } from "./recorder.ts";
-import { atLevel, isSilent, weightedSum } from "./signal.ts";
 import { readSound, SOUND_FILES } from "./sound-files.ts";
 import { TrackList, voiceColor } from "./track.ts";
 

@@ -1,17 +1,17 @@
-import { select, setOptions } from "../kit/controls.ts";
-import { el, find } from "../kit/dom.ts";
-import { count, fixed } from "../kit/format.ts";
-import { type Job, Status } from "../kit/status.ts";
 import { inBackground } from "../files/background.ts";
 import { type Opened, opener } from "../files/opener.ts";
 import { picker } from "../files/picker.ts";
 import { refresher } from "../files/refresh.ts";
 import { Saver } from "../files/saver.ts";
 import type { CsvColumn } from "../files/write-csv.ts";
+import { select, setOptions } from "../kit/controls.ts";
+import { el, find } from "../kit/dom.ts";
+import { count, fixed } from "../kit/format.ts";
+import { type Job, Status } from "../kit/status.ts";
+import { simulateEcg, simulateEeg } from "../samples/simulations.ts";
 import { type Contents, fromEdf, fromTable, hertz, type Recording } from "./recording.ts";
 import { separate } from "./separation.ts";
 import { settingsForm } from "./settings-form.ts";
-import { simulateEcg, simulateEeg } from "./simulations.ts";
 import { Timeline } from "./timeline.ts";
 import { Workbench } from "./workbench.ts";
 

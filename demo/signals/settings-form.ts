@@ -1,6 +1,6 @@
 import { select, setOptions, textField } from "../kit/controls.ts";
 import { el } from "../kit/dom.ts";
-import { scalpPositions } from "./electrodes.ts";
+import { scalpPositions } from "../kit/electrodes.ts";
 import type { Recording } from "./recording.ts";
 import type { Settings } from "./separation.ts";
 

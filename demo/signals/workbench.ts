@@ -1,16 +1,16 @@
 // The results: components to tick, the channels before and after, and the download.
 import type { Matrix } from "linear-factors";
+import type { Saver } from "../files/saver.ts";
+import type { CsvColumn } from "../files/write-csv.ts";
 import { button, checkbox, type Control, legend, readout } from "../kit/controls.ts";
 import { el, find } from "../kit/dom.ts";
+import { scalpPositions } from "../kit/electrodes.ts";
 import { derivedName } from "../kit/files.ts";
 import { count, percent } from "../kit/format.ts";
 import { latest } from "../kit/latest.ts";
 import { indexOfLargest } from "../kit/numbers.ts";
 import type { Plot } from "../kit/plot.ts";
-import type { Saver } from "../files/saver.ts";
-import type { CsvColumn } from "../files/write-csv.ts";
 import { describeComponents } from "./components.ts";
-import { scalpPositions } from "./electrodes.ts";
 import type { Recording } from "./recording.ts";
 import { columnVariances, remove, type Separation } from "./separation.ts";
 import type { Timeline } from "./timeline.ts";

@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { describeComponents } from "../../demo/signals/components.ts";
-import { electrodePosition, scalpPositions } from "../../demo/signals/electrodes.ts";
+import { electrodePosition, scalpPositions } from "../../demo/kit/electrodes.ts";
 import { fromEdf, fromTable } from "../../demo/signals/recording.ts";
 import { columnVariances, remove, separate } from "../../demo/signals/separation.ts";
 import { analyse } from "../../demo/table/analysis.ts";

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { Random } from "../../demo/kit/random.ts";
-import { eegSources } from "../../demo/signals/simulations.ts";
+import { eegSources } from "../../demo/samples/simulations.ts";
 import { edfFile } from "../node/demo/edf-file.js";
 import { correlation } from "../support/algebra.js";
 import { drag, expectAccessible, expectNoOverflow, readNumber } from "./support/checks.js";

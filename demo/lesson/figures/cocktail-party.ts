@@ -1,10 +1,10 @@
 import { ICA, type Matrix } from "linear-factors";
-import { bundledVoice } from "../../audio/bundled-voice.ts";
 import { decibels } from "../../kit/format.ts";
 import { minus, plus } from "../../kit/geometry.ts";
 import { mean, peak } from "../../kit/numbers.ts";
 import type { Point } from "../../kit/pen.ts";
 import { playButton, stopSound } from "../../kit/playback.ts";
+import { bundledVoice } from "../../samples/bundled-voice.ts";
 import { VOICES } from "../../samples/index.ts";
 import { dots, lanes, path, vertical } from "../parts/marks.ts";
 import { list } from "../parts/numbers.ts";

@@ -1,6 +1,6 @@
 import { Matrix } from "linear-factors";
-import { weightedSum } from "../../audio/signal.ts";
 import { dot, type Numbers } from "../../kit/numbers.ts";
+import { weightedSum } from "../../kit/signal.ts";
 
 // Sound in a room without echoes.
 

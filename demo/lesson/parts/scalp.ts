@@ -1,5 +1,5 @@
 import type { Matrix } from "linear-factors";
-import { eegSources, SAMPLE_RATE } from "../../signals/simulations.ts";
+import { eegSources, SAMPLE_RATE } from "../../samples/simulations.ts";
 import { standardized } from "./numbers.ts";
 import { mix } from "./simulate.ts";
 
@@ -24,7 +24,7 @@ export interface Recording {
   heartbeat: number[];
 }
 
-/** A minute of EEG, from six of the signals page's simulated sources. */
+/** A minute of EEG, from six of the simulated sources. */
 export function simulateScalp(): Recording {
   const courses = eegSources().map(({ course }) => standardized(course));
   const [blinks, , heartbeat] = courses;

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { electrodePosition, scalpPositions } from "../../../demo/signals/electrodes.ts";
+import { electrodePosition, scalpPositions } from "../../../demo/kit/electrodes.ts";
 import { fromEdf, fromTable } from "../../../demo/signals/recording.ts";
 import { readEdf } from "../../../demo/files/read-edf.ts";
 import { readTable } from "../../../demo/files/read-table.ts";

@@ -1,7 +1,7 @@
 import { fetchFile } from "../kit/files.ts";
+import { atLevel } from "../kit/signal.ts";
 import { decodeSound } from "../kit/sound.ts";
-import type { Sample } from "../samples/index.ts";
-import { atLevel } from "./signal.ts";
+import type { Sample } from "./index.ts";
 
 /** About that of speech at a microphone: −26 dB of full scale. */
 const SPEECH_LEVEL = 0.05;

@@ -1,4 +1,4 @@
-import { dot, mean, peak } from "../kit/numbers.ts";
+import { dot, mean, peak } from "./numbers.ts";
 
 /** −54 dB of full scale: a muted microphone stays below it, and a whisper does not. */
 const SILENCE = 0.002;

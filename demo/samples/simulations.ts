@@ -1,9 +1,9 @@
 // Simulated recordings: known sources, each heard at every channel with a fixed weight.
+import type { CsvColumn } from "../files/write-csv.ts";
+import { electrodePosition } from "../kit/electrodes.ts";
 import { dot } from "../kit/numbers.ts";
 import type { Point } from "../kit/pen.ts";
 import { Random } from "../kit/random.ts";
-import type { CsvColumn } from "../files/write-csv.ts";
-import { electrodePosition } from "./electrodes.ts";
 
 export const SAMPLE_RATE = 200;
 const SECONDS = 60;

@@ -1,5 +1,5 @@
 // Where an electrode of the 10-20 or 10-10 system lies, worked out from its name.
-import type { Point } from "../kit/pen.ts";
+import type { Point } from "./pen.ts";
 
 /** Rows, in tenths of the way from the crown to the nose (positive) or the back of the head. */
 const ROWS = new Map(
