@@ -1,9 +1,8 @@
-# Under emcmake this builds the WebAssembly binary and its glue; natively, the GoogleTest suite.
+# Under emcmake this builds the WebAssembly binaries and their glue; natively, the GoogleTest suite.
 cmake_minimum_required(VERSION 3.25)
 project(linear_factors LANGUAGES CXX)
 
 option(LF_RELAXED_SIMD "Use relaxed SIMD's fused multiply-add" OFF)
-option(LF_THREADS "Share the memory with helper threads" OFF)
 option(LF_SANITIZE "Build natively with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -35,13 +34,10 @@ if(EMSCRIPTEN)
   if(LF_RELAXED_SIMD)
     list(APPEND target_flags -mrelaxed-simd)
   endif()
-  if(LF_THREADS)
-    list(APPEND target_flags -sSHARED_MEMORY -sWASM_WORKERS)
-  endif()
+  # So that the same objects link with shared memory and without.
+  list(APPEND target_flags -matomics)
   # The type names of every std::function would be a tenth of the binary.
   list(APPEND target_flags -fno-rtti -DEMSCRIPTEN_HAS_UNBOUND_TYPE_NAMES=0)
-  # Optimizing across files takes a twentieth off the download.
-  list(APPEND target_flags -flto)
   add_compile_options(${target_flags})
   add_link_options(${target_flags})
 elseif(LF_SANITIZE)
@@ -51,36 +47,23 @@ elseif(LF_SANITIZE)
 endif()
 
 file(GLOB core_sources CONFIGURE_DEPENDS cpp/*/*.cpp)
-list(FILTER core_sources EXCLUDE REGEX "/cpp/(bindings|tests)/[^/]*$")
+list(FILTER core_sources EXCLUDE REGEX "/cpp/(bindings|tests)/|/runtime/(serial|parallel|block_cache).cpp$")
 add_library(core OBJECT ${core_sources})
 target_precompile_headers(core PRIVATE <Eigen/Core> <functional> <optional> <string> <vector>)
 
 if(EMSCRIPTEN)
-  # It defines malloc, which the optimizer may call for after it has dropped what is unused.
-  set_source_files_properties(cpp/runtime/block_cache.cpp PROPERTIES COMPILE_OPTIONS -fno-lto
-                              SKIP_PRECOMPILE_HEADERS ON)
-  file(GLOB binding_sources CONFIGURE_DEPENDS cpp/bindings/*.cpp)
-  # The core comes first: of the copies of a template, the linker keeps the first, and -Oz's are slow.
-  add_executable(engine $<TARGET_OBJECTS:core> ${binding_sources})
-  target_precompile_headers(engine REUSE_FROM core)
-  target_compile_options(engine PRIVATE -Oz)
-  target_link_libraries(engine PRIVATE embind)
-  # Binaryen 121 does all that is asked of it, though Emscripten expects 123.
-  target_link_options(engine PRIVATE -Wno-version-check)
-  # The glue fetches nothing and uses no eval: web/engine hands it the compiled module.
-  target_link_options(engine PRIVATE
-    -O2 --no-entry -sMODULARIZE -sENVIRONMENT=web,worker -sINCOMING_MODULE_JS_API=instantiateWasm,wasmMemory
-    -sDYNAMIC_EXECUTION=0 -sEMBIND_AOT -sFILESYSTEM=0
-    -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sINITIAL_MEMORY=4MB -sSTACK_SIZE=1MB)
-  if(LF_THREADS)
-    target_link_options(engine PRIVATE -Wno-pthreads-mem-growth
-      -sEXPORTED_FUNCTIONS=_malloc,__emscripten_wasm_worker_initialize)
-  endif()
+  include(cmake/entries.cmake)
+  # Each entry point in web/entries/, with the files of cpp/bindings/ that its binary holds.
+  add_entry(index decoder moments pca gaussian ppca factor_analysis factor_tools ica sfa sparse high_pass)
+  add_entry(pca moments pca)
+  add_entry(audio audio)
+  add_entry(image image sparse)
+  require_entries_to_hold_all_bindings()
 else()
   find_package(GTest REQUIRED)
   find_package(Threads REQUIRED)
   file(GLOB test_sources CONFIGURE_DEPENDS cpp/tests/*.cpp)
-  add_executable(core_tests ${test_sources})
+  add_executable(core_tests ${test_sources} cpp/runtime/parallel.cpp)
   target_precompile_headers(core_tests PRIVATE <Eigen/Core> <gtest/gtest.h>)
   target_link_libraries(core_tests PRIVATE core GTest::gtest_main Threads::Threads)
   enable_testing()

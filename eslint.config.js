@@ -12,6 +12,8 @@ export default defineConfig(
     extends: [typescript.configs.strict],
     rules: {
       "@typescript-eslint/explicit-module-boundary-types": "error",
+      // Importing an entry point, even for its types, would make a page load its binary.
+      "@typescript-eslint/no-import-type-side-effects": "error",
       "@typescript-eslint/no-unused-vars": ["error", { ignoreRestSiblings: true }],
     },
   },

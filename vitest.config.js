@@ -7,17 +7,20 @@ const project = (name, options) => ({
   test: { name, include: [`wasm-tests/${name}/**/*.test.js`], server, ...options },
 });
 
+const installing = {
+  testTimeout: 900_000,
+  fileParallelism: false,
+  globalSetup: ["wasm-tests/release/support/pack.js"],
+};
+
 export default defineConfig({
   test: {
     projects: [
       project("node", { testTimeout: 60_000, setupFiles: ["wasm-tests/support/setup.js"] }),
       project("data", { testTimeout: 600_000, setupFiles: ["wasm-tests/support/setup.js"] }),
       project("site", { testTimeout: 120_000, hookTimeout: 120_000, fileParallelism: false }),
-      project("release", {
-        testTimeout: 900_000,
-        fileParallelism: false,
-        globalSetup: ["wasm-tests/release/support/pack.js"],
-      }),
+      project("tarball", installing),
+      project("release", installing),
     ],
   },
 });

@@ -2,10 +2,9 @@
 import { ICA, Moments, PCA } from "linear-factors";
 import { LiveSeparator } from "linear-factors/audio";
 import { execFileSync } from "node:child_process";
-import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { brotliCompressSync } from "node:zlib";
 import { root } from "../scripts/lib/shell.js";
+import { DOWNLOAD_BUDGETS, downloadBytes } from "../support/downloads.js";
 import { generator, matrix } from "../support/random.js";
 import { babble, scene, simulatedResponses } from "../support/signals.js";
 import { tableOf } from "./calls.js";
@@ -19,15 +18,15 @@ const row = (what, value, format, limit, { atLeast = false } = {}) => [
   value >= limit === atLeast ? "met" : "**missed**",
 ];
 
-function downloadBytes() {
-  const files = readdirSync(join(root, "dist")).filter((name) =>
-    /\.js$|^relaxed-simd\.wasm/.test(name),
+const downloadRows = () =>
+  Object.entries(DOWNLOAD_BUDGETS).map(([entry, budget]) =>
+    row(
+      `Download of \`linear-factors${entry === "index" ? "" : `/${entry}`}\`: binary and scripts, brotli`,
+      downloadBytes(join(root, "dist"), entry),
+      (bytes) => `${(bytes / 1000).toFixed(0)} KB`,
+      budget,
+    ),
   );
-  return files.reduce(
-    (total, name) => total + brotliCompressSync(readFileSync(join(root, "dist", name))).length,
-    0,
-  );
-}
 
 function startUpMs() {
   const script = `const rows = ${JSON.stringify(iris)}, start = performance.now();
@@ -124,12 +123,7 @@ export async function budgets() {
   });
   const [sync, async] = [await time(() => PCA.fit(iris)), await time(() => PCA.fitAsync(iris))];
   const rows = [
-    row(
-      "Download: one binary and every script, brotli",
-      downloadBytes(),
-      (bytes) => `${(bytes / 1000).toFixed(0)} KB`,
-      300_000,
-    ),
+    ...downloadRows(),
     row("`import`, `init()` and a PCA of 150 × 4 in a new process", startUpMs(), formatMs, 60),
     row("`transform` of one row of 4", thousandRows.ms / 1000, formatMs, 0.01),
     row("What a warm async call adds", async.ms - sync.ms, formatMs, 2),

@@ -1,14 +1,17 @@
-// Builds the package into dist/. --all adds the faster binaries, and --site the site in demo/dist/.
-// --from FOLDER takes the baseline binary from your own CMake build.
+// Builds the package into dist/. --threads adds the threaded binaries, --all the relaxed ones too,
+// and --site the site in demo/dist/. --from FOLDER takes the binaries from your own CMake build.
+//
+// npm runs this as `postprepare`, which builds a clone or a git install just as `prepare` would. A
+// `prepare` script makes npm warn everyone who installs the tarball.
 import { parseArgs } from "node:util";
 import { buildPackage } from "./lib/package.js";
 import { runTool } from "./lib/shell.js";
 
+const flag = { type: "boolean" };
 const { values: flags } = parseArgs({
-  options: { all: { type: "boolean" }, site: { type: "boolean" }, from: { type: "string" } },
+  options: { threads: flag, all: flag, site: flag, from: { type: "string" } },
 });
 
-// `npm pack` runs prepare after prepack, and must not undo its work.
-const packing = ["pack", "publish"].includes(process.env.npm_command);
-await buildPackage({ all: packing || flags.all, from: flags.from });
+const { all, threads, from } = flags;
+await buildPackage({ relaxed: all, threads: all || threads, from });
 if (flags.site) runTool("vite", ["build", "demo"]);

@@ -2,10 +2,10 @@
 import { join } from "node:path";
 import { chromiumPath, firefoxPath } from "./lib/browsers.js";
 import { environment } from "./lib/environments.js";
-import { buildPackage } from "./lib/package.js";
+import { buildPackage, EVERY_BUILD } from "./lib/package.js";
 import { root, run } from "./lib/shell.js";
 
-await buildPackage({ all: true });
+await buildPackage(EVERY_BUILD);
 const currentNode = join(environment("compiler"), "bin", "node");
 const env = {
   ...process.env,
@@ -25,4 +25,4 @@ if (filters.length === 0) {
   vitest(env.OLDEST_NODE, ["--project", "node"], { LINEAR_FACTORS_EXPECTED_BUILD: "simd" });
   vitest(currentNode, ["--project", "node"], { LINEAR_FACTORS_EXPECTED_BUILD: "relaxed-simd" });
 }
-vitest(process.execPath, ["--project", "release", ...filters]);
+vitest(process.execPath, ["--project", "tarball", "--project", "release", ...filters]);

@@ -9,9 +9,8 @@ const args = given.includes("--project")
   ? given
   : ["--project", "node", "--project", "site", ...given];
 
-await buildPackage();
-if (args.includes("site")) {
+await buildPackage({ threads: true });
+if (args.includes("site") || args.includes("tarball"))
   process.env.CHROMIUM_PATH = await chromiumPath();
-  runTool("vite", ["build", "demo", "--logLevel", "warn"]);
-}
+if (args.includes("site")) runTool("vite", ["build", "demo", "--logLevel", "warn"]);
 runTool("vitest", ["run", ...args]);

@@ -1,5 +1,4 @@
 // The worker behind every async call, and each of its helper threads. It is bundled into one self-contained file.
-import type { FloatArray } from "./data/arrays.js";
 import { instantiate, type Engine, type Observer } from "./engine/engine.js";
 import {
   buffersIn,
@@ -7,20 +6,22 @@ import {
   type JobMessage,
   type WorkerMessage,
 } from "./engine/messages.js";
-import { parentPort } from "./engine/platform.js";
+import { onHeartbeat, parentPort } from "./engine/platform.js";
 import { becomeHelper, startTeam } from "./engine/team.js";
 
 const PROGRESS_INTERVAL_MS = 50;
 
-const port = parentPort<WorkerMessage, JobMessage | HelperMessage>();
+const port = parentPort<WorkerMessage | "ready", JobMessage | HelperMessage | ArrayBuffer[]>();
 const send = (message: WorkerMessage): void => port.send(message, buffersIn(message));
+let itemsBefore = 0;
 let single: Engine | undefined;
 let threaded: Promise<Engine | undefined> | undefined;
 
-function throttledObserver(): Observer {
+/** Every job has one, so that each iteration of a solver is a heartbeat too. */
+function throttledObserver(wantsProgress: boolean): Observer {
   let lastSent = -Infinity;
   return {
-    isDue: () => performance.now() - lastSent >= PROGRESS_INTERVAL_MS,
+    isDue: () => performance.now() - lastSent >= PROGRESS_INTERVAL_MS && wantsProgress,
     report(...progress) {
       send({ progress });
       lastSent = performance.now();
@@ -30,19 +31,31 @@ function throttledObserver(): Observer {
 }
 
 async function engineFor({ module, team }: JobMessage): Promise<Engine> {
+  const onStart = (lifeline: MessagePort): void => port.send({ lifeline }, [lifeline]);
   // If the team cannot be had, as when a phone refuses the shared memory, one thread does the job.
-  if (team) threaded ??= startTeam(team, new URL(import.meta.url)).catch(() => undefined);
-  return (team && (await threaded)) ?? (single ??= await instantiate(module));
+  if (team) threaded ??= startTeam(team, new URL(import.meta.url), onStart).catch(() => undefined);
+  return (team && (await threaded)) ?? (single ??= await instantiate(module, { onHeartbeat }));
+}
+
+async function usage(): Promise<{ heapBytes: number; itemsDoneByHelpers: number }> {
+  const [alone, team] = [single, await threaded].map(
+    (engine) => engine?.call("inspect", {}).result as Record<string, number> | undefined,
+  );
+  const itemsDoneByHelpers = (team?.itemsDoneByHelpers ?? 0) - itemsBefore;
+  itemsBefore += itemsDoneByHelpers;
+  return { heapBytes: (alone?.heapBytes ?? 0) + (team?.heapBytes ?? 0), itemsDoneByHelpers };
 }
 
 port.listen(async (message) => {
+  if (Array.isArray(message)) return; // Memory to be freed with this worker.
   try {
-    if ("stack" in message) return await becomeHelper(message, () => port.send({ reply: {} }));
+    if ("stack" in message) return await becomeHelper(message, () => port.send("ready"));
     const { operation, request, wantsProgress } = message;
     const engine = await engineFor(message);
-    if (wantsProgress) request.observer = throttledObserver();
-    const rows = request.x as { data: FloatArray } | undefined;
-    send({ reply: engine[operation](request), spent: rows?.data });
+    request.observer = throttledObserver(wantsProgress);
+    const reply = engine.call(operation, request);
+    const rows = request.x as { data: Float32Array | Float64Array } | undefined;
+    send({ reply, spent: rows?.data, ...(await usage()) });
   } catch (error) {
     send({ crash: String(error) });
   }

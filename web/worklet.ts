@@ -19,6 +19,8 @@ class SeparatorProcessor extends AudioWorkletProcessor {
   #stream: Stream | undefined;
   #closed = false;
   readonly #sources: Float32Array[] = [];
+  /** Stands in for an output that is not connected, which may have no channel. */
+  #unheard = new Float32Array(128);
 
   constructor({ processorOptions }: { processorOptions: ProcessorOptions }) {
     super();
@@ -35,10 +37,18 @@ class SeparatorProcessor extends AudioWorkletProcessor {
 
   process(inputs: Float32Array[][], outputs: Float32Array[][]): boolean {
     if (!this.#stream) return !this.#closed;
-    for (let k = 0; k < outputs.length; k++) this.#sources[k] = outputs[k][0];
-    const fault = this.#stream.process(inputs[0], this.#sources);
-    if (fault) this.#send(fault);
-    return true;
+    try {
+      let length = inputs[0][0]?.length;
+      for (let k = 0; k < outputs.length; k++) length ??= outputs[k][0]?.length;
+      if (length && length !== this.#unheard.length) this.#unheard = new Float32Array(length);
+      for (let k = 0; k < outputs.length; k++) this.#sources[k] = outputs[k][0] ?? this.#unheard;
+      const fault = this.#stream.process(inputs[0], this.#sources);
+      if (fault) this.#send(fault);
+      return true;
+    } catch (error) {
+      this.#send({ failure: String(error) });
+      return false;
+    }
   }
 
   async #open({ module, settings }: ProcessorOptions): Promise<void> {

@@ -19,19 +19,25 @@ val outOfMemory() {
       " components. PCA, PPCA and FactorAnalysis can fit any number of rows from Moments.");
 }
 
-}  // namespace
-
-bool Request::progressIsDue() const {
-  return has("observer") && (*this)["observer"].call<bool>("isDue");
+std::vector<std::pair<const char*, Operation>>& operations() {
+  static std::vector<std::pair<const char*, Operation>> exposed;
+  return exposed;
 }
 
-void Request::sendProgress(const Progress& progress, const val& model) const {
-  const bool delivered = (*this)["observer"].call<bool>(
-      "report", progress.iteration, progress.objective, progress.fraction, model);
-  if (!delivered) throw Interrupted{};
+/// An object whose keys are the names of this binary's operations.
+val operationPositions() {
+  val positions = val::object();
+  std::size_t position = 0;
+  for (const auto& [name, operation] : operations()) writeProperty(positions, name, position++);
+  return positions;
 }
 
-val runGuarded(val (*operation)(const Request&), val object) {
+val call(const val& name, val object) {
+  static const val positions = operationPositions();
+  const val position = positions[name];
+  if (!position.isNumber())
+    return failure("not-initialized", "The binary is that of another entry point or version.");
+  const Operation operation = operations()[position.as<std::size_t>()].second;
   try {
     val reply = val::object();
     writeProperty(reply, "result", operation(Request(std::move(object))));
@@ -45,6 +51,27 @@ val runGuarded(val (*operation)(const Request&), val object) {
   } catch (const Interrupted&) {
     return val::object();
   }
+}
+
+EMSCRIPTEN_BINDINGS(request) {
+  emscripten::function("call", &call);
+  emscripten::function("operations", &operationPositions);
+}
+
+}  // namespace
+
+bool Request::progressIsDue() const {
+  return has("observer") && (*this)["observer"].call<bool>("isDue");
+}
+
+void Request::sendProgress(const Progress& progress, const val& model) const {
+  const bool delivered = (*this)["observer"].call<bool>(
+      "report", progress.iteration, progress.objective, progress.fraction, model);
+  if (!delivered) throw Interrupted{};
+}
+
+void addOperation(const char* name, Operation operation) {
+  operations().emplace_back(name, operation);
 }
 
 }  // namespace lf::js

@@ -58,11 +58,14 @@ class Request {
 template <class Data>
 using ScalarOf = typename std::remove_cvref_t<Data>::Scalar;
 
-val runGuarded(val (*operation)(const Request&), val object);
+using Operation = val (*)(const Request&);
 
-template <val (*Operation)(const Request&)>
+void addOperation(const char* name, Operation operation);
+
+/// Offers a function to JavaScript's `call(name, request)`.
+template <Operation Function>
 void expose(const char* name) {
-  emscripten::function(name, +[](val object) { return runGuarded(Operation, std::move(object)); });
+  addOperation(name, Function);
 }
 
 }  // namespace lf::js

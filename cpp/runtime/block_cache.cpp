@@ -1,7 +1,5 @@
 #include "runtime/block_cache.h"
 
-#ifdef __wasm_atomics__
-
 #include <emscripten/heap.h>
 #include <malloc.h>
 
@@ -50,5 +48,3 @@ extern "C" void* malloc(std::size_t bytes) {
 extern "C" void free(void* block) {
   lf::current != nullptr ? lf::current->release(block) : emscripten_builtin_free(block);
 }
-
-#endif

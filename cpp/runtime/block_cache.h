@@ -10,7 +10,7 @@ namespace lf {
 
 /// Serves the thread that makes it, for as long as it lives.
 class BlockCache {
-#ifdef __wasm_atomics__
+#ifdef __EMSCRIPTEN__
  public:
   BlockCache();
   ~BlockCache();

@@ -1,12 +1,5 @@
+// The parallel loop where there are threads. serial.cpp stands in for this file elsewhere.
 #include "runtime/parallel.h"
-
-#if defined(__EMSCRIPTEN__) && !defined(__wasm_atomics__)
-
-void lf::runLoop(Index count, const std::function<void(Index)>& body) {
-  for (Index i = 0; i < count; ++i) body(i);
-}
-
-#else
 
 #include <array>
 #include <atomic>
@@ -32,18 +25,23 @@ class Loop {
     }
   }
 
-  void work(int thread) {
+  /// Gives the number of items that this thread took.
+  Index work(int thread) {
     [[maybe_unused]] BlockCache cache;
+    Index taken = 0;
     for (int turn = 0; turn < threads_; ++turn) {
       Share& share = shares_[(thread + turn) % threads_];
       for (Index i = share.next++; i < std::min<Index>(share.end, firstFailed_); i = share.next++) {
+        ++taken;
         try {
+          heartbeat();
           (*body_)(i);
         } catch (...) {
           keepIfFirst(i, std::current_exception());
         }
       }
     }
+    return taken;
   }
 
   void rethrowFailure() const {
@@ -75,79 +73,77 @@ class Loop {
   std::exception_ptr failure_;
 };
 
-/// Where the running loop is offered to the helpers.
-struct Board {
+/// The helper threads, and the loop that is on offer to them.
+struct Helpers {
   std::atomic<Loop*> loop = nullptr;
-  std::atomic<bool> taken = false;
+  std::atomic<bool> busy = false;
   std::atomic<bool> dismissed = false;
   std::atomic<int> threads = 1;
-  std::atomic<int> visitors = 0;  ///< Helpers that may hold `loop`.
-  std::atomic<int> sleepers = 0;
-  std::atomic<int> posts = 0;
+  std::atomic<int> inLoop = 0;  ///< Helpers that may hold `loop`.
+  std::atomic<int> asleep = 0;
+  std::atomic<int> announcements = 0;
+  std::atomic<std::size_t> itemsDone = 0;
 
   // Emscripten's std::atomic::wait needs pthreads, whose glue does not survive bundling.
   void announce() {
-    ++posts;
-    if (sleepers == 0) return;
-#ifdef __wasm_atomics__
-    __builtin_wasm_memory_atomic_notify(reinterpret_cast<int*>(&posts), ~0U);
+    ++announcements;
+    if (asleep == 0) return;
+#ifdef __EMSCRIPTEN__
+    __builtin_wasm_memory_atomic_notify(reinterpret_cast<int*>(&announcements), ~0U);
 #else
-    posts.notify_all();
+    announcements.notify_all();
 #endif
   }
 
-  void awaitNews(int seen) {
+  void awaitAnnouncement(int seen) {
     // Loops come in quick succession, and waking from a sleep takes as long as a short one.
     constexpr int kPollsBeforeSleep = 2'000'000;
     for (int poll = 0; poll < kPollsBeforeSleep; ++poll) {
-      if (posts != seen) return;
+      if (announcements != seen) return;
     }
-    ++sleepers;
-#ifdef __wasm_atomics__
-    __builtin_wasm_memory_atomic_wait32(reinterpret_cast<int*>(&posts), seen, -1);
+    ++asleep;
+#ifdef __EMSCRIPTEN__
+    __builtin_wasm_memory_atomic_wait32(reinterpret_cast<int*>(&announcements), seen, -1);
 #else
-    posts.wait(seen);
+    announcements.wait(seen);
 #endif
-    --sleepers;
+    --asleep;
   }
 };
 
-Board board;
+Helpers helpers;
 
 }  // namespace
 
 void runLoop(Index count, const std::function<void(Index)>& body) {
-  if (count < 2 || board.taken || board.taken.exchange(true)) {
-    for (Index i = 0; i < count; ++i) body(i);
-    return;
+  if (count < 2 || helpers.busy || helpers.busy.exchange(true)) {
+    return runInOrder(count, body);
   }
-  Loop loop(count, board.threads, body);
-  board.loop = &loop;
-  board.announce();
+  Loop loop(count, helpers.threads, body);
+  helpers.loop = &loop;
+  helpers.announce();
   loop.work(0);
-  board.loop = nullptr;
-  while (board.visitors > 0) {
-    // Each helper has at most one item left.
-  }
-  board.taken = false;
+  helpers.loop = nullptr;
+  while (helpers.inLoop > 0) heartbeat();  // Each helper has at most one item left.
+  helpers.busy = false;
   loop.rethrowFailure();
 }
 
 void helpWithLoops() {
-  const int thread = board.threads++;
-  for (int seen = board.posts; !board.dismissed; seen = board.posts) {
-    ++board.visitors;
-    if (Loop* loop = board.loop) loop->work(thread);
-    --board.visitors;
-    board.awaitNews(seen);
+  const int thread = helpers.threads++;
+  for (int seen = helpers.announcements; !helpers.dismissed; seen = helpers.announcements) {
+    ++helpers.inLoop;
+    if (Loop* loop = helpers.loop) helpers.itemsDone += loop->work(thread);
+    --helpers.inLoop;
+    helpers.awaitAnnouncement(seen);
   }
 }
 
+std::size_t itemsDoneByHelpers() { return helpers.itemsDone; }
+
 void dismissHelpers() {
-  board.dismissed = true;
-  board.announce();
+  helpers.dismissed = true;
+  helpers.announce();
 }
 
 }  // namespace lf
-
-#endif

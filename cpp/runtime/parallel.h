@@ -43,6 +43,17 @@ struct Blocks {
   [[nodiscard]] Iterator end() const { return {this, count()}; }
 };
 
+/// Called before each item of a loop, on the item's thread. A host that cannot stop a thread in the
+/// midst of C++ sets it, to get its chance.
+inline void (*heartbeat)() = [] {};
+
+inline void runInOrder(Index count, const std::function<void(Index)>& body) {
+  for (Index i = 0; i < count; ++i) {
+    heartbeat();
+    body(i);
+  }
+}
+
 void runLoop(Index count, const std::function<void(Index)>& body);
 
 /// Runs body(0) … body(count − 1), in any order. A loop inside another runs on one thread.
@@ -54,6 +65,7 @@ void parallelFor(Index count, const Body& body) {
 /// Makes the calling thread a helper of `parallelFor`, until `dismissHelpers`.
 void helpWithLoops();
 void dismissHelpers();
+std::size_t itemsDoneByHelpers();
 
 template <class Body>
 void parallelForIf(bool worthIt, Index count, const Body& body) {

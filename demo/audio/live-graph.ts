@@ -1,4 +1,3 @@
-import { createSeparatorNode } from "linear-factors/audio";
 import { toAudioBuffer } from "../kit/sound.ts";
 import { bundledVoice } from "../samples/bundled-voice.ts";
 import { type Sample, VOICES } from "../samples/index.ts";
@@ -101,6 +100,7 @@ export async function startLiveGraph(options: LiveOptions): Promise<LiveGraph> {
     }),
   );
 
+  const { createSeparatorNode } = await import("linear-factors/audio");
   // The panel watches for silent and identical channels itself, so that it can offer a way out.
   const separator = await createSeparatorNode(context, { channels: 2, mixing, onWarning() {} });
   if (signal.aborted) separator.close();

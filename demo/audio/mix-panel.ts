@@ -1,4 +1,3 @@
-import { ICA, LinearFactorsError, Matrix } from "linear-factors";
 import { button, readout } from "../kit/controls.ts";
 import { fillSlots, slot } from "../kit/dom.ts";
 import { pointOf } from "../kit/geometry.ts";
@@ -17,6 +16,7 @@ const TOO_ALIKE =
 
 /** All that the separation sees: the mixtures. */
 async function unmix(mixtures: Float32Array[], job: Job) {
+  const { ICA, LinearFactorsError, Matrix } = await import("linear-factors");
   const data = Matrix.fromColumns(mixtures);
   try {
     const model = await ICA.fitAsync(data, { nComponents: mixtures.length, ...job });

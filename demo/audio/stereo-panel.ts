@@ -1,4 +1,3 @@
-import { separateAsync } from "linear-factors/audio";
 import { button, readout, select } from "../kit/controls.ts";
 import { fillSlots, slot } from "../kit/dom.ts";
 import { download, dropZone } from "../kit/files.ts";
@@ -117,6 +116,7 @@ export class StereoPanel {
       if (!scene || job.signal.aborted) return;
       this.showScene(scene);
       const { channels, sampleRate } = scene.sound;
+      const { separateAsync } = await import("linear-factors/audio");
       const { sources, mixing } = await separateAsync(channels, {
         sampleRate,
         mixing: this.mixing.value,

@@ -1,59 +1,95 @@
 // Writes the package to dist/: the scripts, the binaries and the types.
 import { build } from "esbuild";
-import { cpSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { BINARIES } from "./compile.js";
-import { fail, root, runTool, toStandardError } from "./shell.js";
+import { cpSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { createRequire } from "node:module";
+import { basename, join } from "node:path";
+import { fail, root } from "./shell.js";
+import { writeTypes } from "./types.js";
 
-const ENTRY_POINTS = ["index", "audio", "image"];
-const SELF_CONTAINED = ["worker", "worklet"];
+const SELF_CONTAINED = ["web/worker.ts", "web/worklet.ts"];
+const threadsSuffix = (name) => (name.endsWith("-threads") ? "-threads" : "");
 
-/** The path of the glue that a binary shares with its relaxed twin. A quick build has one glue. */
+/** The path of the glue that a build shares with its relaxed twin. */
 function glueFor(folders, name) {
-  const read = (folder) => readFileSync(join(folder, "engine.js"), "utf8");
-  const glue = read(folders[name] ?? folders.simd);
-  const twin = folders[`relaxed-${name}`];
-  if (twin && read(twin) !== glue) fail(`${name} and its relaxed twin need different glue.`);
+  const fileOf = (one) => join(folders[one], `glue${threadsSuffix(one)}.js`);
+  const twin = `relaxed-${name}`;
+  if (folders[twin] && !readFileSync(fileOf(twin)).equals(readFileSync(fileOf(name)))) {
+    fail(`${name} and its relaxed twin need different glue.`);
+  }
   // It is CommonJS, which a file ending in .js is not in this package.
   const path = join(root, "build", `${name}-glue.cjs`);
-  writeFileSync(path, glue);
+  cpSync(fileOf(name), path);
   return path;
 }
 
-/** `folders` maps each binary's name to the folder that it was compiled in. */
+async function operationsIn(binary, glue) {
+  const module = new WebAssembly.Module(readFileSync(binary));
+  const engine = await createRequire(import.meta.url)(glue)({
+    instantiateWasm: (imports, receive) =>
+      receive(new WebAssembly.Instance(module, imports), module),
+  });
+  return Object.keys(engine.operations());
+}
+
+/**
+ * Copies an entry point's binaries, and gives the code by which it tells the engine of them.
+ * Bundlers recognize `new URL("…", import.meta.url)`, copy the file and rewrite the URL.
+ */
+async function shipBinaries(name, folders, glue, staging) {
+  const [entry, prefix] = name === "index" ? ["", ""] : [`/${name}`, `${name}-`];
+  const builds = Object.entries(folders).map(([build, folder]) => {
+    const file = `${prefix}${build}.wasm`;
+    cpSync(join(folder, `${name}${threadsSuffix(build)}.wasm`), join(staging, file));
+    return `"${build}": () => new URL("./${file}", import.meta.url)`;
+  });
+  const operations = await operationsIn(join(staging, `${prefix}simd.wasm`), glue);
+  return `import { addBinary } from "../engine/binaries.js";
+    addBinary({
+      entry: "linear-factors${entry}",
+      prefix: "${prefix}",
+      operations: ${JSON.stringify(operations)},
+      builds: { ${builds} },
+    });`;
+}
+
+/** `folders` maps each build's name, such as "simd-threads", to the folder that it was linked in. */
 export async function bundle(folders) {
   const staging = join(root, "build", "dist");
   rmSync(staging, { recursive: true, force: true });
   mkdirSync(staging, { recursive: true });
-  for (const name of Object.keys(BINARIES)) {
-    // Bundlers need every named file to exist. A quick build leaves empty those it never loads.
-    if (folders[name]) cpSync(join(folders[name], "engine.wasm"), join(staging, `${name}.wasm`));
-    else writeFileSync(join(staging, `${name}.wasm`), "");
-  }
+  const glue = glueFor(folders, "simd");
+  const threadedGlue = folders["simd-threads"] ? glueFor(folders, "simd-threads") : glue;
 
+  const withBinaries = {
+    name: "binaries",
+    setup: (esbuild) =>
+      esbuild.onLoad({ filter: /web\/entries\/[\w-]+\.ts$/ }, async ({ path }) => ({
+        contents:
+          readFileSync(path, "utf8") +
+          (await shipBinaries(basename(path, ".ts"), folders, glue, staging)),
+        loader: "ts",
+      })),
+  };
   const common = {
     absWorkingDir: root,
     outdir: staging,
     bundle: true,
+    minify: true,
     format: "esm",
     target: "es2022",
-    alias: {
-      "#glue": glueFor(folders, "simd"),
-      "#threaded-glue": glueFor(folders, "simd-threads"),
-    },
-    define: { BUILDS: JSON.stringify(Object.keys(folders)) },
+    alias: { "#glue": glue, "#threaded-glue": threadedGlue },
     logLevel: "warning",
   };
-  const sources = (names) => names.map((name) => `web/${name}.ts`);
   await build({
     ...common,
-    entryPoints: sources(ENTRY_POINTS),
+    entryPoints: readdirSync(join(root, "web", "entries")).map((file) => `web/entries/${file}`),
+    plugins: [withBinaries],
     splitting: true,
-    minify: true,
     keepNames: true,
   });
-  await build({ ...common, entryPoints: sources(SELF_CONTAINED), minify: true });
-  runTool("tsc", ["-p", "web", "--outDir", join(staging, "types")], toStandardError);
+  await build({ ...common, entryPoints: SELF_CONTAINED });
+
+  writeTypes(join(staging, "types"));
 
   rmSync(join(root, "dist"), { recursive: true, force: true });
   renameSync(staging, join(root, "dist"));

@@ -1,17 +1,15 @@
-// The incremental CMake build of one WebAssembly binary.
-import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+// The incremental CMake build of the WebAssembly binaries.
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { environment, withPrograms } from "./environments.js";
 import { root, run, toStandardError } from "./shell.js";
 
-/** The CMake options of each binary that ships, by its name. */
-export const BINARIES = {
-  simd: [],
-  "relaxed-simd": ["-DLF_RELAXED_SIMD=ON"],
-  "simd-threads": ["-DLF_THREADS=ON"],
-  "relaxed-simd-threads": ["-DLF_RELAXED_SIMD=ON", "-DLF_THREADS=ON"],
-};
+/** Every C++ source and header, from the repository's root. */
+export const cppFiles = () =>
+  readdirSync(join(root, "cpp"), { recursive: true })
+    .filter((name) => /\.(h|cpp)$/.test(name))
+    .map((name) => join("cpp", name));
 
 /** Runs CMake's configure step, unless the folder has been configured in just this way. */
 export function configure(folder, command, env) {
@@ -25,21 +23,25 @@ export function configure(folder, command, env) {
   writeFileSync(stamp, wanted);
 }
 
-export function buildFolder(folder, env) {
+export function buildFolder(folder, env, targets = ["all"]) {
   const jobs = String(availableParallelism());
-  run("cmake", ["--build", folder, "-j", jobs], { env, ...toStandardError });
+  run("cmake", ["--build", folder, "-j", jobs, "--target", ...targets], {
+    env,
+    ...toStandardError,
+  });
 }
 
-/** Gives the folder that holds `engine.wasm` and its glue, `engine.js`. */
-export function compile(name) {
+/** Compiles "simd" or "relaxed-simd", and gives the folder that holds each entry point's binary. */
+export function compile(build, { threads }) {
   const env = {
     ...withPrograms(environment("compiler")),
     EM_BINARYEN_ROOT: environment("binaryen"),
   };
   // Settings of another Emscripten on this machine must not reach the pinned one.
   for (const variable of ["EM_CONFIG", "EM_CACHE", "EMSDK", "EMSDK_PYTHON"]) delete env[variable];
-  const folder = join(root, "build", name);
-  configure(folder, ["emcmake", "cmake", ...BINARIES[name]], env);
-  buildFolder(folder, env);
+  const folder = join(root, "build", build);
+  const options = build === "simd" ? [] : ["-DLF_RELAXED_SIMD=ON"];
+  configure(folder, ["emcmake", "cmake", ...options], env);
+  buildFolder(folder, env, threads ? ["all", "threads"] : ["all"]);
   return folder;
 }

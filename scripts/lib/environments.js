@@ -35,6 +35,12 @@ export function environment(name) {
   const stamp = join(prefix, ".complete");
   if (existsSync(stamp)) return prefix;
 
+  if (name === "compiler" && process.platform === "linux" && process.arch.startsWith("arm")) {
+    fail(
+      "conda-forge has no Emscripten for ARM Linux. Build on an x86-64 machine and install the " +
+        "tarball here, or use your own Emscripten and Eigen, as docs/building.md shows.",
+    );
+  }
   const installer = findProgram("micromamba", "mamba", "conda") ?? process.env.MAMBA_EXE;
   if (!installer) {
     fail(

@@ -1,11 +1,16 @@
-import { BINARIES, compile } from "./compile.js";
+import { compile } from "./compile.js";
 import { installDependencies } from "./dependencies.js";
 
-/** Installs what is missing and builds dist/, with every binary or with the baseline alone. */
-export async function buildPackage({ all = false, from } = {}) {
+/** Installs what is missing and builds dist/: the baseline binaries, and the builds asked for. */
+export async function buildPackage({ relaxed = false, threads = false, from } = {}) {
   installDependencies();
-  const names = all ? Object.keys(BINARIES) : ["simd"];
-  const folders = Object.fromEntries(names.map((name) => [name, from ?? compile(name)]));
+  const folders = {};
+  for (const build of relaxed ? ["simd", "relaxed-simd"] : ["simd"]) {
+    folders[build] = from ?? compile(build, { threads });
+    if (threads) folders[`${build}-threads`] = folders[build];
+  }
   const { bundle } = await import("./bundle.js");
   await bundle(folders);
 }
+
+export const EVERY_BUILD = { relaxed: true, threads: true };

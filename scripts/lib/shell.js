@@ -13,6 +13,13 @@ export function fail(message) {
   process.exit(1);
 }
 
+if (process.platform === "win32") {
+  fail(
+    "building needs Linux or macOS. On Windows, run this command in WSL " +
+      "(https://learn.microsoft.com/windows/wsl/install). The built package runs on any system.",
+  );
+}
+
 /** The full path of the first of these programs that is on PATH. */
 export function findProgram(...names) {
   const folders = (process.env.PATH ?? "").split(delimiter);

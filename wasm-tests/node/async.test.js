@@ -1,11 +1,14 @@
 // The worker: its line of calls, aborts, failures and threads.
 import { FactorAnalysis, ICA, init, PCA, PPCA, SFA, SparseCoding } from "linear-factors";
 import { separate, separateAsync } from "linear-factors/audio";
-import { denoise, denoiseAsync } from "linear-factors/image";
-import { Worker } from "node:worker_threads";
-import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
+import { denoise, denoiseAsync, extractPatchesAsync } from "linear-factors/image";
+import { availableParallelism } from "node:os";
+import { resolve } from "node:path";
+import { beforeEach, describe, expect, test } from "vitest";
 import * as la from "../support/algebra.js";
 import { expectRejection, quiet } from "../support/calls.js";
+import { inNewProcess } from "../support/process.js";
+import { watchWorkers } from "../support/workers.js";
 import { readPng, samplePath } from "../../support/files.js";
 import { crop, withNoise } from "../../support/images.js";
 import { asFloats, generator, matrix, planted, withGaps } from "../../support/random.js";
@@ -29,8 +32,6 @@ function endless(options) {
   });
   return { started, done };
 }
-
-afterEach(() => vi.restoreAllMocks());
 
 describe("an async call", () => {
   test("packs its input before it returns", async () => {
@@ -66,6 +67,17 @@ describe("an async call", () => {
     await expect(PCA.fitAsync(x, { signal: running.signal })).rejects.toBe("running");
   });
 
+  test("that is aborted before it is posted leaves the warm worker alone", async () => {
+    const { workers } = watchWorkers();
+    await PCA.fitAsync(x);
+    const controller = new AbortController();
+    const aborted = PCA.fitAsync(x, { signal: controller.signal });
+    controller.abort("early");
+    await expect(aborted).rejects.toBe("early");
+    await PCA.fitAsync(x);
+    expect(workers).toHaveLength(1);
+  });
+
   test("is not disturbed by an abort after its end", async () => {
     const controller = new AbortController();
     await PCA.fitAsync(x, { signal: controller.signal });
@@ -97,23 +109,66 @@ describe("an async call", () => {
   });
 
   test("rejects when its worker dies, and the next gets a new one", async () => {
-    const posts = vi.spyOn(Worker.prototype, "postMessage");
+    const { workers } = watchWorkers();
     const { started, done } = endless();
     const spared = PCA.fitAsync(x);
     await started;
-    posts.mock.contexts[0].terminate();
+    workers[0].terminate();
     await expectRejection(done, "not-initialized", /worker stopped/);
     expect(await spared).toEqual(PCA.fit(x));
   });
 });
 
+test("a large worker is retired once it is idle, and a small one is kept", async () => {
+  const { workers } = watchWorkers();
+  await extractPatchesAsync({ width: 8, height: 8, data: new Uint8Array(64) });
+  await PCA.fitAsync({ data: new Float64Array(9e6).fill(1, 0, 3), rows: 3e6, cols: 3 });
+  const [small, large] = workers;
+  await new Promise((exited) => large.on("exit", exited));
+  expect(small.threadId).not.toBe(-1);
+  expect(await PCA.fitAsync(x)).toEqual(PCA.fit(x));
+});
+
+/** The tests are always built with threads, so only a machine with one core may skip. */
+async function useThreads(threads, skip) {
+  const offered = (await init({ threads })).threads;
+  skip(offered !== threads && availableParallelism() === 1);
+  expect(offered, "threads on offer; build with --threads").toBe(threads);
+}
+
+test.for([
+  ["trap", /unreachable/],
+  ["exit", /it exited/],
+])(
+  "a helper thread's %s fails the call, and the next one works",
+  async ([death, why], { skip }) => {
+    await useThreads(2, skip);
+    const script = `
+    import { init, SparseCoding } from "linear-factors";
+    await init({ threads: 2 });
+    const data = Float64Array.from({ length: 160_000 }, (_, i) => Math.sin(i * i));
+    const fit = (options) => SparseCoding.fitAsync({ data, rows: 10_000, cols: 16 }, options);
+    await fit({ maxIterations: 1e6, tolerance: 0, method: "batch" }).catch((error) => console.log(error.message));
+    console.log((await fit({ maxIterations: 1, onWarning() {} })).nSamples);`;
+    const preload = JSON.stringify(resolve("wasm-tests/fixtures/kill-helper.cjs"));
+    const [message, rows] = inNewProcess(script, {
+      NODE_OPTIONS: `--require ${preload}`,
+      HELPER_DEATH: death,
+    });
+    expect(message).toMatch(/one of its threads died/);
+    expect(message).toMatch(why);
+    expect(rows).toBe("10000");
+  },
+);
+
 describe.each([1, 2, 5])(
   "with init({ threads: %i }), a large async call gives the sync call's bits",
   (threads) => {
-    // A quick build has no threaded binary, and a machine may have one core.
-    beforeEach(async ({ skip }) => skip((await init({ threads })).threads !== threads));
+    beforeEach(({ skip }) => useThreads(threads, skip));
     const expectSame = async (sync, async) => {
+      const { replies } = watchWorkers();
       expect(await async()).toEqual(sync());
+      expect(replies.at(-1).itemsDoneByHelpers > 0, "whether helpers ran").toBe(threads > 1);
     };
     const rows = (n, d) => planted({ n, d, k: 6, source: "laplace" }).x;
 
@@ -163,7 +218,7 @@ describe.each([1, 2, 5])(
 );
 
 test("threads do not hoard the blocks that a long loop frees", async ({ skip }) => {
-  skip((await init({ threads: 2 })).threads !== 2);
+  await useThreads(2, skip);
   const rows = matrix(100_000, 26, generator(1).flat); // Each block of it expands to over 1 MB.
   const before = process.memoryUsage.rss();
   await SFA.fitAsync(rows, { degree: 2, nComponents: 1 });

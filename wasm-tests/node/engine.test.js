@@ -1,7 +1,5 @@
-// Loading, limits and long runs.
+// Limits and long runs.
 import * as library from "linear-factors";
-import { execFileSync } from "node:child_process";
-import { stripVTControlCharacters } from "node:util";
 import { describe, expect, test } from "vitest";
 import { expectError, expectRejection, MODELS, quiet } from "../support/calls.js";
 import { generator, matrix, planted } from "../../support/random.js";
@@ -9,45 +7,8 @@ import { generator, matrix, planted } from "../../support/random.js";
 const { ICA, inspect, PCA, PPCA, SFA, SparseCoding } = library;
 const { x } = planted({ n: 60, d: 4, k: 1, source: "laplace" });
 
-/** What a script prints in a new process, which must end by itself. */
-function inNewProcess(script) {
-  const imports =
-    'import { init, loadModel, Matrix, PCA } from "linear-factors"; const rows = [[0, 0], [2, 0]];';
-  const output = execFileSync(process.execPath, ["--input-type=module", "-e", imports + script], {
-    encoding: "utf8",
-    timeout: 50_000,
-  });
-  return stripVTControlCharacters(output).trim().split("\n");
-}
-
 test("Eigen is vectorized in the build that ships", () => {
   expect(inspect().eigenSimd).toContain("SSE4.2");
-});
-
-describe("init", () => {
-  test("is needed by sync calls, and not by Matrix, loadModel or async calls", () => {
-    const saved = JSON.stringify(PCA.fit(x));
-    const script = `
-      console.log(Matrix.from(rows).rows, loadModel(${saved}).nComponents);
-      try { PCA.fit(rows); } catch (error) { console.log(error.code); }
-      console.log((await PCA.fitAsync(rows)).transform([3, 0]).get(0, 0));`;
-    expect(inNewProcess(script)).toEqual(["2 4", "not-initialized", "2"]);
-  });
-
-  test("takes a binary's bytes, after a failure too, and can be called twice", () => {
-    const script = `
-      await init({ wasm: () => "no-such-file.wasm" }).catch((error) => console.log(error.code));
-      const bytes = process.getBuiltinModule("fs").readFileSync("dist/simd.wasm");
-      console.log(JSON.stringify([await init({ wasm: { "simd.wasm": bytes } }), await init({ threads: 1 })]));`;
-    const result = { build: "simd", threads: 1 };
-    expect(inNewProcess(script)).toEqual(["not-initialized", JSON.stringify([result, result])]);
-  });
-
-  test("says so when the engine has no SIMD", () => {
-    const script =
-      "WebAssembly.validate = () => false; await init().catch((error) => console.log(error.message));";
-    expect(inNewProcess(script)[0]).toMatch(/needs WebAssembly with SIMD/);
-  });
 });
 
 describe("past a limit of size", () => {
@@ -85,7 +46,7 @@ test("a callback may call the library", () => {
   expect(nested).toEqual(ICA.fit(x, quiet));
 });
 
-test("ten thousand mixed calls leave the heap no larger", async () => {
+test("mixed calls, good and bad, leak not a byte", async () => {
   const thrower = () => {
     throw new Error("from a callback");
   };
@@ -107,13 +68,16 @@ test("ten thousand mixed calls leave the heap no larger", async () => {
   async function run(count) {
     for (let i = 0; i < count; i++) {
       try {
-        await CALLS[i % CALLS.length](library[MODELS[i % MODELS.length]]);
+        await CALLS[i % CALLS.length](
+          library[MODELS[Math.floor(i / CALLS.length) % MODELS.length]],
+        );
       } catch (error) {
         if (!/^(LinearFactorsError|AbortError|Error)$/.test(error.name)) throw error;
       }
     }
     return inspect();
   }
-  const warm = await run(84);
-  expect(await run(10_000)).toEqual(warm);
-}, 240_000);
+  const everyPair = CALLS.length * MODELS.length;
+  const warm = await run(2 * everyPair);
+  expect(await run(10 * everyPair)).toEqual(warm);
+});

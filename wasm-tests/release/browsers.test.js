@@ -1,4 +1,5 @@
 // The package in a page: with no bundler, and through each of the usual ones.
+import { readdirSync, readFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
@@ -18,7 +19,11 @@ async function served(folder, headers) {
 }
 
 const binariesIn = ({ requests }) =>
-  requests.filter((path) => path.endsWith(".wasm")).map((path) => path.split("/").at(-1));
+  requests
+    .filter((path) => path.endsWith(".wasm"))
+    .map((path) => path.split("/").at(-1))
+    .sort();
+const BINARIES = ["audio-relaxed-simd.wasm", "image-relaxed-simd.wasm", "relaxed-simd.wasm"];
 
 /** With no bundler the imports name files, here at `base`. */
 function plainSite(base, main = MAIN) {
@@ -38,13 +43,13 @@ function plainSite(base, main = MAIN) {
 }
 
 describe.each(["Chromium", "Firefox"])("with no bundler, in %s", (browser) => {
-  test("under a strict content security policy, with one binary", async () => {
+  test("under a strict content security policy, with one binary for each entry point", async () => {
     const policy = {
       "content-security-policy": "default-src 'self' data:; script-src 'self' 'wasm-unsafe-eval'",
     };
     const server = await served(plainSite("./").folder, policy);
     expect(await outcomeAt(server.url, browser)).toEqual(WORKS);
-    expect(binariesIn(server)).toEqual(["relaxed-simd.wasm"]);
+    expect(binariesIn(server)).toEqual(BINARIES);
   });
 
   test("cross-origin isolated, where a large job gets threads", async () => {
@@ -52,7 +57,7 @@ describe.each(["Chromium", "Firefox"])("with no bundler, in %s", (browser) => {
     const threads = Math.min(availableParallelism(), 8);
     expect(await outcomeAt(server.url, browser)).toEqual({ ...WORKS, threads });
     expect(binariesIn(server)).toEqual(
-      ["relaxed-simd.wasm", "relaxed-simd-threads.wasm"].slice(0, threads),
+      [...BINARIES, ...(threads > 1 ? ["relaxed-simd-threads.wasm"] : [])].sort(),
     );
   });
 
@@ -133,6 +138,32 @@ describe("with no configuration", () => {
     expect(await outcomeAt(url)).toEqual(WORKS);
   });
 });
+
+test.each([
+  ["vite", ["vite@8"], ["build"]],
+  ["webpack", ["webpack@5", "webpack-cli@6"], ["./main.js", "--mode", "production"]],
+])(
+  "%s copies only the binaries of the entry point that is imported",
+  async (tool, packages, args) => {
+    const main = `import { PCA } from "linear-factors/pca";
+    PCA.fitAsync([[0], [4]]).then((model) => (globalThis.outcome = model.explainedVariance[0]));`;
+    const html = page("./main.js");
+    const site = consumer({
+      packages,
+      files: { "index.html": html, "dist/index.html": html, "main.js": main },
+    });
+    site.tool(tool, ...args);
+    const sizes = (folder, pattern) =>
+      readdirSync(join(site.folder, folder), { recursive: true })
+        .filter((name) => pattern.test(name))
+        .map((name) => readFileSync(join(site.folder, folder, name)).length)
+        .sort();
+    expect(sizes("dist", /\.wasm$/)).toEqual(
+      sizes("node_modules/linear-factors/dist", /^pca-.*\.wasm$/),
+    );
+    expect(await outcomeAt((await served(join(site.folder, "dist"))).url)).toBe(8);
+  },
+);
 
 test("Vite 7 serves it once it is left out of pre-bundling", async () => {
   const config = 'export default { optimizeDeps: { exclude: ["linear-factors"] } };';

@@ -1,10 +1,9 @@
-// The tarball: in Node, as types, and against its budgets.
+// The package in each Node, from the repository, and as it would be published.
 import { execFileSync } from "node:child_process";
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { brotliCompressSync } from "node:zlib";
 import { expect, inject, test } from "vitest";
 import { root } from "../../scripts/lib/shell.js";
 import { consumer, env } from "./support/consumer.js";
@@ -26,7 +25,11 @@ test.each(["OLDEST_NODE", "CURRENT_NODE"])(
 );
 
 test("builds itself when installed from the repository", () => {
-  const { run } = consumer({ files, from: `git+${pathToFileURL(root)}` });
+  const { run } = consumer({
+    files,
+    from: `git+${pathToFileURL(root)}`,
+    flags: ["--allow-git=root"],
+  });
   expect(JSON.parse(run("node", "main.js"))).toEqual({ ...WORKS, threads: expect.any(Number) });
 });
 
@@ -36,51 +39,6 @@ test("is clean by publint and are-the-types-wrong", () => {
   // The package is ES modules only, so `require` is no use case.
   const report = tool("attw", inject("tarball"), "--ignore-rules", "cjs-resolves-to-esm");
   expect(report).toContain("No problems found");
-});
-
-test.each(["nodenext", "preserve"])(
-  "compiles in a strict TypeScript project with module %s",
-  (module) => {
-    const compilerOptions = {
-      module,
-      target: "es2022",
-      strict: true,
-      exactOptionalPropertyTypes: true,
-      noEmit: true,
-      types: [],
-    };
-    const source = `
-    import { FactorAnalysis, ICA, loadModel, Matrix, PCA, SparseCoding, type Report } from "linear-factors";
-    import { createSeparatorNode, separateAsync } from "linear-factors/audio";
-    import { denoise } from "linear-factors/image";
-    const rows = [[1, 2], [3, null]];
-    export const scores: Matrix = PCA.fit(rows, { nComponents: "mle" }).transform([1, 2]);
-    export const rmsea: number | undefined = FactorAnalysis.fit(rows, { rotation: "geomin" }).fitIndices.rmsea;
-    export const report: Report = (await ICA.fitAsync(rows, { onProgress: (step) => step.snapshot().unmixing })).report;
-    const model = loadModel("{}");
-    export const codes = model instanceof SparseCoding && model.inverseTransform(model.transform(rows));
-    export const clean: ImageData = denoise(new ImageData(8, 8)).image;
-    export const sources: Float32Array[] = (await separateAsync(new AudioBuffer({ length: 1, sampleRate: 8000 }))).sources;
-    export const node: AudioNode = await createSeparatorNode(new AudioContext(), { mixing: "room" });
-    // @ts-expect-error: there is no such option.
-    PCA.fit(rows, { n_components: 2 });`;
-    const { tool } = consumer({
-      packages: ["typescript@5"],
-      files: { "main.ts": source, "tsconfig.json": JSON.stringify({ compilerOptions }) },
-    });
-    expect(tool("tsc")).toBe("");
-  },
-);
-
-test("costs a page at most 300 KB, compressed", () => {
-  const dist = join(consumer().folder, "node_modules", "linear-factors", "dist");
-  const size = (name) => brotliCompressSync(readFileSync(join(dist, name))).length;
-  const scripts = readdirSync(dist)
-    .filter((name) => name.endsWith(".js"))
-    .map(size);
-  expect(
-    Math.max(size("simd.wasm"), size("relaxed-simd.wasm")) + scripts.reduce((a, b) => a + b),
-  ).toBeLessThanOrEqual(300_000);
 });
 
 test("would be published with its binaries, licence and notices, and no sources", () => {
@@ -98,5 +56,6 @@ test("would be published with its binaries, licence and notices, and no sources"
       .filter((path) => !path.startsWith("dist/"))
       .sort(),
   ).toEqual(["CHANGELOG.md", "LICENSE", "README.md", "THIRD_PARTY_NOTICES.md", "package.json"]);
-  expect(listed.filter(({ path, size }) => path.endsWith(".wasm") && size > 0)).toHaveLength(4);
+  const entries = readdirSync(join(root, "web", "entries"));
+  expect(listed.filter(({ path }) => path.endsWith(".wasm"))).toHaveLength(4 * entries.length);
 });

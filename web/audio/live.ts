@@ -1,7 +1,7 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 import { isSingle, isVector } from "../data/arrays.js";
 import { shapeError } from "../data/table.js";
-import { currentEngine } from "../engine/init.js";
+import { loadedFor } from "../engine/binaries.js";
 import { warn } from "../engine/job.js";
 import { describe, LinearFactorsError } from "../errors.js";
 import type { WarningOptions } from "../options/common.js";
@@ -54,7 +54,7 @@ export class LiveSeparator {
 
   constructor(options: LiveOptions) {
     const { onWarning, ...settings } = checkLiveOptions(options, "new LiveSeparator");
-    this.#stream = new Stream(currentEngine(), settings);
+    this.#stream = new Stream(loadedFor("openStream").engine, settings);
     this.#onWarning = onWarning;
     this.latency = this.#stream.latency;
     this.channels = settings.channels;

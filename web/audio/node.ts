@@ -1,8 +1,7 @@
 import { isObject } from "../data/arrays.js";
-import { ensureLoaded } from "../engine/init.js";
+import { loadFor } from "../engine/binaries.js";
 import { warn } from "../engine/job.js";
 import { LinearFactorsError } from "../errors.js";
-import { FILES } from "../files.js";
 import * as rules from "../options/rules.js";
 import { checkLiveOptions, type StreamOptions } from "./live.js";
 import { Stream, warningFor } from "./stream.js";
@@ -33,15 +32,20 @@ const CONTEXT = rules.rule(
   (value) => isObject(value) && isObject(value.audioWorklet),
 );
 
-/** Resolves once the processor is ready, and passes its warnings on from then. */
+/** Resolves once the processor is ready. From then on its warnings and its failure are passed on. */
 function listen(node: AudioWorkletNode, onWarning: StreamOptions["onWarning"]): Promise<void> {
   return new Promise((resolve, reject) => {
-    node.onprocessorerror = () => reject(new Error("its processor threw"));
-    node.port.onmessageerror = () => reject(new Error("its processor could not be reached"));
+    let fail = (reason: string): void => reject(new Error(reason));
+    node.onprocessorerror = () => fail("its processor threw");
+    node.port.onmessageerror = () => fail("its processor could not be reached");
     node.port.onmessage = ({ data }: MessageEvent<ProcessorMessage>) => {
-      if (typeof data === "number") warn(warningFor(data), onWarning);
-      else if (data === "ready") resolve();
-      else reject(new Error(data.failure));
+      if (typeof data === "number") return warn(warningFor(data), onWarning);
+      if (data !== "ready") return fail(data.failure);
+      fail = (reason) => {
+        const message = `The separator node stopped, and is silent: ${reason}. Make a new one.`;
+        warn({ code: "stopped", message }, onWarning);
+      };
+      resolve();
     };
   });
 }
@@ -67,13 +71,14 @@ export async function createSeparatorNode(
   rules.requireValue(sampleRate, contextRate, "sampleRate");
 
   // Opening a stream here checks the settings, and gives the latency.
-  const { module, engine } = await ensureLoaded();
+  const { module, engine } = await loadFor("openStream");
   const trial = new Stream(engine, settings);
   trial.close();
 
   let node: AudioWorkletNode;
   try {
-    await audioContext.audioWorklet.addModule(FILES["worklet.js"]());
+    // Bundlers recognize this very form, copy the file and rewrite the URL.
+    await audioContext.audioWorklet.addModule(new URL("./worklet.js", import.meta.url));
     node = new AudioWorkletNode(audioContext, PROCESSOR_NAME, {
       numberOfOutputs: settings.channels,
       outputChannelCount: new Array(settings.channels).fill(1),

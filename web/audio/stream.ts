@@ -45,7 +45,7 @@ export class Stream {
   #inputState = 0;
 
   constructor(engine: Engine, settings: StreamSettings) {
-    const { result, code, message } = engine.openStream({ ...settings });
+    const { result, code, message } = engine.call("openStream", { ...settings });
     if (code) throw new LinearFactorsError(code, message ?? "");
     const opened = result as Record<string, number>;
     this.latency = opened.latency;

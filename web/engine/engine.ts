@@ -18,17 +18,28 @@ export interface Observer {
   report(iteration: number, objective: number, fraction: number, model: unknown): boolean;
 }
 
-export type Engine = Record<string, (request: Request) => Reply>;
+export interface Engine {
+  call(operation: string, request: Request): Reply;
+  /** Its keys are the operations that this binary holds. */
+  operations(): object;
+}
+
+export interface EngineSettings {
+  create?: typeof createEngine;
+  wasmMemory?: WebAssembly.Memory;
+  /** Called before each item of a loop in C++. */
+  onHeartbeat?(): void;
+}
 
 export function instantiate(
   module: WebAssembly.Module,
-  create = createEngine,
-  wasmMemory?: WebAssembly.Memory,
+  { create = createEngine, wasmMemory, onHeartbeat }: EngineSettings = {},
 ): Promise<Engine> {
   return new Promise((resolve, reject) => {
     const starting = create({
       wasmMemory,
       instantiateWasm(imports, receive) {
+        if (onHeartbeat) imports.env.onHeartbeat = onHeartbeat;
         WebAssembly.instantiate(module, imports)
           .then((instance) => receive(instance, module))
           .catch(reject);

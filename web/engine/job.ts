@@ -1,19 +1,34 @@
 // A call as data. Each public function describes its job once, and runs it here or in the worker.
-import { Table } from "../data/table.js";
 import { columnLabel, LinearFactorsError } from "../errors.js";
-import type { FitOptions, Report, Warning } from "../options/common.js";
+import { loadedFor } from "./binaries.js";
 import type { Observer, Reply, Request } from "./engine.js";
-import { currentEngine } from "./init.js";
-import { ownedCopy, type ProgressArguments } from "./messages.js";
+import { isRows, ownedCopy, type ProgressArguments, type Rows } from "./messages.js";
 import { runInWorker } from "./queue.js";
+
+interface Warning {
+  code: string;
+  message: string;
+}
+
+/** The options that the engine acts on itself. */
+interface Controls<Snapshot> {
+  signal?: AbortSignal | undefined;
+  onProgress?(progress: {
+    iteration: number;
+    objective: number;
+    fraction: number;
+    snapshot(): Snapshot;
+  }): void;
+  onWarning?(warning: Warning): void;
+}
 
 export interface Job<Result, Raw = Result, Snapshot = unknown> {
   /** A function of cpp/bindings. */
   operation: string;
   /** The rows to work on, which decide the precision. */
-  data?: Table;
+  data?: Rows;
   /** Checked options. Callbacks and the signal stay here, and the rest goes to C++. */
-  options?: FitOptions<Snapshot> & object;
+  options?: Controls<Snapshot> & object;
   /** Whatever else the operation takes. */
   inputs?: Request;
   /** For messages, if the data has none. */
@@ -43,7 +58,7 @@ function progressListener<Snapshot>(
   };
 }
 
-export function warn(warning: Warning, onWarning: FitOptions<unknown>["onWarning"]): void {
+export function warn(warning: Warning, onWarning: Controls<unknown>["onWarning"]): void {
   if (onWarning) onWarning(warning);
   else console.warn(`linear-factors (${warning.code}): ${warning.message}`);
 }
@@ -54,7 +69,7 @@ function conclude<Result, Raw, Snapshot>(job: Job<Result, Raw, Snapshot>, reply:
     message.replace(/\{(\d+)\}/g, (_, column) => columnLabel(Number(column), names));
   if (reply.code) throw new LinearFactorsError(reply.code, withNames(reply.message ?? ""));
 
-  const raw = reply.result as Raw & { report?: Report };
+  const raw = reply.result as Raw & { report?: { warnings: Warning[] } };
   if (raw?.report) {
     const warnings = raw.report.warnings.map(({ code, message }) => ({
       code,
@@ -67,7 +82,7 @@ function conclude<Result, Raw, Snapshot>(job: Job<Result, Raw, Snapshot>, reply:
 }
 
 export function run<Result, Raw, Snapshot>(job: Job<Result, Raw, Snapshot>): Result {
-  const engine = currentEngine();
+  const { engine } = loadedFor(job.operation);
   const request = requestOf(job);
   const listener = progressListener(job);
   let failure: unknown;
@@ -86,10 +101,12 @@ export function run<Result, Raw, Snapshot>(job: Job<Result, Raw, Snapshot>): Res
       },
     } satisfies Observer;
   }
-  const reply = engine[job.operation](request);
+  const reply = engine.call(job.operation, request);
   if ("result" in reply || reply.code) return conclude(job, reply);
-  const unpacked = Object.values(request).find((part) => part instanceof Table && part.failure);
-  throw unpacked ? (unpacked as Table).failure : failure;
+  const unread = Object.values(request)
+    .filter(isRows)
+    .find((rows) => rows.failure);
+  throw unread ? unread.failure : failure;
 }
 
 /** Takes a function, so that a failed check rejects and does not throw. */

@@ -1,7 +1,21 @@
 // What passes between the caller and the worker.
-import type { FloatArray } from "../data/arrays.js";
-import { Table } from "../data/table.js";
 import type { Reply, Request } from "./engine.js";
+
+type FloatArray = Float32Array | Float64Array;
+
+/** Rows, as web/data has checked them. They are copied only when they are needed. */
+export interface Rows {
+  readonly rows: number;
+  readonly cols: number;
+  readonly single: boolean;
+  readonly featureNames: readonly string[] | undefined;
+  /** Why C++ could not read them. */
+  readonly failure: unknown;
+  pack(spare?: FloatArray): FloatArray;
+}
+
+export const isRows = (value: unknown): value is Rows =>
+  typeof (value as Rows | undefined)?.pack === "function";
 
 /** The threaded binary, and how many threads may run it. */
 export interface Team {
@@ -14,6 +28,8 @@ export interface HelperMessage {
   module: WebAssembly.Module;
   memory: WebAssembly.Memory;
   stack: { address: number; bytes: number };
+  /** Tells the caller of the helper's death, which the worker is too busy to hear of. */
+  lifeline: MessagePort;
 }
 
 export interface JobMessage {
@@ -38,7 +54,12 @@ export type WorkerMessage =
       reply: Reply;
       /** The rows of the request, for `keepSpare`. */
       spent?: FloatArray | undefined;
+      /** All the WebAssembly memory that the worker holds. */
+      heapBytes: number;
+      /** How many items of loops its helpers ran in this job. */
+      itemsDoneByHelpers: number;
     }
+  | { lifeline: MessagePort }
   | { crash: string };
 
 let spare: WeakRef<FloatArray> | undefined;
@@ -48,9 +69,15 @@ export function keepSpare(spent: FloatArray | undefined): void {
   if (spent) spare = new WeakRef(spent);
 }
 
+export function takeSpare(): FloatArray | undefined {
+  const taken = spare?.deref();
+  spare = undefined;
+  return taken;
+}
+
 /** A deep copy that owns all its arrays, so that they can be transferred. */
 export function ownedCopy(value: unknown): unknown {
-  if (value instanceof Table) {
+  if (isRows(value)) {
     const offered = spare?.deref();
     const data = value.pack(offered);
     if (data === offered) spare = undefined;

@@ -1,7 +1,32 @@
 // All that differs between browsers and Node. Node's modules are reached without an import, which
 // a bundler would try to resolve.
+function hostProcess(): NodeJS.Process | undefined {
+  // Electron's pages and their workers may have Node's modules, but are browsers to us.
+  const type = (globalThis.process as { type?: string } | undefined)?.type;
+  return type === "renderer" || type === "worker" ? undefined : globalThis.process;
+}
+
 const nodeProcess = (): NodeJS.Process | undefined =>
-  typeof globalThis.process?.getBuiltinModule === "function" ? globalThis.process : undefined;
+  typeof hostProcess()?.getBuiltinModule === "function" ? hostProcess() : undefined;
+
+/** What to say on a Node that cannot reach its modules that way. */
+export function unsupportedNode(): string | undefined {
+  const version = hostProcess()?.versions?.node;
+  if (!version || nodeProcess()) return undefined;
+  return (
+    `This is Node ${version}, which lacks process.getBuiltinModule. linear-factors needs ` +
+    "Node 20.16 or a later 20, or Node 22.3 or later."
+  );
+}
+
+/** What to say where no worker can be started at all. */
+export function lackOfWorkers(): string | undefined {
+  const hasFiles = nodeProcess() && String(import.meta.url).startsWith("file:");
+  if (hasFiles || typeof Worker === "function") return undefined;
+  return (
+    unsupportedNode() ?? "This host has no workers. Call `await init()`, and use the sync calls."
+  );
+}
 
 /** One end of the line between a worker and the thread that started it. */
 export interface Port<Sent, Received> {
@@ -15,17 +40,34 @@ export interface Thread<Sent, Received> extends Port<Sent, Received> {
   stop(): void;
 }
 
-export async function readBinary(url: URL | string): Promise<Response | BufferSource> {
+export async function readBinary(address: string): Promise<BufferSource> {
   const node = nodeProcess();
-  if (node && !/^(https?|data|blob):/.test(String(url))) {
-    const path = String(url).startsWith("file:")
-      ? node.getBuiltinModule("url").fileURLToPath(String(url))
-      : String(url);
+  if (node && !/^(https?|data|blob):/.test(address)) {
+    const isUrl = address.startsWith("file:");
+    const path = isUrl ? node.getBuiltinModule("url").fileURLToPath(address) : address;
     return node.getBuiltinModule("fs").readFileSync(path);
   }
-  const response = await fetch(url);
+  const response = await fetch(address);
   if (!response.ok) throw new Error(`${response.url} answered ${response.status}`);
-  return response;
+  return response.arrayBuffer();
+}
+
+/** A timer that keeps no process alive. Gives the function that cancels it. */
+export function startTimer(action: () => void, milliseconds: number): () => void {
+  const timers = nodeProcess()?.getBuiltinModule("timers") ?? globalThis;
+  const timer = timers.setTimeout(action, milliseconds);
+  timer.unref?.();
+  return () => timers.clearTimeout(timer);
+}
+
+/** Hears of a thread's end: by its last words on this port, or by the port's closing. */
+export function watch(
+  port: MessagePort & { unref?(): void },
+  onEnd: (cause: unknown) => void,
+): void {
+  port.onmessage = ({ data }) => onEnd(data);
+  port.addEventListener("close", () => onEnd("it exited"));
+  port.unref?.();
 }
 
 /** The threads that could run at once on shared memory: 1 on a page that is not cross-origin isolated. */
@@ -102,4 +144,9 @@ export function parentPort<Sent, Received>(): Port<Sent, Received> {
     send: (message, transfer = []) => scope.postMessage(message, transfer),
     listen: (receive) => scope.addEventListener("message", (event) => receive(event.data)),
   };
+}
+
+/** JavaScriptCore stops a terminated worker only in JavaScript, so C++ calls this now and then. */
+export function onHeartbeat(): void {
+  performance.now();
 }

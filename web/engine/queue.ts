@@ -1,18 +1,12 @@
-// The line of async calls. A busy worker cannot hear an abort, so the line is kept here and the
-// worker gets one job at a time; an abort replaces the worker only if its job is the one running.
+// The line of async calls. A busy worker cannot hear an abort, so the line is kept here and workers
+// get one job at a time; an abort replaces a worker only if it has been handed that job.
 import { LinearFactorsError } from "../errors.js";
-import { FILES } from "../files.js";
+import { loadFor, teamFor } from "./binaries.js";
 import type { Reply, Request } from "./engine.js";
-import { ensureLoaded, threadedBuild } from "./init.js";
-import { isLarge } from "./large-jobs.js";
-import {
-  buffersIn,
-  keepSpare,
-  type JobMessage,
-  type ProgressArguments,
-  type WorkerMessage,
-} from "./messages.js";
-import { startThread, type Thread } from "./platform.js";
+import { JobWorker, type WorkerListener } from "./job-worker.js";
+import { buffersIn, keepSpare, type ProgressArguments } from "./messages.js";
+import { lackOfWorkers } from "./platform.js";
+import type { Binary } from "./sources.js";
 
 export interface Task {
   operation: string;
@@ -26,85 +20,81 @@ export interface Task {
 interface Ticket extends Task {
   resolve(reply: Reply): void;
   reject(reason: unknown): void;
+  /** Set once the job is posted. */
+  worker?: JobWorker;
 }
+
+/** Most operations make one quick pass over their input. */
+const USUAL_THREADS_FROM_MEGABYTES = 24;
 
 const waiting = new Set<Ticket>();
 let running: Ticket | undefined;
-let worker: Thread<JobMessage, WorkerMessage> | undefined;
-let workerThreads: number | undefined;
-
-function stopWorker(): void {
-  worker?.stop();
-  worker = workerThreads = undefined;
-}
+const workers = new Map<Binary, JobWorker>();
 
 /** Ends a call that has no reply, wherever it is in the line. */
 function drop(ticket: Ticket, reason: unknown): void {
   ticket.reject(reason);
   waiting.delete(ticket);
   if (ticket !== running) return;
-  stopWorker();
+  ticket.worker?.stop();
   next();
 }
 
-function workerDied(cause: unknown): void {
-  const message =
-    `The worker stopped: ${cause}. The next async call starts a new one. A content security ` +
-    "policy must allow worker-src 'self', or blob: if the package comes from another origin.";
-  stopWorker();
-  if (running) drop(running, new LinearFactorsError("not-initialized", message, { cause }));
+function listenerFor(ticket: Ticket): WorkerListener {
+  return {
+    receive(message) {
+      if ("reply" in message) {
+        keepSpare(message.spent);
+        ticket.resolve(message.reply);
+        return next();
+      }
+      try {
+        ticket.onProgress?.(...message.progress);
+      } catch (error) {
+        drop(ticket, error);
+      }
+    },
+    died(cause) {
+      const message =
+        lackOfWorkers() ??
+        `The worker stopped: ${cause}. The next async call starts a new one. A content security ` +
+          "policy must allow worker-src 'self', or blob: if the package comes from another origin.";
+      drop(ticket, new LinearFactorsError("not-initialized", message, { cause }));
+    },
+  };
 }
 
-function receive(ticket: Ticket, message: WorkerMessage): void {
-  if ("crash" in message) return workerDied(message.crash);
-  if ("reply" in message) {
-    keepSpare(message.spent);
-    ticket.resolve(message.reply);
-    return next();
-  }
-  try {
-    ticket.onProgress?.(...message.progress);
-  } catch (error) {
-    drop(ticket, error);
-  }
-}
-
-function startWorker(): Thread<JobMessage, WorkerMessage> {
-  const started = startThread<JobMessage, WorkerMessage>(FILES["worker.js"](), (cause) => {
-    if (worker === started) workerDied(cause);
-  });
-  started.listen((message) => {
-    if (worker === started && running) receive(running, message);
-  });
-  return started;
+/** Whether a job earns the threaded binary's download and start-up. */
+function isLarge({ request, threadsFromMegabytes = USUAL_THREADS_FROM_MEGABYTES }: Task): boolean {
+  const bytes = buffersIn(request).reduce((total, buffer) => total + buffer.byteLength, 0);
+  return bytes >= threadsFromMegabytes * 2 ** 20;
 }
 
 async function start(ticket: Ticket): Promise<void> {
   const { operation, request, onProgress } = ticket;
-  const base = await ensureLoaded();
-  const team = isLarge(request, ticket.threadsFromMegabytes)
-    ? await threadedBuild(base)
-    : undefined;
+  const base = await loadFor(operation);
+  const team = isLarge(ticket) ? await teamFor(base) : undefined;
   if (running !== ticket) return;
-  // Helpers never leave their loop, so another number of them takes another worker.
-  if (team && workerThreads && team.threads !== workerThreads) stopWorker();
-  workerThreads = team?.threads ?? workerThreads;
+  const job = { module: base.module, team, operation, request, wantsProgress: !!onProgress };
+  const listener = listenerFor(ticket);
   try {
-    worker ??= startWorker();
-    worker.holdProcess(true);
-    worker.send(
-      { module: base.module, team, operation, request, wantsProgress: !!onProgress },
-      buffersIn(request),
-    );
+    let worker = workers.get(base.binary);
+    if (!worker?.canRun(job)) {
+      worker?.stop();
+      worker = new JobWorker(base.module);
+      workers.set(base.binary, worker);
+    }
+    ticket.worker = worker;
+    worker.run(job, listener);
   } catch (cause) {
-    workerDied(cause);
+    listener.died(cause);
   }
 }
 
 function next(): void {
   const [ticket] = waiting;
   running = ticket;
-  if (!ticket) return worker?.holdProcess(false);
+  if (!ticket) return;
   waiting.delete(ticket);
   start(ticket).catch((error: unknown) => drop(ticket, error));
 }

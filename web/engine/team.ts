@@ -3,24 +3,32 @@
 import createThreadedEngine from "#threaded-glue";
 import { instantiate, type Engine } from "./engine.js";
 import type { HelperMessage, Team, WorkerMessage } from "./messages.js";
-import { startThread } from "./platform.js";
+import { onHeartbeat, startThread } from "./platform.js";
 
 const PAGE_BYTES = 2 ** 16;
 /** As INITIAL_MEMORY, MAXIMUM_MEMORY and STACK_SIZE in CMakeLists.txt. */
 const MEMORY = { initial: 64, maximum: 2 ** 16, shared: true };
 const STACK_BYTES = 2 ** 20;
 
-export async function startTeam({ module, threads }: Team, workerUrl: URL): Promise<Engine> {
+/** `onStart` gets the caller's end of each started helper's lifeline. */
+export async function startTeam(
+  { module, threads }: Team,
+  workerUrl: URL,
+  onStart: (lifeline: MessagePort) => void,
+): Promise<Engine> {
   const memory = new WebAssembly.Memory(MEMORY);
-  const engine = await instantiate(module, createThreadedEngine, memory);
-  const allocate = engine._malloc as unknown as (bytes: number) => number;
+  const settings = { create: createThreadedEngine, wasmMemory: memory, onHeartbeat };
+  const engine = await instantiate(module, settings);
+  const { _malloc: allocate } = engine as unknown as { _malloc(bytes: number): number };
   const startHelper = (): Promise<unknown> =>
     new Promise((resolve) => {
-      // A helper that does not start only leaves more for the others.
-      const helper = startThread<HelperMessage, WorkerMessage>(workerUrl, resolve);
       const address = Math.ceil((allocate(STACK_BYTES + 16) >>> 0) / 16) * 16;
-      helper.listen(resolve);
-      helper.send({ module, memory, stack: { address, bytes: STACK_BYTES } });
+      const stack = { address, bytes: STACK_BYTES };
+      const { port1: lifeline, port2: callersEnd } = new MessageChannel();
+      // A helper that does not start only leaves more for the others.
+      const helper = startThread<HelperMessage, "ready" | WorkerMessage>(workerUrl, resolve);
+      helper.listen((message) => resolve(message === "ready" && onStart(callersEnd)));
+      helper.send({ module, memory, stack, lifeline }, [lifeline]);
     });
   await Promise.all(Array.from({ length: threads - 1 }, startHelper));
   return engine;
@@ -36,12 +44,13 @@ function growTo(memory: WebAssembly.Memory, bytes: number): boolean {
 }
 
 export async function becomeHelper(
-  { module, memory, stack }: HelperMessage,
+  { module, memory, stack, lifeline }: HelperMessage,
   onReady: () => void,
 ): Promise<void> {
   const provided: Record<string, WebAssembly.ImportValue> = {
     memory,
     emscripten_resize_heap: (bytes: number) => growTo(memory, bytes >>> 0),
+    onHeartbeat,
     emscripten_get_now: () => performance.now(),
   };
   const imports: WebAssembly.Imports = {};
@@ -56,5 +65,9 @@ export async function becomeHelper(
   const functions = exports as Record<string, (...args: number[]) => void>;
   functions._emscripten_wasm_worker_initialize(stack.address, stack.bytes);
   onReady();
-  functions.helpWithLoops();
+  try {
+    functions.helpWithLoops();
+  } catch (error) {
+    lifeline.postMessage(String(error));
+  }
 }

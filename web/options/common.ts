@@ -7,6 +7,7 @@ export interface Warning {
   readonly code:
     | "not-converged"
     | "rank-deficient"
+    | "stopped"
     | "heywood"
     | "gaussian-sources"
     | "no-factors"

@@ -1,4 +1,4 @@
-import { PCA } from "linear-factors";
+import { PCA } from "linear-factors/pca";
 import { fixed, percent } from "../../kit/format.ts";
 import { sum } from "../../kit/numbers.ts";
 import { TABLES } from "../../samples/index.ts";

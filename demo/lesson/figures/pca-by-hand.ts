@@ -1,4 +1,4 @@
-import { PCA } from "linear-factors";
+import { PCA } from "linear-factors/pca";
 import { fixed, percent } from "../../kit/format.ts";
 import { angleOf, degrees, direction, lineAngle, pointOf, project } from "../../kit/geometry.ts";
 import type { Point } from "../../kit/pen.ts";

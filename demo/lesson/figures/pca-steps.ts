@@ -1,4 +1,4 @@
-import { PCA } from "linear-factors";
+import { PCA } from "linear-factors/pca";
 import { fixed } from "../../kit/format.ts";
 import { angleOf, ORIGIN, plus, pointOf, times, turned } from "../../kit/geometry.ts";
 import { clamp } from "../../kit/numbers.ts";

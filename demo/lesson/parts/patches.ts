@@ -1,4 +1,4 @@
-import { type FloatArray, Matrix } from "linear-factors";
+import { type FloatArray, Matrix } from "linear-factors/pca";
 import { extractPatches, extractPatchesAsync } from "linear-factors/image";
 import { crop } from "../../image/area.ts";
 import { pixelsOf } from "../../kit/canvas.ts";

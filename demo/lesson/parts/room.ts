@@ -1,4 +1,4 @@
-import { Matrix } from "linear-factors";
+import { Matrix } from "linear-factors/pca";
 import { dot, type Numbers } from "../../kit/numbers.ts";
 import { weightedSum } from "../../kit/signal.ts";
 

@@ -1,4 +1,4 @@
-import { Matrix } from "linear-factors";
+import { Matrix } from "linear-factors/pca";
 import { direction, pointsOf } from "../../kit/geometry.ts";
 import type { Numbers } from "../../kit/numbers.ts";
 import type { Point } from "../../kit/pen.ts";

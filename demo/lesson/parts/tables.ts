@@ -1,4 +1,4 @@
-import { Matrix } from "linear-factors";
+import { Matrix } from "linear-factors/pca";
 import Papa from "papaparse";
 import { fetchFile } from "../../kit/files.ts";
 import type { Sample } from "../../samples/index.ts";

@@ -1,4 +1,4 @@
-import { type Matrix, PCA } from "linear-factors";
+import { type Matrix, PCA } from "linear-factors/pca";
 import { pointsOf } from "../../kit/geometry.ts";
 import type { Point } from "../../kit/pen.ts";
 

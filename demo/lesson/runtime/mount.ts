@@ -1,4 +1,4 @@
-import { init } from "linear-factors";
+import { init } from "linear-factors/pca";
 import { find } from "../../kit/dom.ts";
 import { Figure } from "./figure.ts";
 import { Settings } from "./settings.ts";
@@ -12,7 +12,8 @@ const BUILDERS = import.meta.glob<Build>("../figures/*.ts", { import: "default" 
 /** Brings a `<figure>` of the lesson, or of its own page, to life. */
 export async function mount(element: HTMLElement): Promise<void> {
   const isEmbedded = document.body.classList.contains("embedded");
-  const [build] = await Promise.all([BUILDERS[`../figures/${element.id}.ts`](), init()]);
+  const build = await BUILDERS[`../figures/${element.id}.ts`]();
+  await init(); // After the import, so that it loads the entry points that this figure uses.
 
   const settings = new Settings(isEmbedded ? location.search : "");
   const figure = new Figure(element, settings);

@@ -1,5 +1,5 @@
 // A scratch project outside the checkout, with the packed tarball installed in it.
-import { execFileSync, spawn } from "node:child_process";
+import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { copyFileSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
@@ -14,7 +14,9 @@ export const env = {
   NEXT_TELEMETRY_DISABLED: "1",
 };
 
-export function consumer({ packages = [], files = {}, from = inject("tarball") } = {}) {
+const toolsNode = process.env.CURRENT_NODE ?? process.execPath;
+
+export function consumer({ packages = [], files = {}, from = inject("tarball"), flags = [] } = {}) {
   const folder = mkdtempSync(join(tmpdir(), "linear-factors-consumer-"));
   onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
   for (const [name, text] of Object.entries({ "package.json": '{ "type": "module" }', ...files })) {
@@ -26,15 +28,17 @@ export function consumer({ packages = [], files = {}, from = inject("tarball") }
   const options = { cwd: folder, env, encoding: "utf8", timeout: 850_000, maxBuffer: 1e8 };
   const run = (program, ...args) =>
     execFileSync(program, args, { ...options, stdio: ["ignore", "pipe", "pipe"] });
-  run("npm", "install", from, ...packages);
+  const installing = spawnSync("npm", ["install", ...flags, from, ...packages], options);
+  if (installing.status !== 0) throw new Error(`npm install failed: ${installing.stderr}`);
   const toolPath = (name) => join(folder, "node_modules", ".bin", name);
   return {
     folder,
+    installLog: installing.stdout + installing.stderr,
     run,
-    tool: (name, ...args) => run(process.env.CURRENT_NODE, toolPath(name), ...args),
+    tool: (name, ...args) => run(toolsNode, toolPath(name), ...args),
     /** Starts a tool's own server, and gives its address once it answers. */
     async serveWith(name, args, port) {
-      const server = spawn(process.env.CURRENT_NODE, [toolPath(name), ...args, "--port", port], {
+      const server = spawn(toolsNode, [toolPath(name), ...args, "--port", port], {
         cwd: folder,
         env,
         stdio: "ignore",

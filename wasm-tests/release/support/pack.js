@@ -1,4 +1,4 @@
-// Vitest's global set-up: packs the checkout once.
+// Vitest's global set-up: packs dist/ as it has been built.
 import { execFileSync } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -6,10 +6,14 @@ import { join } from "node:path";
 
 export default function pack({ provide }) {
   const folder = mkdtempSync(join(tmpdir(), "linear-factors-pack-"));
-  const printed = execFileSync("npm", ["pack", "--json", "--pack-destination", folder], {
-    encoding: "utf8",
-    stdio: ["ignore", "pipe", "ignore"],
-  });
+  const printed = execFileSync(
+    "npm",
+    ["pack", "--ignore-scripts", "--json", "--pack-destination", folder],
+    {
+      encoding: "utf8",
+      stdio: ["ignore", "pipe", "ignore"],
+    },
+  );
   provide("tarball", join(folder, JSON.parse(printed)[0].filename));
   return () => rmSync(folder, { recursive: true });
 }

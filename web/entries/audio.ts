@@ -2,12 +2,13 @@
  * Blind separation of sound, recorded or live.
  * @module linear-factors/audio
  */
-export { LiveSeparator, type LiveOptions, type StreamOptions } from "./audio/live.js";
+export * from "../common.js";
+export { LiveSeparator, type LiveOptions, type StreamOptions } from "../audio/live.js";
 export {
   createSeparatorNode,
   type SeparatorNode,
   type SeparatorNodeOptions,
-} from "./audio/node.js";
+} from "../audio/node.js";
 export {
   separate,
   separateAsync,
@@ -15,5 +16,5 @@ export {
   type Channels,
   type SeparateOptions,
   type Separation,
-} from "./audio/separate.js";
-export type { Mixing, MixingOptions } from "./audio/settings.js";
+} from "../audio/separate.js";
+export type { Mixing, MixingOptions } from "../audio/settings.js";

@@ -2,6 +2,8 @@
  * Sparse coding on photographs.
  * @module linear-factors/image
  */
+export * from "../common.js";
+export { Matrix } from "../data/matrix.js";
 export {
   approximate,
   approximateAsync,
@@ -17,8 +19,8 @@ export {
   type MosaicOptions,
   type PatchOptions,
   type PatchShapeOptions,
-} from "./image/atoms.js";
-export type { ImageLike } from "./image/pictures.js";
+} from "../image/atoms.js";
+export type { ImageLike } from "../image/pictures.js";
 export {
   denoise,
   denoiseAsync,
@@ -28,4 +30,5 @@ export {
   type DenoiseOptions,
   type Restored,
   type RestoreOptions,
-} from "./image/restoration.js";
+} from "../image/restoration.js";
+export { SparseCoding } from "../models/sparse-coding.js";

@@ -1,0 +1,55 @@
+# Compiles the bindings once, and links a binary for each entry point. EMSCRIPTEN_BINDINGS roots the
+# linker, so a binary holds only what its own bindings reach. The default target links the binaries
+# for one thread, and the target `threads` their twins on shared memory, from the same objects.
+file(GLOB binding_sources CONFIGURE_DEPENDS cpp/bindings/*.cpp)
+list(FILTER binding_sources EXCLUDE REGEX "/threads.cpp$")
+add_library(bindings OBJECT ${binding_sources})
+target_precompile_headers(bindings REUSE_FROM core)
+target_compile_options(bindings PRIVATE -Oz)
+
+set(common_bindings batches request system values)
+list(TRANSFORM binding_sources REPLACE ".*/(.*)\\.cpp" "\\1" OUTPUT_VARIABLE all_bindings)
+set(unheld_bindings ${all_bindings})
+
+add_library(runtime OBJECT cpp/runtime/serial.cpp)
+add_library(runtime-threads OBJECT EXCLUDE_FROM_ALL
+            cpp/runtime/parallel.cpp cpp/runtime/block_cache.cpp cpp/bindings/threads.cpp)
+add_custom_target(threads)
+
+# Links `name`.wasm and `name`-threads.wasm, each with its glue, from the bindings that follow.
+function(add_binary name optimization)
+  list(JOIN ARGN "|" wanted)
+  foreach(suffix "" "-threads")
+    # The core comes first: of the copies of a template, the linker keeps the first, and -Oz's are slow.
+    add_executable(${name}${suffix} $<TARGET_OBJECTS:core> $<TARGET_OBJECTS:runtime${suffix}>
+                   "$<FILTER:$<TARGET_OBJECTS:bindings>,INCLUDE,/(${wanted})\\.cpp>")
+    target_link_libraries(${name}${suffix} PRIVATE embind)
+    # Binaryen 121 does all that is asked of it, though Emscripten expects 123.
+    target_link_options(${name}${suffix} PRIVATE ${optimization} -Wno-version-check --no-entry
+      -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sINITIAL_MEMORY=4MB -sSTACK_SIZE=1MB
+      # The glue fetches nothing and uses no eval: web/engine hands it the compiled module.
+      -sMODULARIZE -sENVIRONMENT=web,worker -sINCOMING_MODULE_JS_API=instantiateWasm,wasmMemory
+      -sDYNAMIC_EXECUTION=0 -sFILESYSTEM=0)
+  endforeach()
+  target_link_options(${name}-threads PRIVATE -sSHARED_MEMORY -sWASM_WORKERS -Wno-pthreads-mem-growth
+    -sEXPORTED_FUNCTIONS=_malloc,__emscripten_wasm_worker_initialize)
+  set_target_properties(${name}-threads PROPERTIES EXCLUDE_FROM_ALL ON)
+  add_dependencies(threads ${name}-threads)
+endfunction()
+
+# One glue serves every binary. It comes from a link of all the bindings, so it has all their imports.
+add_binary(glue -O1 ${all_bindings})
+target_link_options(glue PRIVATE -sEMBIND_AOT)
+target_link_options(glue-threads PRIVATE -sEMBIND_AOT)
+
+macro(add_entry name)
+  add_binary(${name} -O2 ${common_bindings} ${ARGN})
+  list(REMOVE_ITEM unheld_bindings ${common_bindings} ${ARGN})
+endmacro()
+
+function(require_entries_to_hold_all_bindings)
+  if(unheld_bindings)
+    message(FATAL_ERROR "No binary holds these files of cpp/bindings: ${unheld_bindings}. Name each "
+                        "in an add_entry of CMakeLists.txt.")
+  endif()
+endfunction()

@@ -1,0 +1,50 @@
+/**
+ * The linear factor models, x = W h + b + noise.
+ * @module linear-factors
+ */
+export * from "../common.js";
+export type { FloatArray, VectorLike } from "../data/arrays.js";
+export type { ArrowTableLike } from "../data/arrow.js";
+export { Matrix, type MatrixOptions } from "../data/matrix.js";
+export { SparseMatrix, type CompressedRows } from "../data/sparse-matrix.js";
+export type { FlatMatrix, MatrixLike, RowsLike } from "../data/table.js";
+export type { TensorLike } from "../data/tensors.js";
+export { HighPass, type HighPassOptions } from "../high-pass.js";
+export {
+  FactorAnalysis,
+  type FactorAnalysisOptions,
+  type FactorAnalysisParameters,
+  type FitIndices,
+} from "../models/factor-analysis.js";
+export {
+  bartlettSphericity,
+  bartlettSphericityAsync,
+  kmo,
+  kmoAsync,
+  parallelAnalysis,
+  parallelAnalysisAsync,
+  rotate,
+  rotateAsync,
+  type ParallelAnalysis,
+  type ParallelAnalysisOptions,
+  type Rotated,
+  type RotationOptions,
+  type SamplingAdequacy,
+  type Scree,
+  type Sphericity,
+} from "../models/factor-tools.js";
+export type { GaussianModel, Outliers, Posterior, ScoreOptions } from "../models/gaussian.js";
+export { amariDistance, ICA, type ICAOptions } from "../models/ica.js";
+export { loadModel, type Model } from "../models/load-model.js";
+export type { LinearModel, ModelParameters } from "../models/model.js";
+export { PCA, type PCAOptions, type PCAParameters } from "../models/pca.js";
+export { PPCA, type PPCAOptions, type PPCAParameters } from "../models/ppca.js";
+export { SFA, type SequenceOptions, type SFAOptions } from "../models/sfa.js";
+export {
+  SparseCoding,
+  type CodingOptions,
+  type SparseCodingOptions,
+  type SparseCodingParameters,
+} from "../models/sparse-coding.js";
+export { Moments, type CovarianceOptions, type MomentsOptions } from "../moments.js";
+export type { Saved } from "../saving/format.js";
