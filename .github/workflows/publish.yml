@@ -1,5 +1,6 @@
 # Publishes the package when a tag such as v1.2.3 is pushed.
-# On npm, this workflow must be listed as the package's trusted publisher.
+# On npm, this workflow must be listed as the package's trusted publisher, which it can be only
+# after a first release by hand: see docs/building.md.
 name: Publish
 
 on:
@@ -15,13 +16,13 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 90
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - uses: actions/setup-node@v5
+      - uses: actions/setup-node@v7
         with:
           node-version: 24
-      - uses: mamba-org/setup-micromamba@v2
+      - uses: mamba-org/setup-micromamba@v3
         with:
           init-shell: none
       - name: Check that the tag is the package's version

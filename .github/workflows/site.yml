@@ -1,4 +1,4 @@
-# Tests every push and pull request, and publishes the site from main.
+# Tests and lints every push and pull request, and publishes the site from main.
 # In the repository's settings, Pages must have "GitHub Actions" as its source.
 name: Site
 
@@ -16,25 +16,28 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 60
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - uses: actions/setup-node@v5
+      - uses: actions/setup-node@v7
         with:
           node-version: 22
           cache: npm
       # The build installs its pinned compiler from conda-forge with micromamba.
-      - uses: mamba-org/setup-micromamba@v2
+      - uses: mamba-org/setup-micromamba@v3
         with:
           init-shell: none
-      - uses: actions/cache@v4
+      # It holds the tools, and a record of the files that clang-tidy has passed.
+      - uses: actions/cache@v6
         with:
           path: ~/.cache/linear-factors
           key: tools-${{ runner.os }}-${{ hashFiles('scripts/lib/environments.js') }}
-      - run: npm ci
       - run: npm test
-      - run: npm run build
-      - uses: actions/upload-pages-artifact@v4
+      - run: npm run lint
+      - if: github.event_name != 'pull_request'
+        run: npm run build
+      - if: github.event_name != 'pull_request'
+        uses: actions/upload-pages-artifact@v5
         with:
           path: demo/dist
 
@@ -51,4 +54,4 @@ jobs:
       url: ${{ steps.deployment.outputs.page_url }}
     steps:
       - id: deployment
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5
