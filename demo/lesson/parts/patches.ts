@@ -1,7 +1,6 @@
 import { type FloatArray, Matrix } from "linear-factors/pca";
 import { extractPatches, extractPatchesAsync } from "linear-factors/image";
-import { crop } from "../../image/area.ts";
-import { pixelsOf } from "../../kit/canvas.ts";
+import { pixelsOf, render } from "../../kit/canvas.ts";
 import { fetchFile } from "../../kit/files.ts";
 import type { Point } from "../../kit/pen.ts";
 import type { Sample } from "../../samples/index.ts";
@@ -24,10 +23,10 @@ export async function loadPhotograph({ name, url }: Sample): Promise<Photograph>
 const SHAPE = { patchSize: PATCH_SIZE, color: false, removeMean: true };
 
 /** The patch whose top left pixel is given. */
-export function patchAt({ pixels }: Photograph, [x, y]: Point): FloatArray {
-  return extractPatches(crop(pixels, { x, y, width: PATCH_SIZE, height: PATCH_SIZE }), SHAPE).row(
-    0,
-  );
+export function patchAt({ bitmap }: Photograph, [x, y]: Point): FloatArray {
+  const size = { width: PATCH_SIZE, height: PATCH_SIZE };
+  const patch = render(size, (context) => context.drawImage(bitmap, -x, -y));
+  return extractPatches(patch, SHAPE).row(0);
 }
 
 /** Patches from random places, taken from each photograph in turn. */
