@@ -18,8 +18,9 @@ struct Shape<Picture> {
     int bytes = 0;
     visit("bytesPerValue", bytes);
     if (bytes == 1) visit("data", it.pixels.emplace<0>());
-    if (bytes == 4) visit("data", it.pixels.emplace<1>());
-    if (bytes == 8) visit("data", it.pixels.emplace<2>());
+    if (bytes == 2) visit("data", it.pixels.emplace<1>());
+    if (bytes == 4) visit("data", it.pixels.emplace<2>());
+    if (bytes == 8) visit("data", it.pixels.emplace<3>());
   }
 
   static void fields(const Picture& it, const auto& visit) {
@@ -76,9 +77,21 @@ struct Shape<Approximation> {
 };
 
 template <>
+struct Shape<Area> {
+  static void fields(auto& it, const auto& visit) {
+    visit("left", it.cols.first);
+    visit("top", it.rows.first);
+    visit("width", it.cols.count);
+    visit("height", it.rows.count);
+  }
+};
+
+template <>
 struct Shape<DenoiseOptions> {
   static void fields(auto& it, const auto& visit) {
     visit("sigma", it.sigma);
+    visit("strength", it.strength);
+    visit("region", it.region);
     visit("quality", it.quality);
     visit("seed", it.seed);
   }
@@ -87,6 +100,7 @@ struct Shape<DenoiseOptions> {
 template <>
 struct Shape<InpaintOptions> {
   static void fields(auto& it, const auto& visit) {
+    visit("alpha", it.alpha);
     visit("quality", it.quality);
     visit("seed", it.seed);
   }

@@ -50,7 +50,7 @@ Picture atomMosaic(const Matrix& loadings, const MosaicOptions& options) {
     shape.add(planes, atom.data(),
               {options.gap + j / columns * cell, options.gap + j % columns * cell});
   }
-  mosaic.write(0, planes);
+  mosaic.write({0, 0}, planes);
   return mosaic;
 }
 
@@ -72,9 +72,10 @@ Approximation approximate(Picture picture, const SparseModel& model, const Codin
   const auto readAround = [&](Range band) {
     const Index top = std::max<Index>(0, band.first - margin);
     const Index bottom = std::min(picture.height, band.end() + margin + size);
-    return picture.read({top, bottom - top}, allCols, planeCount);
+    return picture.read({{top, bottom - top}, allCols}, planeCount);
   };
 
+  const double white = picture.white();
   double squaredError = 0;
   double patches = 0;
   double nonzeros = 0;
@@ -99,13 +100,13 @@ Approximation approximate(Picture picture, const SparseModel& model, const Codin
     nonzeros += result.nonzeros;
     inexactCodes += result.inexactCodes;
     if (b + 1 < bands.count()) input = readAround(bands[b + 1]);
-    picture.write(band.first, result.planes);
+    picture.write({band.first, 0}, result.planes);
   }
   const double values =
       static_cast<double>(picture.width * picture.height) * static_cast<double>(compared);
   Report report;
   warnOfInexactCodes(report, inexactCodes);
-  return {std::move(picture), 10 * std::log10(square(255) * values / squaredError),
+  return {std::move(picture), 10 * std::log10(square(white) * values / squaredError),
           nonzeros / patches, std::move(report)};
 }
 

@@ -5,12 +5,13 @@
 namespace lf {
 
 struct DenoiseOptions {
-  std::optional<double> sigma;  ///< Estimated, if not given.
+  std::optional<double> sigma;  ///< Of white noise. If not given, the noise is estimated.
+  double strength = 1;          ///< A factor on the noise's deviation.
+  std::optional<Area> region;   ///< The only part that is wanted.
   Quality quality = Quality::kBest;
   Seed seed = kDefaultSeed;
 };
 
-/// Removes white Gaussian noise.
 Restored denoise(Picture picture, const DenoiseOptions& options,
                  const Observer<SparseModel>& observer);
 

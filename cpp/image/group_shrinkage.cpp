@@ -1,89 +1,144 @@
-// No eigenvectors are needed. With the centred patches as the rows of Y and those of the guide as
-// X, the result is Y − c (X Xᵀ + c I)⁻¹ Y, where c is about the noise's energy in a patch
-// (Herbreteau and Kervrann's NL-Ridge, 2022).
+// No eigenvectors are needed. With the centred patches as the rows of Y, and those of the guide,
+// whitened, as X, the result is Y − c (X Xᵀ + c I)⁻¹ Y, where c is about the noise's energy in a
+// patch (Herbreteau and Kervrann's NL-Ridge, 2022).
 #include "image/group_shrinkage.h"
 
-#include "image/averaging.h"
+#include "image/ridge_solve.h"
+#include "image/votes.h"
 #include "linalg/products.h"
-#include "linalg/small_inverse.h"
 
 namespace lf {
 namespace {
 
-constexpr float kRidge = 0.68F;
+using dct::kLength;
+using dct::kSide;
+using simd::Floats;
+using simd::load;
+using simd::store;
+using Patch = std::array<Floats, kLength / 4>;
+
+/// Under the noise's whole energy, since the guide has lost some of the signal's.
+constexpr float kRidge = 43;
 /// A group with less variance than this share of the ridge becomes its mean, at no cost.
-constexpr float kFlat = 0.3F;
+constexpr float kFlat = 0.4F;
+
+/// The rows' mean, where row(i) points to a patch whose own rows lie `stride` apart.
+[[gnu::always_inline]] inline Patch meanOf(Index count, Index stride, const auto& row) {
+  Patch mean;
+  for (Index half = 0; half < 2; ++half) {
+    std::array<Floats, 8> sums{};
+    for (Index i = 0; i < count; ++i) {
+      const float* from = row(i) + 4 * half * stride;
+#pragma GCC unroll 8
+      for (Index k = 0; k < 8; ++k) sums[k] += load(from + k / 2 * stride + k % 2 * 4);
+    }
+#pragma GCC unroll 8
+    for (Index k = 0; k < 8; ++k) mean[8 * half + k] = sums[k] * (1 / static_cast<float>(count));
+  }
+  return mean;
+}
+
+/// to = from − mean. Gives its squared norm.
+[[gnu::always_inline]] inline float centre(float* to, const float* from, Index stride,
+                                           const Patch& mean) {
+  std::array<Floats, 2> energy{};
+#pragma GCC unroll 16
+  for (Index k = 0; k < kLength / 4; ++k) {
+    const Floats centred = load(from + k / 2 * stride + k % 2 * 4) - mean[k];
+    energy[k % 2] = simd::madd(centred, centred, energy[k % 2]);
+    store(to + 4 * k, centred);
+  }
+  return simd::sum(energy[0] + energy[1]);
+}
 
 class Shrinker {
  public:
-  Shrinker(PatchShape shape, double sigma)
-      : shape_(shape), variance_(static_cast<float>(square(sigma))) {}
+  Shrinker(const PlaneNoise& noise, Index members)
+      : noise_(&noise),
+        whitening_(noise.deviations.inverse()),
+        isWhite_(whitening_.minCoeff() == whitening_.maxCoeff()),
+        x_(members, kLength),
+        energies_(members),
+        system_(members, members + kLength) {}
 
-  const Rows<float>& shrink(const Plane& noisy, const Plane& guide,
-                            const std::vector<Corner>& group) {
-    const Index n = std::ssize(group);
-    const Index d = shape_.length();
-    if (&guide != &noisy) gatherCentred(centredGuide_, guide, group);
-    gatherCentred(patches_, noisy, group);
-    const Rows<float>& x = &guide == &noisy ? patches_ : centredGuide_;
-
-    result_.resize(n, d);
-    result_.rowwise() = mean_;
+  void shrink(Votes& votes, const Plane& noisy, const Plane& guide, const Corner* group) {
+    const Index n = x_.rows();
+    const Index stride = noisy.cols();
+    const auto patch = [&](Index i) { return &noisy(group[i].y, group[i].x); };
+    const float variance = gatherGuide(guide, group);
+    const float energy = energies_.sum();
     // The ridge must stand clear of float's rounding.
-    const float energy = x.squaredNorm();
-    const float ridge = std::max(kRidge * static_cast<float>(d) * variance_, 2e-5F * energy);
-    if (energy <= kFlat * ridge) return result_;
-
-    weights_.setZero(roundUp(n, 4), roundUp(n, 4));
-    addRowProducts<float>(weights_.topLeftCorner(n, n), x, x, Part::kLower);
-    mirrorLower(weights_);
-    weights_.diagonal().array() += ridge;
-    invertInPlace(weights_.data(), n, weights_.cols());
-    weights_ *= -ridge;
-    weights_.diagonal().array() += 1;
-    addProduct<float>(result_, weights_.topLeftCorner(n, n), patches_);
-    return result_;
+    const float ridge = std::max(kRidge * variance, 2e-5F * energy);
+    const bool isFlat = energy <= kFlat * ridge;
+    Patch estimate = meanOf(n, stride, patch);
+    if (!isFlat) {
+      for (Index i = 0; i < n; ++i) centre(&system_(i, n), patch(i), stride, estimate);
+      solve(ridge);
+    }
+    const Floats minusRidge = simd::splat(-ridge);
+    for (Index i = 0; i < n; ++i) {
+      if (!isFlat) {
+        const float* solved = &system_(i, n);
+        const float* own = patch(i);
+#pragma GCC unroll 16
+        for (Index k = 0; k < kLength / 4; ++k)
+          estimate[k] =
+              simd::madd(minusRidge, load(solved + 4 * k), load(own + k / 2 * stride + k % 2 * 4));
+      }
+      // A patch far from its group's mean keeps more of its own noise.
+      votes.add(group[i], reinterpret_cast<const float*>(estimate.data()),
+                1 / (2 + std::sqrt(energies_[i] / variance)));
+    }
   }
 
  private:
-  /// Leaves the patches' mean in `mean_`.
-  void gatherCentred(Rows<float>& patches, const Plane& plane, const std::vector<Corner>& group) {
-    const Index d = shape_.length();
-    patches.resize(std::ssize(group), d);
-    mean_.setZero(d);
-    const float share = 1 / static_cast<float>(patches.rows());
-    for (Index i = 0; i < patches.rows(); ++i) {
-      shape_.copy(patches.row(i).data(), {&plane, 1}, group[i]);
-      simd::addScaled(mean_.data(), share, patches.row(i).data(), d);
-    }
-    for (Index i = 0; i < patches.rows(); ++i)
-      simd::addScaled(patches.row(i).data(), -1.0F, mean_.data(), d);
+  /// Fills X and its rows' energies, and gives the noise's variance there. White noise needs no
+  /// change of basis.
+  float gatherGuide(const Plane& guide, const Corner* group) {
+    const Index n = x_.rows();
+    const auto pixels = [&](Index i) { return &guide(group[i].y, group[i].x); };
+    for (Index i = 0; i < n && !isWhite_; ++i)
+      dct::forward(&x_(i, 0), pixels(i), guide.cols(), whitening_, 1);
+    const auto row = [&](Index i) { return isWhite_ ? pixels(i) : &x_(i, 0); };
+    const Index stride = isWhite_ ? guide.cols() : kSide;
+    const Patch mean = meanOf(n, stride, row);
+    for (Index i = 0; i < n; ++i) energies_[i] = centre(&x_(i, 0), row(i), stride, mean);
+    return square(noise_->factorAt(group[0]) * (isWhite_ ? noise_->deviations[0] : 1));
   }
 
-  PatchShape shape_;
-  float variance_;
-  Row<float> mean_;
-  Rows<float> patches_;
-  Rows<float> centredGuide_;
-  Rows<float> weights_;
-  Rows<float> result_;
+  /// [· | Y] becomes [· | (X Xᵀ + ridge I)⁻¹ Y].
+  void solve(float ridge) {
+    const Index n = x_.rows();
+    system_.leftCols(n).setZero();
+    addRowProducts<float>(system_.leftCols(n), x_, x_, Part::kLower);
+    float* const gram = system_.data();
+    const Index width = system_.cols();
+    for (Index i = 0; i < n; ++i) {
+      gram[i * width + i] += ridge;
+      for (Index j = 0; j < i; ++j) gram[j * width + i] = gram[i * width + j];
+    }
+    solveInPlace(system_);
+  }
+
+  const PlaneNoise* noise_;
+  dct::Spectrum whitening_;
+  bool isWhite_;
+  Rows<float> x_;
+  Row<float> energies_;
+  Rows<float> system_;
 };
 
 }  // namespace
 
-Planes shrinkGroups(const Planes& noisy, const Planes& guide, const Groups& groups,
-                    NoiseByPlane sigma) {
-  const PatchShape shape{groups.patchSize, 1};
-  return averagePatches(guide, groups.ys, Groups::kReach, [&](PatchSums& sums, Index i) {
-    Shrinker brightness(shape, sigma.brightness);
-    Shrinker colour(shape, sigma.colour);
-    for (const std::vector<Corner>& group : groups.byRow[i]) {
-      for (Index c = 0; c < std::ssize(noisy); ++c) {
-        Shrinker& shrinker = c == 0 ? brightness : colour;
-        sums.add(shrinker.shrink(noisy[c], guide[c], group), group, shape, c);
-      }
-    }
+Plane shrinkGroups(const Plane& noisy, const Plane& guide, const Groups& groups,
+                   const PlaneNoise& noise) {
+  Votes votes(guide);
+  groups.patches.forEachApart([&](const Corners& members) {
+    Shrinker shrinker(noise, groups.members);
+    for (std::size_t first = 0; first < members.size(); first += groups.members)
+      shrinker.shrink(votes, noisy, guide, &members[first]);
   });
+  return std::move(votes).means();
 }
 
 }  // namespace lf

@@ -4,16 +4,13 @@
 #pragma once
 
 #include "image/matching.h"
+#include "image/plane_noise.h"
 
 namespace lf {
 
-struct NoiseByPlane {
-  double brightness;  ///< The first plane's.
-  double colour;
-};
-
-/// The variances are measured on `guide`, an earlier estimate of the clean planes.
-Planes shrinkGroups(const Planes& noisy, const Planes& guide, const Groups& groups,
-                    NoiseByPlane sigma);
+/// The variances are measured on `guide`, an earlier estimate of the clean plane. A pixel in no
+/// group takes the guide's value.
+Plane shrinkGroups(const Plane& noisy, const Plane& guide, const Groups& groups,
+                   const PlaneNoise& noise);
 
 }  // namespace lf

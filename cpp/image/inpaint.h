@@ -5,6 +5,7 @@
 namespace lf {
 
 struct InpaintOptions {
+  bool alpha = false;  ///< Fills the marked pixels' alpha too.
   Quality quality = Quality::kBest;
   Seed seed = kDefaultSeed;
 };

@@ -39,7 +39,7 @@ Rows<float> gridPatches(const Picture& picture, PatchShape shape, Index stride) 
       allocatePatches(static_cast<double>(ys.size()) * static_cast<double>(xs.size()), shape);
   Index row = 0;
   for (const Index y : ys) {
-    const Planes strip = picture.read({y, shape.size}, {0, picture.width}, shape.planes);
+    const Planes strip = picture.read({{y, shape.size}, {0, picture.width}}, shape.planes);
     for (const Index x : xs) shape.copy(patches.row(row++).data(), strip, {0, x});
   }
   return patches;
@@ -115,7 +115,8 @@ Rows<float> randomPatches(const Picture& picture, PatchShape shape, Index count,
   for (auto patch : patches.rowwise()) {
     const Index y = random.below(picture.height - shape.size + 1);
     const Index x = random.below(picture.width - shape.size + 1);
-    shape.copy(patch.data(), picture.read({y, shape.size}, {x, shape.size}, shape.planes), {0, 0});
+    shape.copy(patch.data(), picture.read({{y, shape.size}, {x, shape.size}}, shape.planes),
+               {0, 0});
   }
   return patches;
 }

@@ -8,11 +8,6 @@
 
 namespace lf {
 
-struct Corner {
-  Index y;
-  Index x;
-};
-
 struct PatchShape {
   Index size;
   Index planes;

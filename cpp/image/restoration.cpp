@@ -1,57 +1,55 @@
 #include "image/restoration.h"
 
-#include "image/atoms.h"
+#include "image/dct.h"
+#include "image/patches.h"
 
 namespace lf {
-namespace {
 
-double learningShareFor(const Picture& picture) {
-  constexpr double kAsLongAsLearning = 5e4;  // Pixels to refine.
-  return kAsLongAsLearning /
-         (kAsLongAsLearning + static_cast<double>(picture.width * picture.height));
-}
-
-}  // namespace
-
-RestorationRun::RestorationRun(const Picture& picture, const Observer<SparseModel>& observer)
-    : observer_(observer),
-      planeCount_(picture.planeCount()),
-      learningShare_(learningShareFor(picture)) {}
-
-const SparseModel& RestorationRun::learn(const Picture& picture, std::optional<double> lambda,
-                                         Seed seed) {
-  constexpr int kSteps = 80;
-  const PatchShape shape{planeCount_ == 1 ? kRestorationPatchSize : 6, planeCount_};
+const SparseModel& RestorationRun::learn(const Picture& picture, double work,
+                                         std::optional<double> lambda, Seed seed) {
+  constexpr double kWorkPerStep = 1000;
+  constexpr double kShare = 0.08;
+  constexpr Index kAtoms = 128;
+  const int steps = static_cast<int>(std::clamp(kShare * work / kWorkPerStep, 10.0, 80.0));
+  const PatchShape shape{dct::kSide, 1};
   const Index positions = (picture.width - shape.size + 1) * (picture.height - shape.size + 1);
   // With an atom for every few patches, a small picture's noise would be learnt too.
-  const Index atoms = std::clamp<Index>(positions / 100, 8, kDefaultAtoms);
+  const Index atoms = std::clamp<Index>(positions / 100, 8, kAtoms);
   const LearningOptions options{
-      .nComponents = atoms, .lambda = lambda, .maxIterations = kSteps, .seed = seed};
-  patchCount_ = std::clamp<Index>(positions, 64, kSteps * options.batchSize);
+      .nComponents = atoms, .lambda = lambda, .maxIterations = steps, .seed = seed};
+  patchCount_ = std::clamp<Index>(positions, 64, steps * options.batchSize);
   Random random(seed);
   Rows<float> patches = randomPatches(picture, shape, patchCount_, random);
   removeMeans(patches, shape.planes);
 
+  totalWork_ += kWorkPerStep * steps;
   Observer<SparseModel> observer;
   if (observer_) {
     observer = [&](const Progress& progress, const std::function<SparseModel()>& snapshot) {
-      observer_({++steps_, progress.objective, learningShare_ * progress.fraction}, snapshot);
+      advance(kWorkPerStep, progress.objective, snapshot);
     };
   }
   dictionary_ = learnDictionary<float>(patches, options, observer);
+  workDone_ = kWorkPerStep * steps;
+  if (observer_ && workDone_ == totalWork_)
+    advance(0, dictionary_.report.trace.back(), [&] { return dictionary_.model; });
   // A first estimate needs no converged dictionary, so its fixed budget is no cause for doubt.
   dictionary_.report.warnings.clear();
   if (!dictionary_.report.converged) dictionary_.report.reason = "schedule";
   return dictionary_.model;
 }
 
-void RestorationRun::reportRound(const Tile& tile, double fraction, const Planes& before,
-                                 const Planes& after) {
+void RestorationRun::report(double work, const Plane& before, const Plane& after) {
   if (!observer_) return;
-  const double change = (after[0] - before[0]).norm() / std::sqrt(after[0].size());
-  const double refined = tile.doneBefore + tile.share * fraction;
-  observer_({++steps_, change, std::min(1.0, std::lerp(learningShare_, 1.0, refined))},
-            [&] { return dictionary_.model; });
+  advance(work, (after - before).norm() / std::sqrt(after.size()),
+          [&] { return dictionary_.model; });
+}
+
+void RestorationRun::advance(double work, double objective,
+                             const std::function<SparseModel()>& snapshot) {
+  workDone_ += work;
+  const bool isDone = workDone_ > (1 - 1e-9) * totalWork_;
+  observer_({++steps_, objective, isDone ? 1 : workDone_ / totalWork_}, snapshot);
 }
 
 Restored RestorationRun::finish(Picture picture) {

@@ -1,8 +1,8 @@
-// What denoising and inpainting share: a dictionary learnt from the damaged picture itself gives a
-// first estimate, and groups of similar patches refine it, tile by tile.
+// What denoising and inpainting share: a dictionary learnt from the damaged picture itself, and
+// one account of their progress.
 #pragma once
 
-#include "image/tiles.h"
+#include "image/picture.h"
 #include "sparse/learning.h"
 
 namespace lf {
@@ -19,26 +19,29 @@ struct Restored {
   std::optional<double> sigma{};
 };
 
-inline constexpr Index kRestorationPatchSize = 8;
-
-/// Counts the steps of learning and of refining as the iterations of one job.
+/// Counts the steps of learning and of refining as the iterations of one job. Work is in units of
+/// about a microsecond.
 class RestorationRun {
  public:
-  RestorationRun(const Picture& picture, const Observer<SparseModel>& observer);
+  RestorationRun(const Observer<SparseModel>& observer, double refiningWork)
+      : observer_(observer), totalWork_(refiningWork) {}
 
-  /// With no `lambda`, the default.
-  const SparseModel& learn(const Picture& picture, std::optional<double> lambda, Seed seed);
+  /// Grey atoms of 8 × 8, learnt in a small share of the `work` that they serve. With no `lambda`,
+  /// the default.
+  const SparseModel& learn(const Picture& picture, double work, std::optional<double> lambda,
+                           Seed seed);
 
-  /// Reports that `fraction` of a tile is done, with the root mean square of the latest change.
-  void reportRound(const Tile& tile, double fraction, const Planes& before, const Planes& after);
+  /// The objective is the root mean square of the change that the work made.
+  void report(double work, const Plane& before, const Plane& after);
 
-  [[nodiscard]] Index planeCount() const { return planeCount_; }
   Restored finish(Picture picture);
 
  private:
+  void advance(double work, double objective, const std::function<SparseModel()>& snapshot);
+
   Observer<SparseModel> observer_;
-  Index planeCount_;
-  double learningShare_;
+  double totalWork_;
+  double workDone_ = 0;
   Fitted<SparseModel> dictionary_;
   Index patchCount_ = 0;
   int steps_ = 0;

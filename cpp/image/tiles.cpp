@@ -5,7 +5,8 @@ namespace {
 
 constexpr Index kLongestCore = 640;
 constexpr Index kMargin = 20;  // A tile sees this far past its core,
-constexpr Index kFade = 8;  // and fades out from this far inside the core's edge to as far outside.
+constexpr Index kFade =
+    12;  // and fades out from this far inside the core's edge to as far outside.
 
 /// One axis, cut into equal cores.
 struct Cuts {
@@ -16,9 +17,26 @@ struct Cuts {
     return static_cast<Index>(static_cast<std::int64_t>(i) * length / count);
   }
 
-  [[nodiscard]] Range seen(Index i) const {
-    const Index first = std::max<Index>(0, edge(i) - kMargin);
-    return {first, std::min(length, edge(i + 1) + kMargin) - first};
+  /// What a run of tiles sees.
+  [[nodiscard]] Range seen(Range tiles) const {
+    const Index first = std::max<Index>(0, edge(tiles.first) - kMargin);
+    return {first, std::min(length, edge(tiles.end()) + kMargin) - first};
+  }
+  [[nodiscard]] Range seen(Index i) const { return seen({i, 1}); }
+
+  /// The tiles that have some weight in `pixels`.
+  [[nodiscard]] Range touching(Range pixels) const {
+    Index first = 0;
+    Index end = count;
+    while (edge(first + 1) + kFade <= pixels.first) ++first;
+    while (edge(end - 1) - kFade >= pixels.end()) --end;
+    return {first, end - first};
+  }
+
+  /// Of those tiles, overlaps included.
+  [[nodiscard]] double lengthFor(Range pixels) const {
+    const Range tiles = touching(pixels);
+    return static_cast<double>(seen(tiles).count + 2 * kMargin * (tiles.count - 1));
   }
 
   /// Over `seen(i)`. Neighbours' weights add up to 1.
@@ -35,46 +53,48 @@ struct Cuts {
   }
 };
 
-Planes cut(const Planes& planes, Range rows, Range cols) {
-  Planes part;
-  for (const Plane& plane : planes)
-    part.emplace_back(plane.block(rows.first, cols.first, rows.count, cols.count));
-  return part;
-}
-
 }  // namespace
 
-void processInTiles(Picture& picture, Index planeCount, const std::function<Planes(Tile)>& process,
-                    const std::vector<std::uint8_t>* mask) {
+double tiledSize(const Picture& picture, Area wanted) {
+  return Cuts{picture.height}.lengthFor(wanted.rows) * Cuts{picture.width}.lengthFor(wanted.cols);
+}
+
+void processInTiles(Picture& picture, Index planeCount, Area wanted,
+                    const std::function<Planes(Planes)>& process) {
   const Cuts down{picture.height};
   const Cuts across{picture.width};
-  const Range allCols{0, picture.width};
-  const double share = 1 / static_cast<double>(down.count * across.count);
-  Planes input = picture.read(down.seen(0), allCols, planeCount);
+  const Range bands = down.touching(wanted.rows);
+  const Range tiles = across.touching(wanted.cols);
+  const Range cols = across.seen(tiles);
   Planes carried;  // The last band's part of the rows that this band begins with.
 
-  for (Index band = 0; band < down.count; ++band) {
+  for (Index band = bands.first; band < bands.end(); ++band) {
     const Range rows = down.seen(band);
-    Planes output(planeCount, Plane::Zero(rows.count, picture.width));
-    for (Index i = 0; i < across.count; ++i) {
-      const Range cols = across.seen(i);
-      const double doneBefore = share * static_cast<double>(band * across.count + i);
-      const Planes tile =
-          process({rows, cols, cut(input, {0, rows.count}, cols), doneBefore, share});
-      const Plane weights = down.weights(band).transpose().lazyProduct(across.weights(i));
-      for (Index c = 0; c < planeCount; ++c) {
-        output[c].middleCols(cols.first, cols.count) += tile[c].cwiseProduct(weights);
-      }
+    const Row<float> rowWeights = down.weights(band);
+    Planes output(planeCount, Plane::Zero(rows.count, cols.count));
+    for (Index i = tiles.first; i < tiles.end(); ++i) {
+      const Range own = across.seen(i);
+      const Row<float> colWeights = across.weights(i);
+      const Planes tile = process(picture.read({rows, own}, planeCount));
+      parallelFor(planeCount, [&](Index c) {
+        for (Index y = 0; y < rows.count; ++y) {
+          output[c].row(y).segment(own.first - cols.first, own.count) +=
+              rowWeights[y] * tile[c].row(y).cwiseProduct(colWeights);
+        }
+      });
     }
     for (std::size_t c = 0; c < carried.size(); ++c)
       output[c].topRows(carried[c].rows()) += carried[c];
 
     // Only the rows that no later band reads are written.
-    const bool last = band + 1 == down.count;
-    const Index finished = last ? rows.count : down.seen(band + 1).first - rows.first;
-    picture.write(rows.first, cut(output, {0, finished}, allCols), mask);
-    carried = cut(output, {finished, rows.count - finished}, allCols);
-    if (!last) input = picture.read(down.seen(band + 1), allCols, planeCount);
+    const Index finished =
+        band + 1 == bands.end() ? rows.count : down.seen(band + 1).first - rows.first;
+    carried.clear();
+    for (Plane& plane : output) {
+      carried.emplace_back(plane.bottomRows(rows.count - finished));
+      plane.conservativeResize(finished, Eigen::NoChange);
+    }
+    picture.write({rows.first, cols.first}, output);
   }
 }
 

@@ -5,17 +5,12 @@
 
 namespace lf {
 
-struct Tile {
-  Range rows;
-  Range cols;
-  Planes planes;
-  double doneBefore;  ///< The share of the picture's tiles that came before this one.
-  double share;       ///< This tile's own.
-};
+/// The pixels that the tiles for `wanted` hold in all, overlaps included.
+double tiledSize(const Picture& picture, Area wanted);
 
-/// Replaces the picture's colours, in place, by those that `process` gives for each tile. With a
-/// mask, only the pixels where it is nonzero.
-void processInTiles(Picture& picture, Index planeCount, const std::function<Planes(Tile)>& process,
-                    const std::vector<std::uint8_t>* mask = nullptr);
+/// Replaces the colours of the tiles that touch `wanted`, in place, by those that `process` gives
+/// for each. The tiles depend on the picture alone, so a part comes out as it does in the whole.
+void processInTiles(Picture& picture, Index planeCount, Area wanted,
+                    const std::function<Planes(Planes)>& process);
 
 }  // namespace lf

@@ -29,6 +29,8 @@ export {
   type Denoised,
   type DenoiseOptions,
   type Restored,
+  type InpaintOptions,
+  type Region,
   type RestoreOptions,
 } from "../image/restoration.js";
 export { SparseCoding } from "../models/sparse-coding.js";

@@ -3,7 +3,7 @@ import { isCount, isObject, isVector, typedArrayName } from "../data/arrays.js";
 import { shapeError } from "../data/table.js";
 import { describe, LinearFactorsError, typeName } from "../errors.js";
 
-/** An `ImageData`, or interleaved values on the scale 0 to 255. Floats may lie outside it. */
+/** An `ImageData`, or interleaved values on any scale, such as 0 to 255, 0 to 1 or 16 bits. */
 export interface ImageLike {
   /** Row after row, with `channels` values for each pixel. */
   readonly data: ArrayLike<number>;
@@ -19,6 +19,17 @@ export interface ImageLike {
 export interface Picture extends Required<ImageLike> {
   bytesPerValue: number;
 }
+
+/** How C++ holds each kind of array. The others go as doubles. */
+const BYTES_PER_VALUE: Record<string, number> = {
+  Uint8Array: 1,
+  Uint8ClampedArray: 1,
+  Uint16Array: 2,
+  Int8Array: 4,
+  Int16Array: 4,
+  Float16Array: 4,
+  Float32Array: 4,
+};
 
 const MOST_PIXELS = 2 ** 26;
 const MOST_BYTES = 2 ** 30;
@@ -46,7 +57,7 @@ export function toPicture(image: unknown): Picture {
   }
   const { data, width, height } = image;
   const storage = typedArrayName(data);
-  const bytesPerValue = storage?.startsWith("Uint8") ? 1 : storage === "Float32Array" ? 4 : 8;
+  const bytesPerValue = BYTES_PER_VALUE[storage ?? ""] ?? 8;
   const channels = image.channels ?? (data.length / (width * height) || 1);
   requireSize(width, height, Number(channels) * bytesPerValue);
   if (
@@ -73,7 +84,7 @@ export function toPicture(image: unknown): Picture {
 /** @internal A function that gives a result the form that `image` has now. */
 export function formOf<Image extends ImageLike>(image: Image): (result: Picture) => Image {
   const isImageData = typeName(image) === "ImageData";
-  const { colorSpace } = image as unknown as ImageData;
+  const { colorSpace, pixelFormat } = image as { colorSpace?: string; pixelFormat?: string };
   const hasChannels = image.channels !== undefined;
   const storage = typedArrayName(image.data);
 
@@ -82,15 +93,20 @@ export function formOf<Image extends ImageLike>(image: Image): (result: Picture)
     if (!storage) return Array.from(values);
     if (storage === "Uint8ClampedArray") return new Uint8ClampedArray(values.buffer);
     const Storage = (globalThis as unknown as Record<string, Float64ArrayConstructor>)[storage];
-    if (storage.startsWith("Float")) return Storage.from(values);
-    return Storage.from(values, (value) =>
-      Math.round(storage.startsWith("U") ? Math.max(value, 0) : value),
+    if (storage.startsWith("Float")) return new Storage(values);
+    const count = 2 ** (8 * Storage.BYTES_PER_ELEMENT);
+    const least = storage.startsWith("U") ? 0 : -count / 2;
+    return new Storage(
+      values.map((value) => Math.min(Math.max(Math.round(value), least), least + count - 1)),
     );
   };
   return ({ data: values, width, height, channels }) => {
     const data = convert(values as Uint8Array);
     const result = isImageData
-      ? new ImageData(data as ImageDataArray, width, height, { colorSpace })
+      ? new ImageData(data as ImageDataArray, width, height, {
+          colorSpace,
+          pixelFormat,
+        } as ImageDataSettings)
       : { data, width, height, ...(hasChannels && { channels }) };
     return result as unknown as Image;
   };

@@ -1,0 +1,41 @@
+// What a survey's flattest patches show of the noise. Where a picture has no flat patch, this takes
+// texture for noise.
+#pragma once
+
+#include "image/patch_survey.h"
+
+namespace lf {
+
+/// From the energy of the fine frequencies in each bin's flatter patches.
+BrightnessGain measureGain(const PatchSurvey& survey, const Tones& tones);
+
+/// A survey that is not empty, with each patch's noise brought to a gain of 1.
+class NoiseEvidence {
+ public:
+  NoiseEvidence(const PatchSurvey& survey, const BrightnessGain& gain);
+
+  /// By plane.
+  [[nodiscard]] std::vector<dct::Spectrum> spectra() const;
+
+  /// By plane, the variance of the finest frequencies, where a picture itself has least.
+  [[nodiscard]] std::vector<float> floors() const;
+
+  /// Noise is alike everywhere, while texture comes and goes. This is the spread of the logarithm
+  /// of the flatter patches' energy in a band, beyond that which noise with this spectrum has.
+  [[nodiscard]] float unevenness(Index plane, const dct::Spectrum& band,
+                                 const dct::Spectrum& spectrum) const;
+
+  [[nodiscard]] double meanGain() const { return gains_.mean(); }
+
+  /// The variance of white noise before it was clipped, from that which is seen.
+  [[nodiscard]] double beforeClipping(double variance, const Tones& tones) const;
+
+ private:
+  [[nodiscard]] std::vector<dct::Spectrum> flatPowers(const dct::Spectrum& judged,
+                                                      float surroundings) const;
+
+  const PatchSurvey* survey_;
+  Eigen::ArrayXf gains_;
+};
+
+}  // namespace lf

@@ -1,0 +1,160 @@
+// What the flattest patches show is cut back to what a camera can make, in shape and in strength.
+#include "image/noise_model.h"
+
+#include <algorithm>
+#include <span>
+
+#include "image/noise_evidence.h"
+
+namespace lf {
+namespace {
+
+using dct::band;
+using dct::meanIn;
+using dct::Spectrum;
+using Spectra = NoiseModel::Spectra;
+
+/// From 0 at `from` to 1 at `to`.
+float ramp(float value, float from, float to) {
+  return std::clamp((value - from) / (to - from), 0.0F, 1.0F);
+}
+
+/// The steepest that a camera's noise rises towards low frequencies, as a variance up to a factor.
+/// `ring` is at full size. Demosaicing and smoothing reach over two pixels or so in brightness, and
+/// several times as far in colour.
+float steepestSpectrum(float ring, bool isColour) {
+  constexpr float kKnee = 0.33F;
+  constexpr float kPower = 0.85F;
+  if (isColour) return std::pow(1 + square(ring / kKnee), -1.25F);
+  return std::pow(ring, -kPower) / (1 + std::pow(ring / 5, 5.0F));
+}
+
+/// Lowers each ring to what the finer ones allow. Noise has no direction, so a coefficient far
+/// above the middle of its ring is lowered too.
+void limitShape(Spectra& spectra, bool isColour) {
+  // Rings finer than this are what a JPEG happened to keep, and bound nothing.
+  const Index finestBound = isColour ? 3 : 5;
+  std::vector<std::pair<float, float>> bounds;  // A ring at full size, and the factor there.
+  for (Index level = 0; level < NoiseModel::kLevels; ++level) {
+    Spectrum& spectrum = spectra[level];
+    const float unit = NoiseModel::whiteShareAt(level);
+    for (Index ring = 10; ring >= 1; --ring) {
+      const Spectrum members = band(ring, ring);
+      const float middle = quantile((members > 0).select(spectrum, kInfinity),
+                                    (members.sum() - 1) / 2 / (dct::kLength - 1));
+      const Spectrum round = spectrum.min(2.5F * middle);
+      const float frequency = static_cast<float>(ring) * std::sqrt(unit);
+      const float measured =
+          meanIn(members, round) / (unit * steepestSpectrum(frequency, isColour));
+      float allowed = measured;
+      for (const auto& [finer, most] : bounds) {
+        if (finer >= frequency) allowed = std::min(allowed, most);
+      }
+      if (ring <= (level == 0 ? finestBound : 2)) bounds.emplace_back(frequency, allowed);
+      spectrum = (members > 0).select(round * (allowed / measured), spectrum);
+    }
+    spectrum[0] = meanIn(band(1, 1), spectrum);
+  }
+}
+
+/// The part of a variance that is taken for noise. Faint noise needs no proof, as little is lost if
+/// it was texture. Stronger noise, up to `strongest` times that, must be the more even. What is far
+/// past its limit is texture, under which no noise would show.
+float credible(float variance, float unevenness, float fullScale, float strongest) {
+  constexpr float kFaint = 3.5F / 255;
+  constexpr float kAsTexture = 0.5F;
+  constexpr float kAsNoise = 0.3F;
+  const float limit =
+      square(kFaint * fullScale * std::pow(strongest, ramp(unevenness, kAsTexture, kAsNoise)));
+  return std::min({variance, limit, 4 * limit * (limit / variance)});
+}
+
+/// By plane, and never 0.
+std::vector<Spectra> measureSpectra(std::span<const PatchSurvey> surveys,
+                                    const BrightnessGain& gain, float least) {
+  std::vector<Spectra> spectra(surveys[0].powers.size());
+  for (std::size_t level = 0; level < surveys.size(); ++level) {
+    for (Spectra& plane : spectra) plane[level].setConstant(least);
+    if (surveys[level].count() == 0) continue;
+    const std::vector<Spectrum> measured = NoiseEvidence(surveys[level], gain).spectra();
+    for (std::size_t c = 0; c < spectra.size(); ++c) spectra[c][level] = measured[c].max(least);
+  }
+  return spectra;
+}
+
+/// Takes this share of what rises above the plane's white noise.
+void setColoured(NoiseModel::OfPlane& plane, const Spectra& spectra, float share) {
+  for (Index level = 0; level < NoiseModel::kLevels; ++level)
+    plane.coloured[level] =
+        share * (spectra[level] - plane.white * NoiseModel::whiteShareAt(level)).max(0);
+}
+
+/// Gives the share of the brightness's measured variance that was taken for noise.
+float addBrightnessNoise(NoiseModel::OfPlane& plane, Spectra spectra, const NoiseEvidence& evidence,
+                         float fullScale) {
+  const Spectrum middle = band(4, 6);
+  const float colouredShare = std::max(1 - plane.white / meanIn(middle, spectra[0]), 1e-3F);
+  const float unevenness = evidence.unevenness(0, middle, spectra[0]) / colouredShare;
+  limitShape(spectra, false);
+  const float measured = spectra[0].mean();
+  if (measured <= plane.white) return 1;
+  const float believed = std::max(plane.white, credible(measured, unevenness, fullScale, 8));
+  setColoured(plane, spectra, ramp(believed, plane.white, measured));
+  return believed / measured;
+}
+
+/// Coarse noise in colour stands far above its white floor, and comes with noise in brightness.
+void addColourNoise(NoiseModel::OfPlane& plane, Spectra spectra,
+                    const NoiseModel::OfPlane& brightness, float trust) {
+  constexpr float kTie = 6;
+  limitShape(spectra, true);
+  const float coarse = meanIn(band(1, 2), spectra[0]);
+  const float most = kTie * (brightness.white + meanIn(band(1, 3), brightness.coloured[0]));
+  setColoured(plane, spectra, ramp(coarse / plane.white, 2, 4) * std::min(trust, most / coarse));
+}
+
+}  // namespace
+
+NoiseModel NoiseModel::white(double sigma, Index planeCount) {
+  return {.planes = std::vector(planeCount, OfPlane{static_cast<float>(square(sigma))}),
+          .sigma = sigma,
+          .whiteSigma = sigma};
+}
+
+NoiseModel NoiseModel::estimate(const Picture& picture, Index planeCount, const Tones& tones) {
+  const auto surveys = PatchSurvey::of(picture, planeCount);
+  NoiseModel model = white(0, planeCount);
+  if (surveys[0].count() == 0) return model;
+  model.gain = measureGain(surveys[0], tones);
+  const NoiseEvidence evidence(surveys[0], model.gain);
+  const auto fullScale = static_cast<float>(tones.span * std::sqrt(planeCount));
+  const float least = square(1e-6F * fullScale);  // Float's rounding.
+
+  // Colour has less texture, so white noise that shows there is in the brightness too.
+  const std::vector<float> floors = evidence.floors();
+  float proven = least;
+  for (Index c = planeCount - 1; c >= 0; --c) {
+    const float floor = std::max(floors[c], least);
+    const float unevenness = evidence.unevenness(c, band(7, 10), Spectrum::Constant(floor));
+    proven = model.planes[c].white =
+        std::max(std::min(proven, floor), credible(floor, unevenness, fullScale, 64));
+  }
+  const std::vector<Spectra> spectra = measureSpectra(surveys, model.gain, least);
+  const float trust = addBrightnessNoise(model.planes[0], spectra[0], evidence, fullScale);
+  for (Index c = 1; c < planeCount; ++c)
+    addColourNoise(model.planes[c], spectra[c], model.planes[0], trust);
+
+  double white = 0;
+  double coloured = 0;
+  const double weight = evidence.meanGain() / static_cast<double>(planeCount);
+  for (const OfPlane& plane : model.planes) {
+    white += weight * plane.white;
+    coloured += weight * plane.coloured[0].mean();
+  }
+  white = evidence.beforeClipping(white, tones);
+  model.whiteSigma = std::sqrt(white);
+  model.sigma = std::sqrt(white + coloured);
+  return model;
+}
+
+}  // namespace lf
