@@ -99,6 +99,21 @@ function startNodeThread<Sent, Received>(
   };
 }
 
+/**
+ * A worker's script that imports `url`, and holds messages back until it has. On an isolated page
+ * WebKit refuses a static import that lacks the page's own headers, which no CDN sends.
+ */
+function importerOf(url: URL): Blob {
+  const script =
+    "let early = [];" +
+    "onmessage = (event) => { if (early?.push(event.data)) event.stopImmediatePropagation(); };" +
+    `import(${JSON.stringify(url.href)}).then(() => {` +
+    "  const held = early; early = undefined;" +
+    '  for (const data of held) dispatchEvent(new MessageEvent("message", { data }));' +
+    "}, reportError);";
+  return new Blob([script], { type: "text/javascript" });
+}
+
 function startBrowserThread<Sent, Received>(
   given: URL,
   onDeath: (cause: unknown) => void,
@@ -107,9 +122,7 @@ function startBrowserThread<Sent, Received>(
   const url = new URL(given.href, given.href.startsWith("/") ? globalThis.origin : undefined);
   // A worker's script must be of the page's origin, though what it imports need not be.
   const isForeign = url.origin !== globalThis.origin;
-  const importer = (): Blob =>
-    new Blob([`import ${JSON.stringify(url.href)};`], { type: "text/javascript" });
-  const script = isForeign ? URL.createObjectURL(importer()) : url;
+  const script = isForeign ? URL.createObjectURL(importerOf(url)) : url;
   const worker = new Worker(script, { type: "module" });
   worker.onerror = (event) => {
     event.preventDefault();
