@@ -9,6 +9,7 @@ const project = (name, options) => ({
 
 const installing = {
   testTimeout: 900_000,
+  hookTimeout: 120_000, // Deleting a project with its node_modules.
   fileParallelism: false,
   globalSetup: ["wasm-tests/release/support/pack.js"],
 };

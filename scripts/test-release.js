@@ -1,16 +1,20 @@
 // Builds every binary, runs the numeric tests on each, and installs the tarball as users would.
 import { join } from "node:path";
-import { chromiumPath, firefoxPath } from "./lib/browsers.js";
+import { chromiumPath, firefoxPath, webKitDriverPath } from "./lib/browsers.js";
 import { environment } from "./lib/environments.js";
 import { buildPackage, EVERY_BUILD } from "./lib/package.js";
-import { root, run } from "./lib/shell.js";
+import { root, run, runTool } from "./lib/shell.js";
 
 await buildPackage(EVERY_BUILD);
+runTool("vite", ["build", "demo"]);
 const currentNode = join(environment("compiler"), "bin", "node");
 const env = {
   ...process.env,
   CHROMIUM_PATH: await chromiumPath(),
   FIREFOX_PATH: firefoxPath(),
+  WEBKIT_DRIVER_PATH: webKitDriverPath(),
+  DENO: join(environment("deno"), "bin", "deno"),
+  BUN: join(environment("bun"), "bin", "bun"),
   CURRENT_NODE: currentNode,
   OLDEST_NODE: join(environment("node20"), "bin", "node"),
 };

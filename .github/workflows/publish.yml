@@ -27,6 +27,7 @@ jobs:
           init-shell: none
       - name: Check that the tag is the package's version
         run: test "v$(node -p 'require("./package.json").version')" = "$GITHUB_REF_NAME"
+      - run: sudo apt-get update && sudo apt-get install -y webkit2gtk-driver xvfb xauth
       - run: npm test
       - run: npm run test:release
       # Provenance needs the repository's address, which only this run knows.

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { environment } from "./environments.js";
 import { installWithApt } from "./system-packages.js";
-import { findProgram, runTool } from "./shell.js";
+import { fail, findProgram, runTool } from "./shell.js";
 
 const CHROMIUM_NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
 
@@ -22,4 +22,12 @@ export function firefoxPath() {
   if (found) return found;
   if (installWithApt("firefox-esr")) return findProgram("firefox-esr");
   return join(environment("firefox"), "bin", "firefox");
+}
+
+/** The path of WebKitGTK's driver, which runs under `xvfb-run`: on PATH, or installed now. */
+export function webKitDriverPath() {
+  const find = () => findProgram("xvfb-run") && findProgram("WebKitWebDriver");
+  const packages = ["webkit2gtk-driver", "xvfb", "xauth"];
+  if (!find()) installWithApt(...packages);
+  return find() ?? fail(`The tests in WebKit need Linux, and Debian's ${packages.join(", ")}.`);
 }

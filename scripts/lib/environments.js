@@ -11,6 +11,8 @@ const PACKAGES = {
   binaryen: ["binaryen=121"],
   native: ["cxx-compiler", "gtest", "clang-tools=21"],
   firefox: ["firefox"],
+  deno: ["deno=2"],
+  bun: ["bun=1"],
   node20: ["nodejs=20"],
   peers: [
     "scikit-learn=1.9",

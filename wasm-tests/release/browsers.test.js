@@ -23,7 +23,6 @@ const binariesIn = ({ requests }) =>
     .filter((path) => path.endsWith(".wasm"))
     .map((path) => path.split("/").at(-1))
     .sort();
-const BINARIES = ["audio-relaxed-simd.wasm", "image-relaxed-simd.wasm", "relaxed-simd.wasm"];
 
 /** With no bundler the imports name files, here at `base`. */
 function plainSite(base, main = MAIN) {
@@ -42,22 +41,28 @@ function plainSite(base, main = MAIN) {
   return site;
 }
 
-describe.each(["Chromium", "Firefox"])("with no bundler, in %s", (browser) => {
+describe.each(["Chromium", "Firefox", "WebKit"])("with no bundler, in %s", (browser) => {
+  const build = browser === "WebKit" ? "simd" : "relaxed-simd";
+  const binaries = ["audio-", "image-", ""].map((prefix) => `${prefix}${build}.wasm`);
+
   test("under a strict content security policy, with one binary for each entry point", async () => {
     const policy = {
       "content-security-policy": "default-src 'self' data:; script-src 'self' 'wasm-unsafe-eval'",
     };
     const server = await served(plainSite("./").folder, policy);
     expect(await outcomeAt(server.url, browser)).toEqual(WORKS);
-    expect(binariesIn(server)).toEqual(BINARIES);
+    expect(binariesIn(server)).toEqual(binaries);
   });
 
   test("cross-origin isolated, where a large job gets threads", async () => {
     const server = await served(plainSite("./").folder, ISOLATED);
-    const threads = Math.min(availableParallelism(), 8);
+    // WebKit hides the true count.
+    const cores =
+      browser === "WebKit" ? (availableParallelism() < 8 ? 4 : 8) : availableParallelism();
+    const threads = Math.min(cores, 8);
     expect(await outcomeAt(server.url, browser)).toEqual({ ...WORKS, threads });
     expect(binariesIn(server)).toEqual(
-      [...BINARIES, ...(threads > 1 ? ["relaxed-simd-threads.wasm"] : [])].sort(),
+      [...binaries, ...(threads > 1 ? [`${build}-threads.wasm`] : [])].sort(),
     );
   });
 
