@@ -3,6 +3,7 @@ cmake_minimum_required(VERSION 3.25)
 project(linear_factors LANGUAGES CXX)
 
 option(LF_RELAXED_SIMD "Use relaxed SIMD's fused multiply-add" OFF)
+option(LF_LTO "Optimize across files: smaller binaries, and links that take minutes" OFF)
 option(LF_SANITIZE "Build natively with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -38,6 +39,9 @@ if(EMSCRIPTEN)
   list(APPEND target_flags -matomics)
   # The type names of every std::function would be a tenth of the binary.
   list(APPEND target_flags -fno-rtti -DEMSCRIPTEN_HAS_UNBOUND_TYPE_NAMES=0)
+  if(LF_LTO)
+    list(APPEND target_flags -flto)
+  endif()
   add_compile_options(${target_flags})
   add_link_options(${target_flags})
 elseif(LF_SANITIZE)
@@ -54,7 +58,8 @@ target_precompile_headers(core PRIVATE <Eigen/Core> <functional> <optional> <str
 if(EMSCRIPTEN)
   include(cmake/entries.cmake)
   # Each entry point in web/entries/, with the files of cpp/bindings/ that its binary holds.
-  add_entry(index decoder moments pca gaussian ppca factor_analysis factor_tools ica sfa sparse high_pass)
+  add_entry(index decoder moments pca gaussian ppca factor_analysis factor_tools ica sfa sparse
+            sparse_fit high_pass)
   add_entry(pca moments pca)
   add_entry(audio audio)
   add_entry(image image sparse)

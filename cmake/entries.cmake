@@ -14,6 +14,8 @@ set(unheld_bindings ${all_bindings})
 add_library(runtime OBJECT cpp/runtime/serial.cpp)
 add_library(runtime-threads OBJECT EXCLUDE_FROM_ALL
             cpp/runtime/parallel.cpp cpp/runtime/block_cache.cpp cpp/bindings/threads.cpp)
+# block_cache.cpp defines malloc, which the optimizer may call for after it has dropped what is unused.
+set_source_files_properties(cpp/runtime/block_cache.cpp PROPERTIES COMPILE_OPTIONS -fno-lto)
 add_custom_target(threads)
 
 # Links `name`.wasm and `name`-threads.wasm, each with its glue, from the bindings that follow.
@@ -26,7 +28,7 @@ function(add_binary name optimization)
     target_link_libraries(${name}${suffix} PRIVATE embind)
     # Binaryen 121 does all that is asked of it, though Emscripten expects 123.
     target_link_options(${name}${suffix} PRIVATE ${optimization} -Wno-version-check --no-entry
-      -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sINITIAL_MEMORY=4MB -sSTACK_SIZE=1MB
+      -sIMPORTED_MEMORY -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sINITIAL_MEMORY=4MB -sSTACK_SIZE=1MB
       # The glue fetches nothing and uses no eval: web/engine hands it the compiled module.
       -sMODULARIZE -sENVIRONMENT=web,worker -sINCOMING_MODULE_JS_API=instantiateWasm,wasmMemory
       -sDYNAMIC_EXECUTION=0 -sFILESYSTEM=0)
@@ -39,8 +41,9 @@ endfunction()
 
 # One glue serves every binary. It comes from a link of all the bindings, so it has all their imports.
 add_binary(glue -O1 ${all_bindings})
-target_link_options(glue PRIVATE -sEMBIND_AOT)
-target_link_options(glue-threads PRIVATE -sEMBIND_AOT)
+foreach(target glue glue-threads)
+  target_link_options(${target} PRIVATE -sEMBIND_AOT -Wl,--lto-O0)
+endforeach()
 
 macro(add_entry name)
   add_binary(${name} -O2 ${common_bindings} ${ARGN})

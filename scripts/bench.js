@@ -1,11 +1,11 @@
 // Builds every binary, installs the peers, and runs bench/run.js in a Node that has relaxed SIMD.
 import { join } from "node:path";
 import { environment } from "./lib/environments.js";
-import { buildPackage, EVERY_BUILD } from "./lib/package.js";
+import { buildPackage } from "./lib/package.js";
 import { run } from "./lib/shell.js";
 import { hasPcaMethods, installWithApt } from "./lib/system-packages.js";
 
-await buildPackage(EVERY_BUILD);
+await buildPackage({ release: true });
 environment("peers");
 if (!hasPcaMethods()) installWithApt("r-bioc-pcamethods");
 run(join(environment("compiler"), "bin", "node"), ["bench/run.js", ...process.argv.slice(2)]);

@@ -1,4 +1,4 @@
-// Builds the package into dist/. --threads adds the threaded binaries, --all the relaxed ones too,
+// Builds the package into dist/. --threads adds the threaded binaries, --all makes a release,
 // and --site the site in demo/dist/. --from FOLDER takes the binaries from your own CMake build.
 //
 // npm runs this as `postprepare`, which builds a clone or a git install just as `prepare` would. A
@@ -12,6 +12,5 @@ const { values: flags } = parseArgs({
   options: { threads: flag, all: flag, site: flag, from: { type: "string" } },
 });
 
-const { all, threads, from } = flags;
-await buildPackage({ relaxed: all, threads: all || threads, from });
+await buildPackage({ release: flags.all, threads: flags.all || flags.threads, from: flags.from });
 if (flags.site) runTool("vite", ["build", "demo"]);

@@ -2,10 +2,10 @@
 import { join } from "node:path";
 import { chromiumPath, firefoxPath, webKitDriverPath } from "./lib/browsers.js";
 import { environment } from "./lib/environments.js";
-import { buildPackage, EVERY_BUILD } from "./lib/package.js";
+import { buildPackage } from "./lib/package.js";
 import { root, run, runTool } from "./lib/shell.js";
 
-await buildPackage(EVERY_BUILD);
+await buildPackage({ release: true });
 runTool("vite", ["build", "demo"]);
 const currentNode = join(environment("compiler"), "bin", "node");
 const env = {

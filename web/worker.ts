@@ -6,7 +6,7 @@ import {
   type JobMessage,
   type WorkerMessage,
 } from "./engine/messages.js";
-import { onHeartbeat, parentPort } from "./engine/platform.js";
+import { abandonment, parentPort } from "./engine/platform.js";
 import { becomeHelper, startTeam } from "./engine/team.js";
 
 const PROGRESS_INTERVAL_MS = 50;
@@ -30,11 +30,14 @@ function throttledObserver(wantsProgress: boolean): Observer {
   };
 }
 
-async function engineFor({ module, team }: JobMessage): Promise<Engine> {
-  const onStart = (lifeline: MessagePort): void => port.send({ lifeline }, [lifeline]);
+async function engineFor(job: JobMessage): Promise<Engine> {
+  const { module, team, stopFlag } = job;
   // If the team cannot be had, as when a phone refuses the shared memory, one thread does the job.
-  if (team) threaded ??= startTeam(team, new URL(import.meta.url), onStart).catch(() => undefined);
-  return (team && (await threaded)) ?? (single ??= await instantiate(module, { onHeartbeat }));
+  if (team)
+    threaded ??= startTeam(team.module, job, new URL(import.meta.url)).catch(() => undefined);
+  return (
+    (team && (await threaded)) ?? (single ??= await instantiate(module, abandonment(stopFlag)))
+  );
 }
 
 async function usage(): Promise<{ heapBytes: number; itemsDoneByHelpers: number }> {

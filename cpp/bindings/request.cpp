@@ -2,6 +2,8 @@
 
 #include <new>
 
+#include "runtime/parallel.h"
+
 namespace lf::js {
 namespace {
 
@@ -61,6 +63,7 @@ EMSCRIPTEN_BINDINGS(request) {
 }  // namespace
 
 bool Request::progressIsDue() const {
+  heartbeat();
   return has("observer") && (*this)["observer"].call<bool>("isDue");
 }
 

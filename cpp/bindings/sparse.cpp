@@ -21,13 +21,6 @@ struct Shape<Reported<Value>> {
 
 namespace {
 
-val sparseFit(const Request& request) {
-  return request.withData([&](const auto& x) {
-    return learnDictionary<ScalarOf<decltype(x)>>(x, request.options<LearningOptions>(),
-                                                  request.observer<SparseModel>());
-  });
-}
-
 val sparseFromParameters(const Request& request) {
   const Request given(request["model"]);
   auto model = request.get<SparseModel>("model");
@@ -68,7 +61,6 @@ val sparseSample(const Request& request) {
 }
 
 EMSCRIPTEN_BINDINGS(sparse) {
-  expose<sparseFit>("sparseFit");
   expose<sparseFromParameters>("sparseFromParameters");
   expose<sparseTransform>("sparseTransform");
   expose<sparseDecode>("sparseDecode");

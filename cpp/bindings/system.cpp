@@ -6,8 +6,8 @@
 #include "bindings/request.h"
 #include "runtime/parallel.h"
 
-// An import that does nothing, unless the worker replaces it.
-EM_JS(void, onHeartbeat, (), {});
+// Whether the caller has given up this thread. The worker replaces it.
+EM_JS(bool, isAbandoned, (), { return false; });
 
 namespace lf::js {
 namespace {
@@ -22,7 +22,10 @@ val inspect(const Request& /*request*/) {
 }
 
 EMSCRIPTEN_BINDINGS(system) {
-  heartbeat = onHeartbeat;
+  // A trap, since an exception would free memory that other threads still use.
+  heartbeat = [] {
+    if (isAbandoned()) __builtin_trap();
+  };
   expose<inspect>("inspect");
 }
 

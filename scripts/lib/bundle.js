@@ -6,7 +6,6 @@ import { basename, join } from "node:path";
 import { fail, root } from "./shell.js";
 import { writeTypes } from "./types.js";
 
-const SELF_CONTAINED = ["web/worker.ts", "web/worklet.ts"];
 const threadsSuffix = (name) => (name.endsWith("-threads") ? "-threads" : "");
 
 /** The path of the glue that a build shares with its relaxed twin. */
@@ -77,7 +76,7 @@ export async function bundle(folders) {
     minify: true,
     format: "esm",
     target: "es2022",
-    alias: { "#glue": glue, "#threaded-glue": threadedGlue },
+    alias: { "#glue": glue },
     logLevel: "warning",
   };
   await build({
@@ -87,7 +86,9 @@ export async function bundle(folders) {
     splitting: true,
     keepNames: true,
   });
-  await build({ ...common, entryPoints: SELF_CONTAINED });
+  // Each of these is one file. The threaded glue runs the other binaries too.
+  await build({ ...common, entryPoints: ["web/worklet.ts"] });
+  await build({ ...common, entryPoints: ["web/worker.ts"], alias: { "#glue": threadedGlue } });
 
   writeTypes(join(staging, "types"));
 

@@ -1,4 +1,5 @@
 // The tarball outside browsers and plain Node: in Deno and Bun, through require(), and under Jest.
+import { readFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { expect, test } from "vitest";
 import { consumer } from "./support/consumer.js";
@@ -7,12 +8,21 @@ const WORKS = { threads: Math.min(availableParallelism(), 8), variance: 8, async
 const MAIN =
   'import { checkFits } from "./checks.js"; console.log(JSON.stringify(await checkFits()));';
 
-test.each([
+const RUNTIMES = [
   ["DENO", ["run", "--allow-read"]],
   ["BUN", ["run"]],
-])("runs in %s, with threads, and exits by itself", (program, args) => {
+];
+
+test.each(RUNTIMES)("runs in %s, with threads, and exits by itself", (program, args) => {
   const { run } = consumer({ files: { "main.js": MAIN } });
   expect(JSON.parse(run(process.env[program], ...args, "main.js"))).toEqual(WORKS);
+});
+
+test.each(RUNTIMES)("in %s, threads can change, and an aborted fit stops", (program, args) => {
+  const main = readFileSync(new URL("apps/stopping.js", import.meta.url), "utf8");
+  const { run } = consumer({ files: { "main.js": main } });
+  const outcome = JSON.parse(run(process.env[program], ...args, "main.js"));
+  expect(outcome).toEqual({ distinctResults: 1, ending: "TimeoutError", isIdle: true });
 });
 
 test.each(["OLDEST_NODE", "CURRENT_NODE"])("require() gives what import does, in %s", (node) => {

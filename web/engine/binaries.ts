@@ -108,14 +108,17 @@ export function loadedFor(operation: string): Loaded {
     const found = loaded.get(binary);
     if (found && binary.operations.includes(operation)) return found;
   }
-  const [binary] = holding(operation);
-  const cure = "or use the …Async form of this call, which does so itself.";
-  throw new LinearFactorsError(
-    "not-initialized",
-    loaded.size === 0
-      ? `Call \`await init()\` first, ${cure}`
-      : `${binary?.entry} has not been loaded. After importing an entry point, call ` +
-          `\`await init()\` again, ${cure}`,
+  throw new LinearFactorsError("not-initialized", adviceFor(holding(operation)[0]));
+}
+
+function adviceFor(binary: Binary | undefined): string {
+  const orAsync = "or use the …Async form of this call, which does so itself.";
+  if (!binary)
+    return 'This call is not in the entry points imported so far. Import "linear-factors".';
+  if (loaded.size === 0) return `Call \`await init()\` first, ${orAsync}`;
+  return (
+    `${binary.entry} has not been loaded. After importing an entry point, call ` +
+    `\`await init()\` again, ${orAsync}`
   );
 }
 

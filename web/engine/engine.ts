@@ -24,22 +24,21 @@ export interface Engine {
   operations(): object;
 }
 
-export interface EngineSettings {
-  create?: typeof createEngine;
-  wasmMemory?: WebAssembly.Memory;
-  /** Called before each item of a loop in C++. */
-  onHeartbeat?(): void;
-}
+/** As INITIAL_MEMORY and MAXIMUM_MEMORY in cmake/entries.cmake, in pages. */
+export const newMemory = (shared: boolean): WebAssembly.Memory =>
+  new WebAssembly.Memory({ initial: 64, maximum: 2 ** 16, shared });
 
+/** C++ asks `isAbandoned` before each item of a loop and each iteration, and traps if it is so. */
 export function instantiate(
   module: WebAssembly.Module,
-  { create = createEngine, wasmMemory, onHeartbeat }: EngineSettings = {},
+  isAbandoned?: () => boolean,
+  wasmMemory = newMemory(false),
 ): Promise<Engine> {
   return new Promise((resolve, reject) => {
-    const starting = create({
+    const starting = createEngine({
       wasmMemory,
       instantiateWasm(imports, receive) {
-        if (onHeartbeat) imports.env.onHeartbeat = onHeartbeat;
+        if (isAbandoned) imports.env.isAbandoned = isAbandoned;
         WebAssembly.instantiate(module, imports)
           .then((instance) => receive(instance, module))
           .catch(reject);

@@ -8,7 +8,3 @@ declare module "#glue" {
     ): void;
   }): Promise<unknown>;
 }
-
-declare module "#threaded-glue" {
-  export { default } from "#glue";
-}

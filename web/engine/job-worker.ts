@@ -1,13 +1,26 @@
 // The caller's hold on one worker and its helper threads, from its start until it stops.
-import { buffersIn, takeSpare, type JobMessage, type WorkerMessage } from "./messages.js";
-import { startThread, startTimer, watch, type Thread } from "./platform.js";
+import {
+  buffersIn,
+  takeSpare,
+  type JobMessage,
+  type WorkerJob,
+  type WorkerMessage,
+} from "./messages.js";
+import {
+  canEndWorkers,
+  canShareMemory,
+  startThread,
+  startTimer,
+  watch,
+  type Thread,
+} from "./platform.js";
 
 /** WebAssembly memory never shrinks, so a worker that holds this much is stopped once it is idle. */
 const LARGE_BYTES = 64 * 2 ** 20;
 const IDLE_MS = 2000;
 
 export interface WorkerListener {
-  receive(message: Extract<WorkerMessage, { progress: unknown } | { reply: unknown }>): void;
+  receive(message: Exclude<WorkerMessage, { crash: string }>): void;
   died(cause: unknown): void;
 }
 
@@ -15,7 +28,8 @@ export class JobWorker {
   readonly #module: WebAssembly.Module;
   readonly #thread: Thread<JobMessage | ArrayBuffer[], WorkerMessage>;
   readonly #lifelines: MessagePort[] = [];
-  #team: JobMessage["team"];
+  readonly #stopFlag = canShareMemory() ? new Int32Array(new SharedArrayBuffer(4)) : undefined;
+  #team: WorkerJob["team"];
   /** Present while a job runs. */
   #listener: WorkerListener | undefined;
   #sentBytes = 0;
@@ -30,21 +44,23 @@ export class JobWorker {
   }
 
   /** Helpers never leave their loop, so another team takes another worker. */
-  canRun({ module, team }: JobMessage): boolean {
+  canRun({ module, team }: WorkerJob): boolean {
     const mine = this.#team;
     const hasRoom =
       !team || !mine || (team.module === mine.module && team.threads === mine.threads);
     return !this.#isStopped && module === this.#module && hasRoom;
   }
 
-  run(job: JobMessage, listener: WorkerListener): void {
+  run(job: WorkerJob, listener: WorkerListener): void {
     const buffers = buffersIn(job.request);
     this.#cancelRetirement?.();
     this.#listener = listener;
-    this.#team = job.team ?? this.#team;
+    const newHelpers = job.team && !this.#team ? job.team.threads - 1 : 0;
+    const lifelines = Array.from({ length: newHelpers }, () => this.#openLifeline());
+    this.#team ??= job.team;
     this.#sentBytes = buffers.reduce((total, buffer) => total + buffer.byteLength, 0);
     this.#thread.holdProcess(true);
-    this.#thread.send(job, buffers);
+    this.#thread.send({ ...job, stopFlag: this.#stopFlag, lifelines }, [...buffers, ...lifelines]);
   }
 
   stop(): void {
@@ -52,21 +68,24 @@ export class JobWorker {
     this.#listener = undefined;
     this.#cancelRetirement?.();
     for (const lifeline of this.#lifelines) lifeline.close();
+    if (this.#stopFlag) Atomics.store(this.#stopFlag, 0, 1);
     this.#thread.stop();
+  }
+
+  #openLifeline(): MessagePort {
+    const { port1, port2 } = new MessageChannel();
+    this.#lifelines.push(port1);
+    watch(port1, (cause) => this.#die(`one of its threads died: ${cause}`));
+    return port2;
   }
 
   #receive(message: WorkerMessage): void {
     if ("crash" in message) return this.#die(message.crash);
-    if ("lifeline" in message) {
-      if (this.#isStopped) return message.lifeline.close();
-      this.#lifelines.push(message.lifeline);
-      return watch(message.lifeline, (cause) => this.#die(`one of its threads died: ${cause}`));
-    }
     const listener = this.#listener;
     if (listener && "reply" in message) {
       this.#listener = undefined;
       this.#thread.holdProcess(false);
-      if (message.heapBytes + this.#sentBytes >= LARGE_BYTES) {
+      if (message.heapBytes + this.#sentBytes >= LARGE_BYTES && canEndWorkers()) {
         this.#cancelRetirement = startTimer(() => this.#retire(), IDLE_MS);
       }
     }

@@ -23,22 +23,34 @@ export interface Team {
   threads: number;
 }
 
+/** Raised when the caller stops the worker. A page that cannot share memory has none. */
+export type StopFlag = Int32Array | undefined;
+
 /** Turns a new worker into a helper thread. */
 export interface HelperMessage {
   module: WebAssembly.Module;
   memory: WebAssembly.Memory;
   stack: { address: number; bytes: number };
-  /** Tells the caller of the helper's death, which the worker is too busy to hear of. */
   lifeline: MessagePort;
+  stopFlag: StopFlag;
 }
 
-export interface JobMessage {
+export interface WorkerJob {
   module: WebAssembly.Module;
   /** Given for a large job. */
   team: Team | undefined;
   operation: string;
   request: Request;
   wantsProgress: boolean;
+}
+
+export interface JobMessage extends WorkerJob {
+  stopFlag: StopFlag;
+  /**
+   * With a worker's first team, a port for each helper. It tells the caller of the helper's start
+   * and of its death, which the worker is too busy to hear of.
+   */
+  lifelines: MessagePort[];
 }
 
 export type ProgressArguments = [
@@ -59,7 +71,6 @@ export type WorkerMessage =
       /** How many items of loops its helpers ran in this job. */
       itemsDoneByHelpers: number;
     }
-  | { lifeline: MessagePort }
   | { crash: string };
 
 let spare: WeakRef<FloatArray> | undefined;

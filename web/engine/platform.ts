@@ -60,25 +60,34 @@ export function startTimer(action: () => void, milliseconds: number): () => void
   return () => timers.clearTimeout(timer);
 }
 
-/** Hears of a thread's end: by its last words on this port, or by the port's closing. */
+/** Hears of the end of a thread that has said "ready" on this port: by its last words, or by silence. */
 export function watch(
   port: MessagePort & { unref?(): void },
   onEnd: (cause: unknown) => void,
 ): void {
-  port.onmessage = ({ data }) => onEnd(data);
-  port.addEventListener("close", () => onEnd("it exited"));
+  port.onmessage = ({ data }) => {
+    if (data === "ready") port.addEventListener("close", () => onEnd("it exited"));
+    else onEnd(data);
+  };
   port.unref?.();
 }
 
-/** The threads that could run at once on shared memory: 1 on a page that is not cross-origin isolated. */
+/** Not on a page that is not cross-origin isolated. */
+export const canShareMemory = (): boolean =>
+  globalThis.crossOriginIsolated !== false && typeof SharedArrayBuffer === "function";
+
+/** The threads that could run at once on shared memory. */
 export function usableCores(): number {
-  if (globalThis.crossOriginIsolated === false || typeof SharedArrayBuffer !== "function") return 1;
+  if (!canShareMemory()) return 1;
   return (
     nodeProcess()?.getBuiltinModule("os").availableParallelism() ??
     globalThis.navigator?.hardwareConcurrency ??
     1
   );
 }
+
+/** conda-forge's Bun 1.3.11 crashes whenever a worker ends. There a stopped one is only left idle. */
+export const canEndWorkers = (): boolean => hostProcess()?.versions?.bun !== "1.3.11";
 
 function startNodeThread<Sent, Received>(
   node: NodeJS.Process,
@@ -95,7 +104,7 @@ function startNodeThread<Sent, Received>(
     send: (message, transfer) => worker.postMessage(message, transfer as ArrayBuffer[]),
     listen: (receive) => void worker.on("message", receive),
     holdProcess: (hold) => (hold ? worker.ref() : worker.unref()),
-    stop: () => void worker.terminate(),
+    stop: () => void (canEndWorkers() ? worker.terminate() : worker.unref()),
   };
 }
 
@@ -159,7 +168,10 @@ export function parentPort<Sent, Received>(): Port<Sent, Received> {
   };
 }
 
-/** JavaScriptCore stops a terminated worker only in JavaScript, so C++ calls this now and then. */
-export function onHeartbeat(): void {
-  performance.now();
+/**
+ * Gives the engine's `isAbandoned`. Bun and Deno let a terminated worker run on, so it reads a flag.
+ * Where there is none, Safari stops the worker once it calls out of WebAssembly.
+ */
+export function abandonment(stopFlag: Int32Array | undefined): () => boolean {
+  return stopFlag ? () => Atomics.load(stopFlag, 0) === 1 : () => performance.now() < 0;
 }

@@ -33,4 +33,4 @@ export {
   type Region,
   type RestoreOptions,
 } from "../image/restoration.js";
-export { SparseCoding } from "../models/sparse-coding.js";
+export type { SparseCoding } from "../models/sparse-coding.js";
