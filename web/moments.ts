@@ -1,5 +1,6 @@
 import type { VectorLike } from "./data/arrays.js";
 import { Matrix } from "./data/matrix.js";
+import { refuseRawRows } from "./data/raw-rows.js";
 import {
   requireColumns,
   shapeError,
@@ -32,8 +33,10 @@ export interface MomentsOptions {
 export interface CovarianceOptions {
   /** The number of rows that it was computed from. */
   nSamples: number;
-  /** The columns' means. Default: zeros. */
+  /** The columns' means. Default: zeros, and models then refuse rows that look raw. */
   mean?: VectorLike | undefined;
+  /** The columns' standard deviations (divisor n − 1), which scale a correlation matrix. */
+  standardDeviations?: VectorLike | undefined;
 }
 
 interface Statistics {
@@ -42,6 +45,8 @@ interface Statistics {
   covariance: Matrix;
   /** The machine epsilon of the coarsest batch. */
   precision: number;
+  /** Present if a published matrix came without its units. */
+  assumedDeviations?: Float64Array | undefined;
 }
 
 interface State {
@@ -54,6 +59,7 @@ const STATISTICS_FIELDS = {
   mean: field.vector("d"),
   covariance: field.symmetric("d"),
   precision: field.number(field.POSITIVE),
+  assumedDeviations: field.optional(field.vector("d", field.NONNEGATIVE)),
 };
 const OWN_FIELDS = {
   count: field.wholeNumber(0),
@@ -62,6 +68,37 @@ const OWN_FIELDS = {
 
 function scaled(matrix: Matrix, factor: number, featureNames?: readonly string[]): Matrix {
   return new Matrix({ ...matrix, data: matrix.data.map((value) => value * factor), featureNames });
+}
+
+function publishedStatistics(matrix: MatrixLike, options: CovarianceOptions): Statistics {
+  const { covariance, mean, standardDeviations } = field.readFields(
+    { covariance: matrix, ...options },
+    {
+      covariance: STATISTICS_FIELDS.covariance,
+      mean: field.optional(STATISTICS_FIELDS.mean),
+      standardDeviations: field.optional(field.vector("d", field.POSITIVE)),
+    },
+  ) as { covariance: Matrix; mean?: Float64Array; standardDeviations?: Float64Array };
+  const { data, cols: d } = covariance;
+  const own = Float64Array.from({ length: d }, (_, j) => Math.sqrt(data[j * (d + 1)]));
+  const notOne = own.findIndex((deviation) => Math.abs(deviation - 1) > 1e-6);
+  if (standardDeviations && notOne >= 0) {
+    throw new LinearFactorsError(
+      "option",
+      `standardDeviations go with a correlation matrix, but entry (${notOne}, ${notOne}) is ${data[notOne * (d + 1)]}, not 1.`,
+    );
+  }
+  standardDeviations?.forEach((_, i, all) =>
+    all.forEach((deviation, j) => (data[i * d + j] *= all[i] * deviation)),
+  );
+  const hasUnits =
+    mean && (standardDeviations || notOne >= 0 || mean.every((value) => value === 0));
+  return {
+    mean: mean ?? new Float64Array(d),
+    covariance: scaled(covariance, (options.nSamples - 1) / options.nSamples),
+    precision: Number.EPSILON,
+    assumedDeviations: hasUnits ? undefined : (standardDeviations ?? own),
+  };
 }
 
 /**
@@ -81,22 +118,13 @@ export class Moments {
 
   /** From a covariance matrix (divisor n − 1) or a correlation matrix. It needs no `init()`. */
   static fromCovariance(matrix: MatrixLike, options: CovarianceOptions): Moments {
-    const rules = { nSamples: anything, mean: anything };
-    const { nSamples, mean } = checkOptions(options, rules, "Moments.fromCovariance");
-    requireValue(nSamples, wholeNumber(2, Number.MAX_SAFE_INTEGER), "nSamples");
+    const rules = { nSamples: anything, mean: anything, standardDeviations: anything };
+    const checked = checkOptions(options, rules, "Moments.fromCovariance");
+    requireValue(checked.nSamples, wholeNumber(2, Number.MAX_SAFE_INTEGER), "nSamples");
     const table = Table.of(matrix);
-    const given = {
-      covariance: matrix,
-      mean: mean ?? new Float64Array(table.cols),
-      precision: Number.EPSILON,
-    };
-    const statistics = field.readFields(given, STATISTICS_FIELDS) as unknown as Statistics;
     const moments = new Moments();
-    moments.state.count = nSamples;
-    moments.state.statistics = {
-      ...statistics,
-      covariance: scaled(statistics.covariance, (nSamples - 1) / nSamples),
-    };
+    moments.state.count = checked.nSamples;
+    moments.state.statistics = publishedStatistics(matrix, checked);
     moments.state.featureNames = table.featureNames;
     return moments;
   }
@@ -155,6 +183,9 @@ export class Moments {
       : Table.of(batch);
     if (data.rows === 0) return this;
     if (data.cols === 0) throw shapeError("The rows have no columns.");
+    const { statistics } = this.state;
+    if (statistics?.assumedDeviations)
+      refuseRawRows(data, statistics.mean, statistics.assumedDeviations);
     const inputs = { decay: this.#decayOver(1) };
     const job = { operation: "momentsOfRows", data, inputs, featureNames: this.state.featureNames };
     return this.#append(run<Statistics, Statistics, unknown>(job), data.rows, data.featureNames);
@@ -229,6 +260,7 @@ export class Moments {
       mean: statistics.mean,
       covariance: new Matrix(statistics.covariance),
       precision: statistics.precision,
+      assumedDeviations: this.state.statistics?.assumedDeviations ?? later.assumedDeviations,
     };
     this.state.count += rows;
     this.state.featureNames ??= featureNames;

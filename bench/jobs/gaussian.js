@@ -67,6 +67,23 @@ export const gaussianJobs = [
       };
     },
   },
+  {
+    title: "Factor analysis, 4,000 × 768, defaults",
+    measure: "log-likelihood",
+    prepare() {
+      const { x } = planted({ n: 4000, d: 768, k: 10, noise: (j) => 1 + (j % 5) / 2 });
+      const { mean: centre } = PPCA.fit(x, { nComponents: 1 });
+      const modelOf = ({ loadings, noise }) =>
+        FactorAnalysis.fromParameters({ loadings, noiseVariance: noise.data, mean: centre });
+      return {
+        ours: () => ({ model: FactorAnalysis.fit(x) }),
+        // It is told the number of factors, which we must find.
+        peer: () => python("factors", { x, count: 10 }),
+        quality: (result) => (result.model ?? modelOf(result)).score(x),
+        suffices: (ours, theirs) => ours >= theirs - 1e-10,
+      };
+    },
+  },
   pcaJob([200, 20_000], 10, { target: 2, within: 1e-8 }),
   pcaJob([5000, 768], 2, { Storage: Float32Array, target: 1, within: 1e-4 }),
   pcaJob([5000, 768], 50, { Storage: Float32Array, target: 1, within: 1e-4 }),

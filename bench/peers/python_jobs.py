@@ -55,6 +55,16 @@ def pca(x, count, solver="auto"):
     return "scikit-learn", lambda: {"variances": PCA(count, svd_solver=solver, random_state=0).fit(x).explained_variance_[None]}
 
 
+def factors(x, count):
+    from sklearn.decomposition import FactorAnalysis
+
+    def run():
+        model = FactorAnalysis(count, rotation="varimax", random_state=0).fit(x)
+        return {"loadings": model.components_.T, "noise": model.noise_variance_[None]}
+
+    return "scikit-learn", run
+
+
 def sfa(x):
     from scipy.linalg import eigh
 

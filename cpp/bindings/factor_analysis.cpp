@@ -48,6 +48,7 @@ struct Shape<FactorModel> {
     visit("communalities", summary.communalities);
     visit("explainedVarianceRatio", summary.explainedVarianceRatio);
     visit("fitIndices", it.fitIndices);
+    visit("sampleCounts", it.sampleCounts);
   }
 };
 

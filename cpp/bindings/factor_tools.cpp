@@ -3,7 +3,6 @@
 #include "bindings/rotation.h"
 #include "factors/adequacy.h"
 #include "factors/correlations.h"
-#include "factors/factor_analysis.h"
 #include "factors/parallel_analysis.h"
 
 namespace lf::js {
@@ -41,6 +40,7 @@ struct Shape<ParallelAnalysis> {
   static void fields(auto& it, const auto& visit) {
     Shape<Scree>::fields(it.factors, visit);
     visit("principal", it.components);
+    visit("report", it.report);
   }
 };
 
@@ -49,6 +49,7 @@ struct Shape<SamplingAdequacy> {
   static void fields(auto& it, const auto& visit) {
     visit("overall", it.overall);
     visit("perFeature", it.perFeature);
+    visit("report", it.report);
   }
 };
 
@@ -58,6 +59,7 @@ struct Shape<Sphericity> {
     visit("chiSquare", it.chiSquare);
     visit("dof", it.dof);
     visit("pValue", it.pValue);
+    visit("report", it.report);
   }
 };
 
@@ -67,9 +69,19 @@ val rotateLoadings(const Request& request) {
   return write(rotate(request.get<Matrix>("loadings"), request.options<RotationOptions>()));
 }
 
+ParallelAnalysis parallelAnalysis(const Moments& moments, const ParallelAnalysisOptions& options,
+                                  const Headway& headway) {
+  return lf::parallelAnalysis(EstimatedMoments{moments}, options, headway);
+}
+using lf::parallelAnalysis;
+
 val countFactors(const Request& request) {
+  const auto send = [&](double fraction) {
+    if (request.progressIsDue()) request.sendProgress({0, 0, fraction}, val::undefined());
+  };
+  const Headway headway = request.has("observer") ? Headway(send) : Headway();
   return withMomentsOrData(request, [&](const auto& data) {
-    return parallelAnalysis(data, request.options<ParallelAnalysisOptions>());
+    return parallelAnalysis(data, request.options<ParallelAnalysisOptions>(), headway);
   });
 }
 
@@ -80,7 +92,7 @@ using lf::requireRegularMoments;
 
 val samplingAdequacy(const Request& request) {
   return withMomentsOrData(
-      request, [](const auto& data) { return kmo(requireRegularMoments(data, "kmo").moments); });
+      request, [](const auto& data) { return kmo(requireRegularMoments(data, "kmo")); });
 }
 
 val sphericity(const Request& request) {

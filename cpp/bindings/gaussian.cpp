@@ -23,10 +23,19 @@ struct Shape<Outliers<T>> {
 
 namespace {
 
+bool isPpca(const Request& request) { return !Request(request["model"]).has("factorCorrelation"); }
+
 GaussianModel distributionIn(const Request& request) {
-  if (Request(request["model"]).has("factorCorrelation"))
-    return request.get<GaussianModel>("model");
-  return request.get<Ppca>("model").distribution();
+  if (isPpca(request)) return request.get<Ppca>("model").distribution();
+  return request.get<GaussianModel>("model");
+}
+
+std::optional<Training> trainingIn(const Request& request) {
+  const auto rows = request.get<double>("nSamples");
+  if (rows == 0) return std::nullopt;
+  const Request model(request["model"]);
+  const Vector allRows = Vector::Constant(model.get<Vector>("mean").size(), rows);
+  return Training{model.get("sampleCounts", allRows), isPpca(request)};
 }
 
 /// Calls map(model, rows) for each batch.
@@ -66,8 +75,9 @@ val gaussianImpute(const Request& request) {
 }
 
 val gaussianOutliers(const Request& request) {
-  return mapWithModel(request, []<class T>(const GaussianModel& model, const Rows<T>& x) {
-    return outliers<T>(model, x);
+  const auto training = trainingIn(request);
+  return mapWithModel(request, [&]<class T>(const GaussianModel& model, const Rows<T>& x) {
+    return outliers<T>(model, training, x);
   });
 }
 

@@ -14,6 +14,7 @@ struct Shape<Ppca> {
     visit("loadings", it.loadings);
     visit("scale", it.scale);
     visit("noiseVariance", it.noiseVariance);
+    visit("sampleCounts", it.sampleCounts);
   }
 };
 

@@ -24,23 +24,27 @@ Vector offDiagonalSquares(Matrix matrix) {
 
 }  // namespace
 
-SamplingAdequacy kmo(const Moments& moments) {
+SamplingAdequacy kmo(const EstimatedMoments& estimate) {
+  const Moments& moments = estimate.moments;
   const Matrix inverse = inverseCorrelation(moments, "kmo").matrix;
   const Vector factors = inverse.diagonal().array().rsqrt();
   // The tiny term gives an uncorrelated variable the limit of the ratio, ½.
-  const Vector plain = offDiagonalSquares(moments.correlation()).array() + 1e-300;
+  const Vector plain =
+      offDiagonalSquares(estimate.whereSeen(moments.correlation())).array() + 1e-300;
   const Vector partial =
-      offDiagonalSquares(factors.asDiagonal() * inverse * factors.asDiagonal()).array() + 1e-300;
+      offDiagonalSquares(estimate.whereSeen(factors.asDiagonal() * inverse * factors.asDiagonal()))
+          .array() +
+      1e-300;
   return {plain.sum() / (plain + partial).sum(), plain.cwiseQuotient(plain + partial)};
 }
 
 Sphericity bartlettSphericity(const EstimatedMoments& estimate) {
-  const auto& [moments, gaps] = estimate;
+  const auto& [moments, pairs, gaps] = estimate;
   const Index d = moments.mean.size();
   const double logDeterminant = inverseCorrelation(moments, "bartlettSphericity").logDeterminant;
   const double discrepancy = gaps ? gaps->nullDiscrepancy() : -logDeterminant;
   const double chiSquare = correctedChiSquare(std::max(discrepancy, 0.0), moments.count, d, 0);
-  const double dof = degreesOfFreedom(d, 0);
+  const double dof = degreesOfFreedom(d, 0) - estimate.unseenPairs();
   return {chiSquare, dof, chiSquareTail(chiSquare, dof)};
 }
 

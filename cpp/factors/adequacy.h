@@ -9,15 +9,17 @@ namespace lf {
 struct SamplingAdequacy {
   double overall;
   Vector perFeature;
+  Report report{};
 };
 
-SamplingAdequacy kmo(const Moments& moments);
+SamplingAdequacy kmo(const EstimatedMoments& estimate);
 
 /// Bartlett's test of the hypothesis that the correlation matrix is the identity.
 struct Sphericity {
   double chiSquare;
   double dof;
   double pValue;
+  Report report{};
 };
 
 Sphericity bartlettSphericity(const EstimatedMoments& estimate);

@@ -50,9 +50,8 @@ void requireIndependentColumns(const Moments& moments) {
 }
 
 template <class T>
-std::optional<EstimatedMoments> regularMoments(const View<T>& x) {
+std::optional<EstimatedMoments> regularMoments(const View<T>& x, const Headway& headway) {
   requireSampleRows<T>(x);
-  requireRows(static_cast<double>(x.rows()), 3, "A factor model");
   if (!hasGaps<T>(x) && x.rows() > x.cols()) {
     Moments moments = momentsOf<T>(x);
     requireIndependentColumns(moments);
@@ -60,26 +59,30 @@ std::optional<EstimatedMoments> regularMoments(const View<T>& x) {
   }
   const ColumnSummary observed = summarizeObserved<T>(x);
   requireVaryingColumns(observed);
-  auto moments = unrestrictedMoments<T>(x, observed);
+  auto moments = unrestrictedMoments<T>(x, observed, headway);
   if (!moments) requireIndependentInCompleteRows<T>(x);
   return moments;
 }
 
 template <class T>
-EstimatedMoments requireRegularMoments(const View<T>& x, const char* purpose) {
+EstimatedMoments requireRegularMoments(const View<T>& x, const char* purpose,
+                                       const Headway& headway) {
   requireSampleRows<T>(x);
-  requireRows(static_cast<double>(x.rows()), x.cols() + 1, purpose);
-  if (auto moments = regularMoments<T>(x)) return std::move(*moments);
+  requireRows(static_cast<double>(x.rows()), std::max<Index>(x.cols() + 1, 3), purpose);
+  if (auto moments = regularMoments<T>(x, headway)) return std::move(*moments);
+  Index rarest = 0;
+  const double fewest = observedCounts<T>(x).minCoeff(&rarest);
   throw Error("rank", text(purpose,
                            " needs the correlation matrix, and too many entries are"
-                           " missing to estimate it."));
+                           " missing to estimate it: ",
+                           nameColumn(rarest), " has only ", static_cast<Index>(fewest), "."));
 }
 
 template void requireSampleRows(const View<float>&);
 template void requireSampleRows(const View<double>&);
-template std::optional<EstimatedMoments> regularMoments(const View<float>&);
-template std::optional<EstimatedMoments> regularMoments(const View<double>&);
-template EstimatedMoments requireRegularMoments(const View<float>&, const char*);
-template EstimatedMoments requireRegularMoments(const View<double>&, const char*);
+template std::optional<EstimatedMoments> regularMoments(const View<float>&, const Headway&);
+template std::optional<EstimatedMoments> regularMoments(const View<double>&, const Headway&);
+template EstimatedMoments requireRegularMoments(const View<float>&, const char*, const Headway&);
+template EstimatedMoments requireRegularMoments(const View<double>&, const char*, const Headway&);
 
 }  // namespace lf

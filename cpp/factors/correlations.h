@@ -18,10 +18,11 @@ void requireIndependentColumns(const Moments& moments);
 /// The moments of complete rows, or the EM estimate for rows with gaps. Gives nothing where too
 /// few rows or entries leave the covariance singular.
 template <class T>
-std::optional<EstimatedMoments> regularMoments(const View<T>& x);
+std::optional<EstimatedMoments> regularMoments(const View<T>& x, const Headway& headway);
 
 /// The same, or an error that says what `purpose` lacks.
 template <class T>
-EstimatedMoments requireRegularMoments(const View<T>& x, const char* purpose);
+EstimatedMoments requireRegularMoments(const View<T>& x, const char* purpose,
+                                       const Headway& headway = {});
 
 }  // namespace lf

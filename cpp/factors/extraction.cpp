@@ -1,104 +1,175 @@
+// Local optima are of two kinds. With too few factors, real ones compete for a place. With too
+// many, a spare one settles on any single variable, as a Heywood case, or on any pair.
 #include "factors/extraction.h"
 
 #include <numbers>
 
-#include "linalg/lanczos.h"
-#include "linalg/lbfgs.h"
+#include "factors/fit_indices.h"
+#include "linalg/conventions.h"
+#include "linalg/products.h"
 
 namespace lf {
 namespace {
 
-/// A criterion at one Ψ, with the loadings that are best there.
-struct Profile {
-  Slope slope;
-  GaussianModel model;
-};
+constexpr Index kFewStarts = 16;
+constexpr Index kMostAnchoredStarts = 32;
+constexpr Index kMostRivals = 4;
+constexpr double kMostSearchWork = 8e9;  // Multiplications: about a second.
 
-GaussianModel standardModel(Matrix loadings, const Vector& uniquenesses) {
-  return GaussianModel::uncorrelated(Vector::Zero(uniquenesses.size()), std::move(loadings),
-                                     uniquenesses);
-}
-
-/// The diagonal of W Wᵀ + Ψ − R.
-Vector excessVariance(const GaussianModel& model) {
-  return (model.loadings.rowwise().squaredNorm() + model.noise).array() - 1;
-}
-
-// With (λ, U) the leading eigenpairs of Ψ^(−½) R Ψ^(−½), W = Ψ^½ U (λ − 1)^½, and
-//   log det C + tr(C⁻¹ R) = Σ (log ψ + 1/ψ) + Σ (log λ − λ + 1).
-Profile likelihoodProfile(const Matrix& correlation, Index k, const Vector& logUniquenesses) {
-  const Vector psi = logUniquenesses.array().exp();
-  const Vector factors = psi.array().rsqrt();
-  const Eigenpairs pairs =
-      leadingEigen<double>(factors.asDiagonal() * correlation * factors.asDiagonal(), k);
-  const Eigen::ArrayXd values = pairs.values.array().max(1);
-  const GaussianModel model =
-      standardModel(psi.cwiseSqrt().asDiagonal() * pairs.vectors.transpose() *
-                        (values - 1).sqrt().matrix().asDiagonal(),
-                    psi);
-  const double value =
-      logUniquenesses.sum() + psi.cwiseInverse().sum() + (values.log() - values + 1).sum();
-  return {{value, excessVariance(model).cwiseQuotient(psi)}, model};
-}
-
-// With (λ, U) the leading eigenpairs of R − Ψ, W = U λ^½.
-Profile minresProfile(const Matrix& correlation, Index k, const Vector& psi) {
-  Matrix reduced = correlation;
-  reduced.diagonal() -= psi;
-  const Eigenpairs pairs = leadingEigen(reduced, k);
-  const Vector values = pairs.values.cwiseMax(0);
-  const GaussianModel model =
-      standardModel(pairs.vectors.transpose() * values.cwiseSqrt().asDiagonal(), psi);
-  return {{(reduced.squaredNorm() - values.squaredNorm()) / 2, excessVariance(model)}, model};
-}
-
-/// Jöreskog's start: a little under the variance that the other variables leave unexplained.
-Vector startingUniquenesses(const Matrix& correlation, Index k) {
-  const Index d = correlation.rows();
-  const auto inverse = invertPositiveDefinite(correlation);
-  if (!inverse) return Vector::Constant(d, 0.5);
-  const double share = 1 - 0.5 * static_cast<double>(k) / static_cast<double>(d);
-  return share * inverse->matrix.diagonal().cwiseInverse();
-}
-
-struct Search {
-  std::function<Profile(const Vector&)> profile;
-  std::function<double(double)> objective;  ///< What is reported for a value of the criterion.
-  Vector start;
-  double lower;
-  double upper;
-
-  Fitted<GaussianModel> run(const Stopping& stopping, const Observer<GaussianModel>& observer) {
-    Report report;
-    const auto onStep = [&](const Vector& point, double value, double fraction) {
-      recordIteration(report, observer, objective(value), fraction,
-                      [&] { return profile(point).model; });
-    };
-    const auto evaluate = [&](const Vector& point) { return profile(point).slope; };
-    const Minimum minimum = minimizeInBox({evaluate, lower, upper, onStep}, start, stopping);
-    report.finish(minimum.termination, "Factor analysis");
-    return {profile(minimum.point).model, report};
+/// The discrepancy F of the fit at Ψ, less what chance alone gives a true model.
+double misfitBeyondChance(const Profile& profile, const Vector& psi, double count) {
+  const Index d = psi.size();
+  const double dof = degreesOfFreedom(d, profile.factors());
+  const double multiplier = correctedChiSquare(1, count, d, profile.factors());
+  if (const auto logDeterminant = profile.logDeterminant();
+      logDeterminant && count > static_cast<double>(d) && multiplier > 0) {
+    return profile.deviance(psi) - *logDeterminant - static_cast<double>(d) - dof / multiplier;
   }
+  // F is infinite, so ½ Σ (λ − 1)² over the eigenvalues left out stands in for it.
+  const Vector factors = psi.array().rsqrt();
+  Matrix whitened = factors.asDiagonal() * profile.correlation() * factors.asDiagonal();
+  whitened.diagonal().array() -= 1;
+  const double kept = (profile.whitenedPairs(psi).values.array() - 1).square().sum();
+  return (whitened.squaredNorm() - kept) / 2 -
+         dof / std::max(count - 1 - static_cast<double>(profile.factors()), 1.0);
+}
+
+// Another optimum must give up a factor of this one, and can gain no more than the misfit that is
+// left, and what a factor makes of chance. In simulations a better one all but never existed where
+// the weakest factor was worth more than that, unless some factor rested on one variable.
+Index startsCalledFor(const Profile& profile, const Vector& psi, double count) {
+  const Index d = psi.size();
+  // Three variables are fitted exactly, unless the factor rests on one of them.
+  if (d == 3) return psi.minCoeff() < 2 * kLeastUniqueness ? 2 * d : 0;
+  const double misfit = misfitBeyondChance(profile, psi, count);
+  const double chance = 4 * static_cast<double>(d) / count;
+  const double gain = std::max(misfit, 0.0) + chance;
+  const Eigenpairs& pairs = profile.whitenedPairs(psi);
+  const Matrix shares = pairs.vectors.cwiseAbs2();
+  double weakest = kInfinity;
+  for (Index c = 0; c < shares.rows(); ++c) {
+    // The rise in F if the factor's variance went into Ψ.
+    const double signal = std::max(pairs.values[c] - 1, 0.0);
+    weakest =
+        std::min(weakest, (signal * shares.row(c).array()).log1p().sum() - std::log1p(signal));
+  }
+  const bool restsOnOneVariable = shares.colwise().sum().maxCoeff() > 0.8;
+  // Among many variables, chance gives more to a factor spread over all than to one on a few.
+  if (!restsOnOneVariable && d > 100 && misfit < chance) return 0;
+  if (restsOnOneVariable || weakest < gain / 2) return kMostAnchoredStarts + 4 * d;
+  return weakest < 2.5 * gain ? std::min(kFewStarts, 2 * d) : 0;
+}
+
+/// Starts of two kinds, in turn. One anchors each factor on a variable drawn at random. The other
+/// moves a factor of the best fit onto one variable: each in turn, those that fit worst first.
+class Starts {
+ public:
+  Starts(const Profile& profile, Seed seed)
+      : profile_(&profile),
+        random_(seed),
+        anchorsLeft_(std::min(kMostAnchoredStarts, 2 * profile.unexplained().size())) {}
+
+  void moveFrom(const Vector& best) {
+    const GaussianModel model = profile_->modelAt(best);
+    const Vector& unexplained = profile_->unexplained();
+    Matrix residuals =
+        profile_->correlation() - rowProducts<double>(model.loadings, model.loadings);
+    residuals.diagonal().setZero();
+    targets_ = descendingOrder(residuals.rowwise().squaredNorm());
+    moves_ = 0;
+    released_ = (best.array() < unexplained.array() / 2).select(unexplained, best);
+  }
+
+  [[nodiscard]] Index remaining() const { return anchorsLeft_ + released_.size() - moves_; }
+
+  Vector next() {
+    const Index d = released_.size();
+    anchorsNext_ = !anchorsNext_;
+    if (anchorsLeft_ > 0 && (anchorsNext_ || moves_ == d)) {
+      --anchorsLeft_;
+      Vector start = Vector::Ones(d);
+      const Indices order = random_.permutation(d);
+      for (Index c = 0; c < profile_->factors(); ++c) {
+        start[order[c]] = profile_->unexplained()[order[c]] / 10;
+      }
+      return start;
+    }
+    Vector start = released_;
+    start[targets_[moves_++]] = kLeastUniqueness;
+    return start;
+  }
+
+ private:
+  const Profile* profile_;
+  Random random_;
+  Index anchorsLeft_;
+  Vector released_;  // The best Ψ, without its Heywood cases.
+  Indices targets_;
+  Index moves_ = 0;
+  bool anchorsNext_ = false;
 };
+
+/// The best few of the minima whose values differ by more than `resolution`, less the very best.
+std::vector<GaussianModel> rivalsAmong(const std::vector<Minimum>& minima, const Profile& profile,
+                                       double resolution) {
+  Vector merits(minima.size());
+  for (Index i = 0; i < merits.size(); ++i) merits[i] = -minima[i].value;
+  std::vector<GaussianModel> rivals;
+  double last = merits.maxCoeff();
+  for (const Index i : descendingOrder(merits)) {
+    if (merits[i] > last - resolution || std::ssize(rivals) == kMostRivals) continue;
+    last = merits[i];
+    rivals.push_back(profile.modelAt(minima[i].point));
+  }
+  return rivals;
+}
 
 }  // namespace
 
-Fitted<GaussianModel> extractByLikelihood(const Matrix& correlation, Index k,
-                                          const Stopping& stopping, double offset,
-                                          const Observer<GaussianModel>& observer) {
-  const double constant = static_cast<double>(correlation.rows()) * std::log(2 * std::numbers::pi);
-  return Search{[&](const Vector& point) { return likelihoodProfile(correlation, k, point); },
-                [&](double value) { return offset - (constant + value) / 2; },
-                startingUniquenesses(correlation, k).array().log(), std::log(kLeastUniqueness), 0}
-      .run(stopping, observer);
-}
+Extracted extractFactors(const Matrix& correlation, const ExtractionOptions& options,
+                         const Observer<GaussianModel>& observer) {
+  const Index d = correlation.rows();
+  const Profile profile(correlation, options.factors, options.criterion);
+  const Stopping& stopping = options.stopping;
+  Report report;
+  const auto record = [&](const Vector& psi, double value, double fraction) {
+    const double constant = static_cast<double>(d) * std::log(2 * std::numbers::pi);
+    const double objective = options.criterion == Criterion::kMinres
+                                 ? std::max(value, 0.0)
+                                 : options.logLikelihoodOffset - (constant + value) / 2;
+    recordIteration(report, observer, objective, fraction, [&] { return profile.modelAt(psi); });
+  };
 
-Fitted<GaussianModel> extractByMinres(const Matrix& correlation, Index k, const Stopping& stopping,
-                                      const Observer<GaussianModel>& observer) {
-  return Search{[&](const Vector& point) { return minresProfile(correlation, k, point); },
-                [](double value) { return std::max(value, 0.0); },
-                startingUniquenesses(correlation, k), kLeastUniqueness, 1}
-      .run(stopping, observer);
+  const double firstShare = d <= 300 ? 0.5 : 0.85;
+  Minimum best = profile.descend(profile.usualStart(), stopping,
+                                 [&](const Vector& psi, double value, double fraction) {
+                                   record(psi, value, firstShare * fraction);
+                                 });
+  const double firstWork = profile.work();
+  auto planned = static_cast<Index>(
+      std::min<double>(kMostSearchWork / firstWork, stopping.maxIterations - report.iterations()));
+  if (planned > 0) planned = std::min(planned, startsCalledFor(profile, best.point, options.count));
+
+  // Differences in F far below 1 / n mean nothing.
+  const double resolution = std::clamp(0.02 / options.count, 1e-6, 1e-3);
+  const Stopping rough{200, std::max(stopping.tolerance, resolution)};
+  std::vector<Minimum> minima{best};
+  Starts starts(profile, options.seed);
+  if (planned > 0) starts.moveFrom(best.point);
+  double fraction = firstShare;
+  for (Index done = 1; done <= planned && starts.remaining() > 0; ++done) {
+    minima.push_back(profile.descend(starts.next(), rough));
+    if (minima.back().value < best.value - resolution / 100) {
+      best = minima.back() = profile.descend(minima.back().point, stopping);
+      starts.moveFrom(best.point);
+    }
+    const auto expected = static_cast<double>(std::min(planned, done + starts.remaining()));
+    fraction = std::max(fraction, std::lerp(firstShare, 1, static_cast<double>(done) / expected));
+    record(best.point, best.value, fraction);
+    if (profile.work() - firstWork > kMostSearchWork) break;
+  }
+  report.finish(best.termination, "Factor analysis");
+  return {{profile.modelAt(best.point), report}, rivalsAmong(minima, profile, resolution)};
 }
 
 }  // namespace lf

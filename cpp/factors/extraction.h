@@ -1,23 +1,29 @@
-// Factors from a correlation matrix R. For given uniquenesses Ψ the best loadings follow from an
-// eigendecomposition, so a quasi-Newton method need only search over Ψ (Jöreskog 1967).
+// Factors from a correlation matrix: the best of several starts, unless the first leaves no doubt.
 #pragma once
 
-#include "gaussian/gaussian_model.h"
-#include "runtime/report.h"
+#include "factors/profile.h"
 
 namespace lf {
 
-/// The least uniqueness allowed, as in R's factanal. A variable that reaches it is a Heywood case.
-inline constexpr double kLeastUniqueness = 0.005;
 inline constexpr Stopping kExtractionStopping{1000, 1e-7};
 
-/// The objective is the mean log-likelihood of a standardized row, plus `offset`.
-Fitted<GaussianModel> extractByLikelihood(const Matrix& correlation, Index k,
-                                          const Stopping& stopping, double offset = 0,
-                                          const Observer<GaussianModel>& observer = {});
+struct ExtractionOptions {
+  Index factors;
+  double count;  ///< The number of rows behind the correlations.
+  Criterion criterion = Criterion::kLikelihood;
+  Stopping stopping = kExtractionStopping;
+  Seed seed = kDefaultSeed;
+  /// The likelihood's objective is the mean log-likelihood of a standardized row, plus this.
+  double logLikelihoodOffset = 0;
+};
 
-/// The objective is half the sum of squares of R − W Wᵀ − Ψ.
-Fitted<GaussianModel> extractByMinres(const Matrix& correlation, Index k, const Stopping& stopping,
-                                      const Observer<GaussianModel>& observer = {});
+struct Extracted {
+  Fitted<GaussianModel> best;
+  std::vector<GaussianModel> rivals;  ///< The next best local optima that were met, best first.
+};
+
+/// Each start after the first counts as one iteration.
+Extracted extractFactors(const Matrix& correlation, const ExtractionOptions& options,
+                         const Observer<GaussianModel>& observer = {});
 
 }  // namespace lf

@@ -1,26 +1,28 @@
 // Every solver works on standardized features, so that units do not matter.
 #include "factors/factor_analysis.h"
 
-#include "factors/correlations.h"
+#include <numbers>
+
+#include "factors/completion.h"
 #include "factors/extraction.h"
+#include "factors/parallel_analysis.h"
 #include "gaussian/em.h"
 #include "gaussian/inference.h"
 #include "gaussian/ppca.h"
-#include "gaussian/unrestricted.h"
 #include "linalg/products.h"
 #include "runtime/finite.h"
 
 namespace lf {
 namespace {
 
-Index mostFactors(Index features) {
+Index mostFactors(Index features, double unseenPairs = 0) {
   if (features < 3) {
     throw Error("shape", text("Factor analysis needs at least 3 columns to identify a factor, and"
                               " got ",
                               features, "."));
   }
   Index most = 1;
-  while (degreesOfFreedom(features, most + 1) >= 0 && most + 1 < features) ++most;
+  while (degreesOfFreedom(features, most + 1) >= unseenPairs && most + 1 < features) ++most;
   return most;
 }
 
@@ -32,61 +34,98 @@ void requireIdentifiable(Index features, const FactorOptions& options) {
                    " variables identify at most ", most, most == 1 ? " factor." : " factors."));
 }
 
+/// Until the number of factors is chosen, the model so far is that of no correlation, at iteration
+/// 0. `shares` are those of the rows that have each column.
+Headway beforeExtraction(const Observer<FactorModel>& observer, const ColumnSummary& columns,
+                         const Vector& shares) {
+  const Vector logs = (2 * std::numbers::pi * columns.variance).array().log() + 1;
+  const FactorModel model{GaussianModel::uncorrelated(
+      columns.mean, Matrix::Zero(columns.mean.size(), 1), columns.variance)};
+  return Headway([&observer, model, objective = -shares.dot(logs) / 2](double fraction) {
+    observer({0, objective, fraction}, [&] { return model; });
+  });
+}
+
 /// One fit: the choice of k, a solver, then the rotation and the report that all solvers share.
 class Analysis {
  public:
-  template <class Data>
-  Analysis(const Data& data, const ColumnSummary& columns, const FactorOptions& options,
-           const Observer<FactorModel>& observer)
+  /// The solver begins when the share `done` of the work is done.
+  Analysis(const ColumnSummary& columns, const FactorOptions& options,
+           const Observer<FactorModel>& observer, double done)
       : mean_(columns.mean),
         scale_(columns.variance.cwiseSqrt()),
         options_(options),
-        observer_(convertSnapshots<GaussianModel>(observer,
-                                                  [this](const GaussianModel& model) {
-                                                    return FactorModel{
-                                                        model.inUnits(scale_, mean_)};
-                                                  })),
-        suggested_(options.nComponents
-                       ? *options.nComponents
-                       : parallelAnalysis(data, {.seed = options.rotation.seed}).factors.count) {}
+        observer_(duringStage(convertSnapshots<GaussianModel>(observer,
+                                                              [this](const GaussianModel& model) {
+                                                                return FactorModel{
+                                                                    model.inUnits(scale_, mean_)};
+                                                              }),
+                              done, 1)) {}
 
-  [[nodiscard]] Index factors() const {
-    return std::clamp<Index>(suggested_, 1, mostFactors(mean_.size()));
+  template <class Data>
+  void chooseCount(const Data& data, const PairCounts* pairs, const Headway& headway) {
+    if (pairs) pairs->warnOfUnseenPairs(doubts_);
+    if (options_.nComponents) {
+      k_ = *options_.nComponents;
+      return;
+    }
+    const ParallelAnalysisOptions wanted{.seed = options_.rotation.seed, .wantsComponents = false};
+    const Index suggested = parallelAnalysis(data, wanted, headway).factors.count;
+    k_ = std::clamp<Index>(suggested, 1,
+                           mostFactors(mean_.size(), pairs ? pairs->unseenPairs() : 0));
+    if (suggested > 0) return;
+    doubts_.warn("no-factors",
+                 "Parallel analysis found no factor: the variables are no more"
+                 " correlated than noise. One factor was fitted all the same.");
   }
 
-  [[nodiscard]] Fitted<GaussianModel> solve(const Moments& moments) const {
-    const Matrix correlation = moments.correlation();
-    const double offset = -scale_.array().log().sum();
-    switch (options_.method) {
-      case Extraction::kMinres:
-        return extractByMinres(correlation, factors(), stopping(kExtractionStopping), observer_);
-      case Extraction::kEm: {
-        const PrincipalAxes axes = principalAxes(moments, {factors(), Scaling::kPopulation});
-        return runEm(correlation, roughStart(axes), offset);
-      }
-      default:
-        return extractByLikelihood(correlation, factors(), stopping(kExtractionStopping), offset,
-                                   observer_);
+  [[nodiscard]] Index factors() const { return k_; }
+
+  [[nodiscard]] Fitted<GaussianModel> solve(const EstimatedMoments& estimate) const {
+    const Matrix correlation = correlationToFit(estimate);
+    ExtractionOptions task = extraction(estimate);
+    task.logLikelihoodOffset = -scale_.array().log().sum();
+    if (options_.method == Extraction::kEm) {
+      const PrincipalAxes axes = principalAxes(estimate.moments, {k_, Scaling::kPopulation});
+      const EmOptions em = emOptions(task.logLikelihoodOffset);
+      const Fitted<GaussianModel> fit = fitByEm(correlation, roughStart(axes), em, observer_);
+      if (!fit.report.converged) return fit;
+      return resumeIfBetter(fit, correlation, extractFactors(correlation, task).best.model, em,
+                            observer_);
     }
+    if (options_.method == Extraction::kMinres) task.criterion = Criterion::kMinres;
+    task.stopping = stopping(kExtractionStopping);
+    return extractFactors(correlation, task, observer_).best;
   }
 
   [[nodiscard]] GaussianModel roughStart(const PrincipalAxes& axes) const {
-    return closedFormPpca(axes, factors(), kLeastUniqueness);
+    return closedFormPpca(axes, k_, kLeastUniqueness);
   }
 
-  template <class Data>
-  [[nodiscard]] Fitted<GaussianModel> runEm(const Data& data, const GaussianModel& start,
-                                            double offset) const {
-    return fitByEm(data, start, {false, kLeastUniqueness, stopping(kEmStopping), offset},
-                   observer_);
+  /// The best optima for the estimated correlations.
+  [[nodiscard]] std::vector<GaussianModel> starts(const EstimatedMoments& estimate) const {
+    Extracted extracted = extractFactors(correlationToFit(estimate), extraction(estimate));
+    extracted.rivals.insert(extracted.rivals.begin(), std::move(extracted.best.model));
+    return std::move(extracted.rivals);
+  }
+
+  /// Full-information maximum likelihood.
+  template <class T>
+  [[nodiscard]] Fitted<GaussianModel> solve(const View<T>& x,
+                                            const std::vector<GaussianModel>& starts) const {
+    const auto data = Observations::of<T>(x, mean_, scale_);
+    const EmOptions em = emOptions(logJacobian<T>(x, scale_));
+    return fitByEm(data, mostPromising(data, starts, em), em, observer_);
   }
 
   /// `fit` is standardized.
-  [[nodiscard]] Fitted<FactorModel> finish(Fitted<GaussianModel> fit,
-                                           const FitIndices& indices) const {
+  [[nodiscard]] Fitted<FactorModel> finish(Fitted<GaussianModel> fit, const FitIndices& indices,
+                                           const Vector& sampleCounts) const {
     auto& [model, report] = fit;
-    warnOfDoubts(report, model);
-    FactorModel result{model, indices};
+    for (const Warning& warning : doubts_.warnings) report.warnings.push_back(warning);
+    warnOfRareColumns(report, sampleCounts);
+    warnOfHeywoodCases(report, model);
+    FactorModel result{model, indices, sampleCounts};
     const Rotated rotated = rotate(result.summary().standardizedLoadings, options_.rotation);
     for (const Warning& warning : rotated.report.warnings) report.warnings.push_back(warning);
     model.loadings = product<double>(model.loadings, rotated.matrix);
@@ -101,12 +140,23 @@ class Analysis {
             options_.tolerance.value_or(defaults.tolerance)};
   }
 
-  void warnOfDoubts(Report& report, const GaussianModel& model) const {
-    if (suggested_ == 0) {
-      report.warn("no-factors",
-                  "Parallel analysis found no factor: the variables are no more"
-                  " correlated than noise. One factor was fitted all the same.");
-    }
+  [[nodiscard]] EmOptions emOptions(double offset) const {
+    return {false, kLeastUniqueness, stopping(kEmStopping), offset};
+  }
+
+  [[nodiscard]] ExtractionOptions extraction(const EstimatedMoments& estimate) const {
+    return {.factors = k_, .count = estimate.pairedCount(), .seed = options_.rotation.seed};
+  }
+
+  [[nodiscard]] Matrix correlationToFit(const EstimatedMoments& estimate) const {
+    const PairCounts* pairs = estimate.unevenPairs();
+    if (!pairs) return estimate.moments.correlation();
+    Completion completion(estimate.moments.correlation(), *pairs);
+    while (completion.factors() < k_) completion.addFactor();
+    return completion.forFitting();
+  }
+
+  static void warnOfHeywoodCases(Report& report, const GaussianModel& model) {
     Indices bounded;
     for (Index j = 0; j < model.features(); ++j) {
       if (model.noise[j] <= kLeastUniqueness * 1.05) bounded.push_back(j);
@@ -122,58 +172,64 @@ class Analysis {
   Vector scale_;
   FactorOptions options_;
   Observer<GaussianModel> observer_;
-  Index suggested_;
+  Index k_ = 1;
+  Report doubts_;
 };
 
-template <class T>
-Observations standardizedRows(const View<T>& x, const ColumnSummary& columns) {
-  return Observations::of<T>(x, columns.mean, columns.variance.cwiseSqrt());
-}
+/// The share of the work that goes into the unrestricted estimate, when there are gaps.
+constexpr double kEstimatingShare = 0.45;
 
 /// The likelihood is full-information, and starts from the fit to the unrestricted covariance.
 template <class T>
 Fitted<FactorModel> fitWithGaps(const View<T>& x, const EstimatedMoments& estimate,
                                 const GapEvidence& gaps, const FactorOptions& options,
-                                const Observer<FactorModel>& observer) {
+                                const Observer<FactorModel>& observer, const Headway& headway) {
   const Moments& moments = estimate.moments;
   const ColumnSummary columns = moments.columns();
-  const Analysis analysis(estimate.withPairedCount(), columns, options, observer);
-  const Matrix correlation = moments.correlation();
-  const Vector scale = columns.variance.cwiseSqrt();
+  const bool isMinres = options.method == Extraction::kMinres;
+  const double counted = isMinres ? 0.9 : 0.55;
+  Analysis analysis(columns, options, observer, counted);
+  analysis.chooseCount(estimate, estimate.unevenPairs(), headway.stage(kEstimatingShare, counted));
   const Fitted<GaussianModel> fit =
-      options.method == Extraction::kMinres
-          ? analysis.solve(moments)
-          : analysis.runEm(
-                standardizedRows<T>(x, columns),
-                extractByLikelihood(correlation, analysis.factors(), kExtractionStopping).model,
-                logJacobian<T>(x, scale));
-  const double reached = logLikelihoods<T>(fit.model.inUnits(scale, columns.mean), x).sum();
-  const Discrepancies discrepancies{2 * (gaps.logLikelihood - reached / moments.count),
-                                    gaps.nullDiscrepancy()};
-  return analysis.finish(fit, fitIndices(fit.model, correlation, moments.count, discrepancies));
+      isMinres ? analysis.solve(estimate) : analysis.solve<T>(x, analysis.starts(estimate));
+  const GaussianModel inUnits = fit.model.inUnits(columns.variance.cwiseSqrt(), columns.mean);
+  const double reached = logLikelihoods<T>(inUnits, x).sum() / moments.count;
+  const Discrepancies discrepancies{2 * (gaps.logLikelihood - reached), gaps.nullDiscrepancy()};
+  return analysis.finish(fit, fitIndices(fit.model, estimate, discrepancies), observedCounts<T>(x));
 }
 
-/// EM on the rows themselves needs no d × d matrix.
+/// EM on the rows themselves needs no d × d matrix. Pairwise correlations, where they are cheap,
+/// offer it more starts.
 template <class T>
 Fitted<FactorModel> fitWithoutCorrelations(const View<T>& x, const FactorOptions& options,
-                                           const Observer<FactorModel>& observer) {
+                                           const Observer<FactorModel>& observer,
+                                           const Headway& headway) {
+  constexpr double kCounted = 0.2;
   const ColumnSummary columns = summarizeObserved<T>(x);
-  const Observations data = standardizedRows<T>(x, columns);
-  const Analysis analysis(data, columns, options, observer);
+  const auto data = Observations::standardized<T>(x, columns);
+  const auto pairwise = pairwiseMoments(data);
+  const PairCounts* pairs = pairwise ? pairwise->unevenPairs() : nullptr;
+  Analysis analysis(columns, options, observer, options.nComponents ? 0 : kCounted);
+  analysis.chooseCount(data, pairs, headway.stage(0, kCounted));
   const Index k = analysis.factors();
   requireRows(columns.count, k + 2, "Factor analysis with this nComponents");
-  const GaussianModel start =
-      analysis.roughStart(principalAxes<double>(data.filledSample(2 * k), {k}));
-  const double offset = logJacobian<T>(x, columns.variance.cwiseSqrt());
-  return analysis.finish(analysis.runEm(data, start, offset), {});
+  auto starts = pairwise ? analysis.starts(*pairwise) : std::vector<GaussianModel>{};
+  starts.push_back(analysis.roughStart(principalAxes<double>(data.filledSample(2 * k), {k})));
+  const Fitted<GaussianModel> fit = analysis.solve<T>(x, starts);
+  const FitIndices indices = pairs ? descriptiveIndices(fit.model, *pairwise) : FitIndices{};
+  return analysis.finish(fit, indices, observedCounts<T>(x));
 }
 
-Fitted<FactorModel> fitCorrelations(const Moments& moments, const FactorOptions& options,
+Fitted<FactorModel> fitCorrelations(const EstimatedMoments& estimate, const FactorOptions& options,
                                     const Observer<FactorModel>& observer) {
-  const Analysis analysis(moments, moments.columns(), options, observer);
-  const Fitted<GaussianModel> fit = analysis.solve(moments);
-  return analysis.finish(fit,
-                         fitIndices(fit.model, moments.correlation(), moments.count, std::nullopt));
+  const ColumnSummary columns = estimate.moments.columns();
+  const Vector ones = Vector::Ones(columns.mean.size());
+  const double counted = options.nComponents ? 0 : ones.size() <= 100 ? 0.8 : 0.35;
+  Analysis analysis(columns, options, observer, counted);
+  const Headway headway = observer ? beforeExtraction(observer, columns, ones) : Headway();
+  analysis.chooseCount(estimate, nullptr, headway.stage(0, counted));
+  const Fitted<GaussianModel> fit = analysis.solve(estimate);
+  return analysis.finish(fit, fitIndices(fit.model, estimate, std::nullopt), columns.count * ones);
 }
 
 }  // namespace
@@ -192,12 +248,19 @@ template <class T>
 Fitted<FactorModel> fitFactors(const View<T>& x, const FactorOptions& options,
                                const Observer<FactorModel>& observer) {
   requireIdentifiable(x.cols(), options);
+  const auto rows = static_cast<double>(x.rows());
+  requireRows(rows, 3, "A factor model");
+  const Headway headway =
+      observer && !options.nComponents
+          ? beforeExtraction(observer, summarizeObserved<T>(x), observedCounts<T>(x) / rows)
+          : Headway();
+  const Headway estimating = headway.stage(0, kEstimatingShare);
   const auto estimate = options.method == Extraction::kMinres
-                            ? requireRegularMoments<T>(x, "Minres")
-                            : regularMoments<T>(x);
-  if (!estimate) return fitWithoutCorrelations<T>(x, options, observer);
-  if (estimate->gaps) return fitWithGaps<T>(x, *estimate, *estimate->gaps, options, observer);
-  return fitCorrelations(estimate->moments, options, observer);
+                            ? requireRegularMoments<T>(x, "Minres", estimating)
+                            : regularMoments<T>(x, estimating);
+  if (!estimate) return fitWithoutCorrelations<T>(x, options, observer, headway);
+  if (!estimate->gaps) return fitCorrelations(*estimate, options, observer);
+  return fitWithGaps<T>(x, *estimate, *estimate->gaps, options, observer, headway);
 }
 
 Fitted<FactorModel> fitFactors(const Moments& moments, const FactorOptions& options,
@@ -207,28 +270,12 @@ Fitted<FactorModel> fitFactors(const Moments& moments, const FactorOptions& opti
   requireRows(moments.count, 3, "Factor analysis");
   requireVaryingColumns(moments.columns());
   if (moments.count > static_cast<double>(d)) requireIndependentColumns(moments);
-  return fitCorrelations(moments, options, observer);
-}
-
-template <class T>
-ParallelAnalysis parallelAnalysis(const View<T>& x, const ParallelAnalysisOptions& options) {
-  requireRows(static_cast<double>(x.rows()), 3, "parallelAnalysis");
-  requireSampleRows<T>(x);
-  const bool gaps = hasGaps<T>(x);
-  if (!gaps && x.rows() > x.cols()) return parallelAnalysis(momentsOf<T>(x), options);
-  const ColumnSummary columns = summarizeObserved<T>(x);
-  requireVaryingColumns(columns);
-  if (const auto estimate = unrestrictedMoments<T>(x, columns)) {
-    return parallelAnalysis(estimate->withPairedCount(), options);
-  }
-  return parallelAnalysis(standardizedRows<T>(x, columns), options);
+  return fitCorrelations({moments}, options, observer);
 }
 
 template Fitted<FactorModel> fitFactors(const View<float>&, const FactorOptions&,
                                         const Observer<FactorModel>&);
 template Fitted<FactorModel> fitFactors(const View<double>&, const FactorOptions&,
                                         const Observer<FactorModel>&);
-template ParallelAnalysis parallelAnalysis(const View<float>&, const ParallelAnalysisOptions&);
-template ParallelAnalysis parallelAnalysis(const View<double>&, const ParallelAnalysisOptions&);
 
 }  // namespace lf

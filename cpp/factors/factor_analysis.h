@@ -2,7 +2,6 @@
 #pragma once
 
 #include "factors/fit_indices.h"
-#include "factors/parallel_analysis.h"
 #include "factors/rotation.h"
 #include "runtime/report.h"
 
@@ -30,6 +29,7 @@ struct FactorSummary {
 struct FactorModel {
   GaussianModel distribution;
   FitIndices fitIndices{};
+  std::optional<Vector> sampleCounts{};  ///< The number of fitted rows that had each feature.
 
   [[nodiscard]] FactorSummary summary() const;
 };
@@ -39,8 +39,5 @@ Fitted<FactorModel> fitFactors(const View<T>& x, const FactorOptions& options,
                                const Observer<FactorModel>& observer);
 Fitted<FactorModel> fitFactors(const Moments& moments, const FactorOptions& options,
                                const Observer<FactorModel>& observer);
-
-template <class T>
-ParallelAnalysis parallelAnalysis(const View<T>& x, const ParallelAnalysisOptions& options);
 
 }  // namespace lf

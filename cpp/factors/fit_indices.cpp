@@ -13,28 +13,36 @@ double correctedChiSquare(double discrepancy, double count, Index features, Inde
   return (count - 1 - static_cast<double>(2 * features + 5 + 4 * k) / 6) * discrepancy;
 }
 
-FitIndices fitIndices(const GaussianModel& model, const Matrix& correlation, double count,
+FitIndices descriptiveIndices(const GaussianModel& model, const EstimatedMoments& estimate) {
+  const Index d = model.features();
+  const Matrix residuals = estimate.whereSeen(estimate.moments.correlation() - model.covariance());
+  // Over one triangle, with the diagonal.
+  const double squares = (residuals.squaredNorm() + residuals.diagonal().squaredNorm()) / 2;
+  const double entries = degreesOfFreedom(d + 1, 0) - estimate.unseenPairs();
+  return {.dof = std::max(degreesOfFreedom(d, model.components()) - estimate.unseenPairs(), 0.0),
+          .srmr = std::sqrt(squares / entries)};
+}
+
+FitIndices fitIndices(const GaussianModel& model, const EstimatedMoments& estimate,
                       std::optional<Discrepancies> given) {
   const Index d = model.features();
   const Index k = model.components();
-  const double dof = degreesOfFreedom(d, k);
-  const double nullDof = degreesOfFreedom(d, 0);
-  const Matrix implied = model.covariance();
-  Matrix residuals = correlation - implied;
-  residuals.diagonal().setZero();
-  FitIndices indices;
-  indices.dof = dof;
-  indices.srmr = std::sqrt(residuals.squaredNorm() / (2 * nullDof));
+  const double count = estimate.moments.count;
+  FitIndices indices = descriptiveIndices(model, estimate);
+  if (estimate.moments.isSmoothed) return indices;
+  const double dof = indices.dof.value_or(0);
+  const double nullDof = degreesOfFreedom(d, 0) - estimate.unseenPairs();
 
-  const auto observed = invertPositiveDefinite(correlation);
-  const auto fitted = invertPositiveDefinite(implied);
+  const Matrix correlation = estimate.moments.correlation();
+  const auto observed = choleskyFactor(correlation);
+  const auto fitted = invertPositiveDefinite(model.covariance());
   const double multiplier = correctedChiSquare(1, count, d, k);
   if (!observed || !fitted || multiplier <= 0 || count <= static_cast<double>(d)) return indices;
   // F = log det C − log det R + tr(C⁻¹ R) − d
+  const double logDeterminant = 2 * observed->diagonal().array().log().sum();
   const double trace = fitted->matrix.cwiseProduct(correlation).sum();
   const Discrepancies discrepancies = given.value_or(Discrepancies{
-      fitted->logDeterminant - observed->logDeterminant + trace - static_cast<double>(d),
-      -observed->logDeterminant});
+      fitted->logDeterminant - logDeterminant + trace - static_cast<double>(d), -logDeterminant});
   const double discrepancy = std::max(0.0, discrepancies.fitted);
   const double chiSquare = multiplier * discrepancy;
   indices.chiSquare = chiSquare;

@@ -1,9 +1,11 @@
-// How well a factor model reproduces a correlation matrix, by the conventions of R's psych.
+// How well a factor model reproduces a correlation matrix, by the conventions of R's psych. The
+// SRMR is lavaan's.
 #pragma once
 
 #include <array>
 
 #include "gaussian/gaussian_model.h"
+#include "gaussian/unrestricted.h"
 
 namespace lf {
 
@@ -29,9 +31,12 @@ struct Discrepancies {
   double null;  ///< By the model with no correlation.
 };
 
+/// `dof` and `srmr`, which need no likelihood.
+FitIndices descriptiveIndices(const GaussianModel& model, const EstimatedMoments& estimate);
+
 /// `model` is of the standardized data. With gaps, the correlations alone would overstate the
 /// evidence, so the caller gives the discrepancies.
-FitIndices fitIndices(const GaussianModel& model, const Matrix& correlation, double count,
+FitIndices fitIndices(const GaussianModel& model, const EstimatedMoments& estimate,
                       std::optional<Discrepancies> given);
 
 /// The likelihood-ratio statistic for k factors, with Bartlett's correction for small samples.

@@ -2,7 +2,7 @@
 // the same shape.
 #pragma once
 
-#include "gaussian/observations.h"
+#include "factors/correlations.h"
 
 namespace lf {
 
@@ -10,6 +10,7 @@ struct ParallelAnalysisOptions {
   Index simulations = 40;
   double quantile = 0.95;
   Seed seed = kDefaultSeed;
+  bool wantsComponents = true;
 };
 
 struct Scree {
@@ -20,14 +21,21 @@ struct Scree {
 
 struct ParallelAnalysis {
   /// Of the correlation matrix with the communalities of one minres factor on its diagonal, as in
-  /// R's psych. Without a regular correlation matrix, the same as `components`.
+  /// R's psych. Without a correlation matrix, the same as `components`.
   Scree factors;
   Scree components;  ///< Of the correlation matrix itself.
+  Report report{};
 };
 
-ParallelAnalysis parallelAnalysis(const Moments& moments, const ParallelAnalysisOptions& options);
+ParallelAnalysis parallelAnalysis(const EstimatedMoments& estimate,
+                                  const ParallelAnalysisOptions& options, const Headway& headway);
 
-/// For standardized rows that have no regular correlation matrix. Gaps count as the mean.
-ParallelAnalysis parallelAnalysis(const Observations& data, const ParallelAnalysisOptions& options);
+/// For standardized rows that have no regular correlation matrix.
+ParallelAnalysis parallelAnalysis(const Observations& data, const ParallelAnalysisOptions& options,
+                                  const Headway& headway);
+
+template <class T>
+ParallelAnalysis parallelAnalysis(const View<T>& x, const ParallelAnalysisOptions& options,
+                                  const Headway& headway);
 
 }  // namespace lf

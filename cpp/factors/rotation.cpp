@@ -1,7 +1,6 @@
 #include "factors/rotation.h"
 
-#include <complex>
-
+#include "factors/orthomax.h"
 #include "linalg/conventions.h"
 #include "linalg/decompositions.h"
 #include "linalg/lbfgs.h"
@@ -10,47 +9,6 @@
 
 namespace lf {
 namespace {
-
-/// The matrix that the loadings are multiplied by.
-struct Turn {
-  Matrix matrix;
-  bool converged = true;
-};
-
-// Maximizes Σ l⁴ − (γ / d) Σⱼ (Σᵢ l²)², one plane at a time (Kaiser 1958). With a row's two
-// loadings as a complex z, the best angle is arg(Σ z⁴ − γ (Σ z²)² / d) / 4.
-Turn orthomax(const Matrix& loadings, double gamma) {
-  constexpr int kMostSweeps = 2000;
-  const Index d = loadings.rows();
-  Matrix factors = loadings.transpose();
-  Matrix turn = Matrix::Identity(factors.rows(), factors.rows());
-  const double negligible = 1e-13 * loadings.rowwise().squaredNorm().squaredNorm();
-  bool moved = true;
-  for (int sweep = 0; sweep < kMostSweeps && moved; ++sweep) {
-    moved = false;
-    for (Index p = 0; p < factors.rows(); ++p) {
-      for (Index q = p + 1; q < factors.rows(); ++q) {
-        std::complex<double> squares;
-        std::complex<double> fourths;
-        for (Index i = 0; i < d; ++i) {
-          const auto squared = square(std::complex(factors(p, i), factors(q, i)));
-          squares += squared;
-          fourths += square(squared);
-        }
-        const auto target = fourths - gamma * square(squares) / static_cast<double>(d);
-        const double angle = std::arg(target) / 4;
-        if (std::abs(angle * target) <= 100 * negligible) continue;
-        moved = true;
-        for (Matrix* rows : {&factors, &turn}) {
-          const Row<double> first = rows->row(p);
-          rows->row(p) = std::cos(angle) * first + std::sin(angle) * rows->row(q);
-          rows->row(q) = std::cos(angle) * rows->row(q) - std::sin(angle) * first;
-        }
-      }
-    }
-  }
-  return {turn.transpose(), !moved};
-}
 
 // Regresses the varimax loadings on their own signed fourth powers (Hendrickson and White 1964).
 Turn promax(const Matrix& loadings, Turn varimax) {
@@ -108,7 +66,7 @@ Turn oblique(const Matrix& loadings, Complexity (*complexity)(const Matrix&), Se
 
   // Both criteria have local minima, geomin many.
   const Index randomStarts = std::clamp<Index>(200'000 / (loadings.size() + k * k), 4, 30);
-  Minimum best = descendFrom(orthomax(loadings, 1).matrix.transpose());
+  Minimum best = descendFrom(orthomax(loadings, 1, seed).matrix.transpose());
   Random random(seed);
   for (Index start = 0; start <= randomStarts; ++start) {
     Minimum other =
@@ -130,15 +88,15 @@ Turn findTurn(const Matrix& loadings, const RotationOptions& options) {
   }
   switch (rotation) {
     case Rotation::kQuartimax:
-      return orthomax(scaled, 0);
+      return orthomax(scaled, 0, options.seed);
     case Rotation::kPromax:
-      return promax(loadings / lengths.maxCoeff(), orthomax(scaled, 1));
+      return promax(loadings / lengths.maxCoeff(), orthomax(scaled, 1, options.seed));
     case Rotation::kOblimin:
       return oblique(scaled, quartimin, options.seed);
     case Rotation::kGeomin:
       return oblique(scaled, geomin, options.seed);
     default:
-      return orthomax(scaled, 1);
+      return orthomax(scaled, 1, options.seed);
   }
 }
 

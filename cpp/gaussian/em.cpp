@@ -174,10 +174,10 @@ GaussianModel unflatten(const Vector& point, Index d, Index k) {
 
 template <class Data>
 Fitted<GaussianModel> iterate(const Data& data, const GaussianModel& start,
-                              const EmOptions& options, const Observer<GaussianModel>& observer) {
+                              const EmOptions& options, const Observer<GaussianModel>& observer,
+                              Report report = {}) {
   const Index d = start.features();
   const Index k = start.components();
-  Report report;
   const EmProblem problem{
       .step =
           [&](const Vector& point) {
@@ -216,6 +216,34 @@ Fitted<GaussianModel> fitByEm(const Matrix& covariance, const GaussianModel& sta
 Fitted<GaussianModel> fitByEm(const Observations& data, const GaussianModel& start,
                               const EmOptions& options, const Observer<GaussianModel>& observer) {
   return iterate(data, start, options, observer);
+}
+
+Fitted<GaussianModel> resumeIfBetter(Fitted<GaussianModel> fit, const Matrix& covariance,
+                                     const GaussianModel& start, EmOptions options,
+                                     const Observer<GaussianModel>& observer) {
+  const double there = expect(start, covariance).logLikelihood;
+  const double gain = there - expect(fit.model, covariance).logLikelihood;
+  options.stopping.maxIterations -= fit.report.iterations() + 1;
+  if (gain <= options.stopping.tolerance || options.stopping.maxIterations <= 0) return fit;
+  recordIteration(fit.report, observer, there + options.logLikelihoodOffset, 1,
+                  [&] { return start; });
+  return iterate(covariance, start, options, observer, std::move(fit.report));
+}
+
+GaussianModel mostPromising(const Observations& data, const std::vector<GaussianModel>& starts,
+                            EmOptions options) {
+  GaussianModel best = starts.front();
+  if (starts.size() == 1) return best;
+  options.stopping = {100, 0.003 / static_cast<double>(data.rows)};
+  double highest = -kInfinity;
+  for (const GaussianModel& start : starts) {
+    GaussianModel model = fitByEm(data, start, options, {}).model;
+    const double logLikelihood = expect(model, data).logLikelihood;
+    if (!(logLikelihood > highest)) continue;
+    highest = logLikelihood;
+    best = std::move(model);
+  }
+  return best;
 }
 
 }  // namespace lf

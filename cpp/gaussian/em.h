@@ -25,6 +25,16 @@ Fitted<GaussianModel> fitByEm(const Matrix& covariance, const GaussianModel& sta
 Fitted<GaussianModel> fitByEm(const Observations& data, const GaussianModel& start,
                               const EmOptions& options, const Observer<GaussianModel>& observer);
 
+/// `fit`, or if `start` is more likely by more than the tolerance, the same run carried on from
+/// there.
+Fitted<GaussianModel> resumeIfBetter(Fitted<GaussianModel> fit, const Matrix& covariance,
+                                     const GaussianModel& start, EmOptions options,
+                                     const Observer<GaussianModel>& observer);
+
+/// The only start, or the end of the best of short runs from each.
+GaussianModel mostPromising(const Observations& data, const std::vector<GaussianModel>& starts,
+                            EmOptions options);
+
 /// −Σ log scale over the observed entries, per row: what scaling does to the log-likelihood.
 template <class T>
 double logJacobian(const View<T>& x, const Vector& scale) {

@@ -69,7 +69,8 @@ Rows<T> impute(const GaussianModel& model, Rows<T> x) {
 }
 
 template <class T>
-Outliers<T> outliers(const GaussianModel& model, const View<T>& x) {
+Outliers<T> outliers(const GaussianModel& model, const std::optional<Training>& training,
+                     const View<T>& x) {
   const Index n = x.rows();
   Outliers<T> result{Vector(n), Vector(n), Vector(n), Rows<T>(n, x.cols())};
   forEachPosterior<T>(Posterior(model), x, [&](Range range, const Posterior::Block& block) {
@@ -77,8 +78,22 @@ Outliers<T> outliers(const GaussianModel& model, const View<T>& x) {
     result.dof.segment(range.first, range.count) = block.observed;
     result.residuals.middleRows(range.first, range.count) = block.residuals.cast<T>();
   });
+  const Vector squares = result.distance.cwiseAbs2();
+  if (!training) {
+    result.pValue = squares.binaryExpr(result.dof, &chiSquareTail);
+    return result;
+  }
+  // A row's count is the harmonic mean of those of its features.
+  const DistanceLaw law(model, *training);
+  const Row<double> errors = training->sampleCounts.cwiseInverse().transpose();
+  const auto d = static_cast<double>(x.cols());
+  const ShiftedF complete = law.forRow(d, d / errors.sum());
   for (Index i = 0; i < n; ++i) {
-    result.pValue[i] = chiSquareTail(square(result.distance[i]), result.dof[i]);
+    const double entries = result.dof[i];
+    const auto withGaps = [&] {
+      return law.forRow(entries, entries / x.row(i).array().isNaN().select(0, errors).sum());
+    };
+    result.pValue[i] = entries == 0 ? 1 : (entries == d ? complete : withGaps()).tail(squares[i]);
   }
   return result;
 }
@@ -89,7 +104,9 @@ template Vector logLikelihoods(const GaussianModel&, const View<float>&);
 template Vector logLikelihoods(const GaussianModel&, const View<double>&);
 template Rows<float> impute(const GaussianModel&, Rows<float>);
 template Rows<double> impute(const GaussianModel&, Rows<double>);
-template Outliers<float> outliers(const GaussianModel&, const View<float>&);
-template Outliers<double> outliers(const GaussianModel&, const View<double>&);
+template Outliers<float> outliers(const GaussianModel&, const std::optional<Training>&,
+                                  const View<float>&);
+template Outliers<double> outliers(const GaussianModel&, const std::optional<Training>&,
+                                   const View<double>&);
 
 }  // namespace lf

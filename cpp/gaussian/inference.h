@@ -1,6 +1,7 @@
 // What a Gaussian model says of new rows, any of whose entries may be missing.
 #pragma once
 
+#include "gaussian/distance_law.h"
 #include "gaussian/posterior.h"
 
 namespace lf {
@@ -21,13 +22,15 @@ Rows<T> impute(const GaussianModel& model, Rows<T> x);
 
 template <class T>
 struct Outliers {
-  Vector distance;  ///< Mahalanobis. Its square is chi-square under the model.
+  Vector distance;  ///< Mahalanobis.
   Vector dof;
   Vector pValue;
   Rows<T> residuals;  ///< x − b − W E[h | x], and 0 in the gaps.
 };
 
+/// With `training`, the p-values allow for the error of the fit.
 template <class T>
-Outliers<T> outliers(const GaussianModel& model, const View<T>& x);
+Outliers<T> outliers(const GaussianModel& model, const std::optional<Training>& training,
+                     const View<T>& x);
 
 }  // namespace lf

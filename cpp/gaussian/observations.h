@@ -25,6 +25,11 @@ struct Observations {
             }};
   }
 
+  template <class T>
+  static Observations standardized(const View<T>& x, const ColumnSummary& columns) {
+    return of<T>(x, columns.mean, columns.variance.cwiseSqrt());
+  }
+
   [[nodiscard]] Blocks blocks() const { return Blocks::ofRows(rows, cols); }
 
   /// Evenly spaced rows with zeros in the gaps, few enough to copy: for a starting point.

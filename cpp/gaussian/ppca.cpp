@@ -1,5 +1,6 @@
 #include "gaussian/ppca.h"
 
+#include "gaussian/gap_pattern.h"
 #include "linalg/conventions.h"
 #include "pca/minka.h"
 #include "runtime/finite.h"
@@ -10,7 +11,11 @@ namespace {
 /// The solvers see (x − mean) / (scale · unit), whose columns have a mean variance of 1.
 class Units {
  public:
-  explicit Units(const PrincipalAxes& axes) : mean_(axes.columns.mean), scale_(axes.scale) {
+  explicit Units(const PrincipalAxes& axes, const std::optional<Vector>& sampleCounts = {})
+      : mean_(axes.columns.mean),
+        scale_(axes.scale),
+        sampleCounts_(
+            sampleCounts.value_or(Vector::Constant(axes.features(), axes.columns.count))) {
     const Vector variances = axes.columns.variance.cwiseProduct(axes.factors().cwiseAbs2());
     requireRank(0, (variances.array() > 0).count());
     unit_ = std::sqrt(variances.mean());
@@ -40,7 +45,7 @@ class Units {
 
   [[nodiscard]] Ppca restore(const GaussianModel& solved) const {
     const GaussianModel model = solved.inUnits(divisors(), mean_);
-    return {model.mean, model.loadings, scale_, solved.noise[0] * square(unit_)};
+    return {model.mean, model.loadings, scale_, solved.noise[0] * square(unit_), sampleCounts_};
   }
 
   [[nodiscard]] Fitted<Ppca> finish(Fitted<GaussianModel> fit) const {
@@ -51,6 +56,7 @@ class Units {
                            " components, so noiseVariance is all but zero, and scores and"
                            " outliers mean little. Lower nComponents or drop redundant columns."));
     }
+    warnOfRareColumns(fit.report, sampleCounts_);
     return {restore(fit.model), std::move(fit.report)};
   }
 
@@ -67,6 +73,7 @@ class Units {
  private:
   Vector mean_;
   Vector scale_;
+  Vector sampleCounts_;
   double unit_ = 1;
   double noiseFloor_ = 0;
   double startingNoise_ = 1;
@@ -101,15 +108,24 @@ GaussianModel roughStart(const Observations& data, const Units& units, Index k, 
 
 // Minka's rule needs the eigenvalues of complete rows. With gaps, the Bayesian information
 // criterion on the observed entries' likelihood takes its place, searched as if it had one peak.
-Index componentCountWithGaps(const Observations& data, const Units& units) {
+// The observer hears of each trial as iteration 0.
+Index componentCountWithGaps(const Observations& data, const Units& units, double logJacobian,
+                             const Observer<Ppca>& observer) {
+  double trials = 0;
   const auto n = static_cast<double>(data.rows);
   const Index most = std::min(data.cols, data.rows) - 1;
   std::vector<std::optional<double>> merits(most + 1);
   const auto merit = [&](Index k) {
     std::optional<double>& known = merits[k];
     if (known) return *known;
-    const EmOptions quick{true, units.noiseFloor(), {60, 0.1 / n}};
-    const Report report = fitByEm(data, roughStart(data, units, k, kDefaultSeed), quick, {}).report;
+    const EmOptions quick{true, units.noiseFloor(), {60, 0.1 / n}, logJacobian};
+    const auto fit = fitByEm(data, roughStart(data, units, k, kDefaultSeed), quick, {});
+    const Report& report = fit.report;
+    ++trials;
+    if (observer && !report.trace.empty()) {
+      observer({0, report.trace.back(), trials / (trials + 5)},
+               [&] { return units.restore(fit.model); });
+    }
     const double parameters =
         static_cast<double>(k) * (static_cast<double>(data.cols) - static_cast<double>(k - 1) / 2);
     return known.emplace((report.trace.empty() ? -kInfinity : n * report.trace.back()) -
@@ -136,14 +152,18 @@ Index componentCountWithGaps(const Observations& data, const Units& units) {
 template <class T>
 Fitted<Ppca> fitRowByRow(const View<T>& x, const AxesRequest& request, const PpcaOptions& options,
                          const Observer<Ppca>& observer) {
-  const Units units(PrincipalAxes(summarizeObserved<T>(x), request.scaling));
+  const Units units(PrincipalAxes(summarizeObserved<T>(x), request.scaling), observedCounts<T>(x));
   const auto data = Observations::of<T>(x, units.mean(), units.divisors());
-  const Index k = request.count ? *request.count : componentCountWithGaps(data, units);
+  const double offset = logJacobian<T>(x, units.divisors());
+  const double counted = request.count ? 0 : 0.85;
+  const Index k = request.count ? *request.count
+                                : componentCountWithGaps(data, units, offset,
+                                                         duringStage(observer, 0, counted));
   requireRows(static_cast<double>(x.rows()), k + 1, "PPCA with this nComponents");
   const GaussianModel start = options.method == PpcaMethod::kEm
                                   ? units.randomStart(k, options.seed)
                                   : roughStart(data, units, k, options.seed);
-  return units.runEm(data, start, logJacobian<T>(x, units.divisors()), options, observer);
+  return units.runEm(data, start, offset, options, duringStage(observer, counted, 1));
 }
 
 Fitted<Ppca> fitInClosedForm(const PrincipalAxes& axes, const PpcaOptions& options) {

@@ -24,6 +24,7 @@ struct Ppca {
   Matrix loadings;  ///< d × k, in the data's units.
   Vector scale;     ///< Feature j has the noise variance noiseVariance · scaleⱼ².
   double noiseVariance = 1;
+  std::optional<Vector> sampleCounts{};  ///< The number of fitted rows that had each feature.
 
   [[nodiscard]] GaussianModel distribution() const {
     return GaussianModel::uncorrelated(mean, loadings, noiseVariance * scale.cwiseAbs2());

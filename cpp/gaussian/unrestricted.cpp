@@ -83,20 +83,25 @@ EmStep step(const Observations& data, const Vector& point, double& count) {
 }  // namespace
 
 template <class T>
-std::optional<EstimatedMoments> unrestrictedMoments(const View<T>& x,
-                                                    const ColumnSummary& observed) {
+std::optional<EstimatedMoments> unrestrictedMoments(const View<T>& x, const ColumnSummary& observed,
+                                                    const Headway& headway) {
   const Index d = x.cols();
   if (x.rows() <= d || !observed.constantColumns().empty()) return std::nullopt;
   // With few rows and many gaps the likelihood has no bound, and EM heads for a singular matrix.
-  const double seen =
-      static_cast<double>((!x.array().isNaN()).count()) / static_cast<double>(x.size());
-  if (seen < 0.97 && observed.count * square(seen) < 3 * static_cast<double>(d))
+  const Vector counts = observedCounts<T>(x);
+  const auto columns = static_cast<double>(d);
+  const double seen = counts.mean() / observed.count;
+  if (counts.minCoeff() <= columns ||
+      (seen < 0.97 && observed.count * square(seen) < 3 * columns)) {
     return std::nullopt;
+  }
   requireDecomposable(d, "The covariance");
   const Vector scale = observed.variance.cwiseSqrt();
   const auto data = Observations::of<T>(x, observed.mean, scale);
   double count = 0;
-  const EmProblem problem{.step = [&](const Vector& point) { return step(data, point, count); }};
+  const EmProblem problem{
+      .step = [&](const Vector& point) { return step(data, point, count); },
+      .onStep = [&](const Vector&, double, double fraction) { headway.reach(fraction); }};
   const Matrix start = Matrix::Identity(d + 1, d);
   const EmResult result = accelerateEm(problem, start.reshaped<Eigen::RowMajor>(), {500, 1e-8});
 
@@ -112,15 +117,21 @@ std::optional<EstimatedMoments> unrestrictedMoments(const View<T>& x,
   const double entries = seen * static_cast<double>(x.size()) / count;
   const double constant = logJacobian<T>(x, scale) * observed.count / count -
                           entries * std::log(2 * std::numbers::pi) / 2;
-  const auto columns = static_cast<double>(d);
-  return EstimatedMoments{moments,
-                          GapEvidence{result.logLikelihood + constant, constant - entries / 2,
-                                      std::max(count * square(entries / columns), columns + 1)}};
+  return EstimatedMoments{moments, PairCounts(data),
+                          GapEvidence{result.logLikelihood + constant, constant - entries / 2}};
+}
+
+std::optional<EstimatedMoments> pairwiseMoments(const Observations& data) {
+  constexpr Index kMostColumns = 300;
+  if (data.cols > kMostColumns) return std::nullopt;
+  const Moments moments{static_cast<double>(data.rows), Vector::Zero(data.cols),
+                        pairwiseCorrelations(data)};
+  return EstimatedMoments{moments, PairCounts(data)};
 }
 
 template std::optional<EstimatedMoments> unrestrictedMoments(const View<float>&,
-                                                             const ColumnSummary&);
+                                                             const ColumnSummary&, const Headway&);
 template std::optional<EstimatedMoments> unrestrictedMoments(const View<double>&,
-                                                             const ColumnSummary&);
+                                                             const ColumnSummary&, const Headway&);
 
 }  // namespace lf

@@ -1,7 +1,8 @@
 // The mean and covariance of rows with gaps, under no model but the Gaussian.
 #pragma once
 
-#include "gaussian/observations.h"
+#include "gaussian/gap_pattern.h"
+#include "runtime/headway.h"
 
 namespace lf {
 
@@ -9,8 +10,6 @@ namespace lf {
 struct GapEvidence {
   double logLikelihood;             ///< At the estimate.
   double independentLogLikelihood;  ///< At the best model with no correlation.
-  /// A covariance rests on the rows that have both its columns: about this many.
-  double pairedCount;
 
   [[nodiscard]] double nullDiscrepancy() const {
     return 2 * (logLikelihood - independentLogLikelihood);
@@ -19,19 +18,34 @@ struct GapEvidence {
 
 struct EstimatedMoments {
   Moments moments;
-  std::optional<GapEvidence> gaps{};
+  std::optional<PairCounts> pairs{};  ///< If there are gaps.
+  std::optional<GapEvidence> gaps{};  ///< If the estimate is also the most likely one.
 
-  /// For comparing eigenvalues with chance.
-  [[nodiscard]] Moments withPairedCount() const {
-    return {gaps ? gaps->pairedCount : moments.count, moments.mean, moments.covariance,
-            moments.precision};
+  /// The number of rows that a correlation rests on.
+  [[nodiscard]] double pairedCount() const {
+    return pairs ? std::max(pairs->reference(), 3.0) : moments.count;
+  }
+
+  [[nodiscard]] const PairCounts* unevenPairs() const {
+    return pairs && !pairs->areEven() ? &*pairs : nullptr;
+  }
+
+  [[nodiscard]] double unseenPairs() const { return pairs ? pairs->unseenPairs() : 0; }
+
+  /// With 0 for the pairs that no row has.
+  [[nodiscard]] Matrix whereSeen(const Matrix& values) const {
+    return pairs ? values.cwiseProduct(pairs->seen()) : values;
   }
 };
 
 /// The maximum-likelihood estimate, by EM; `count` leaves out empty rows. Gives nothing when there
 /// is none: when the covariance is singular, or the rows are too few for their columns and gaps.
 template <class T>
-std::optional<EstimatedMoments> unrestrictedMoments(const View<T>& x,
-                                                    const ColumnSummary& observed);
+std::optional<EstimatedMoments> unrestrictedMoments(const View<T>& x, const ColumnSummary& observed,
+                                                    const Headway& headway = {});
+
+/// Of standardized rows, pair by pair, so it always exists but need not be positive definite. Gives
+/// nothing for so many columns that a d × d matrix would slow a fit down.
+std::optional<EstimatedMoments> pairwiseMoments(const Observations& data);
 
 }  // namespace lf

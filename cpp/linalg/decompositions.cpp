@@ -13,6 +13,24 @@ namespace {
 
 using ColumnMajor = Eigen::MatrixXd;
 
+using Solver = Eigen::SelfAdjointEigenSolver<ColumnMajor>;
+
+// Eigen drops an off-diagonal entry once it is below ε √|diagonal|. Above 1 that is finer than the
+// diagonal's rounding, so repeated eigenvalues stall it, and it returns them unsorted. Each
+// shrinking of T loosens the test.
+/// Gives the number that `matrix` was divided by.
+double shrinkAndSolve(Solver& solver, Tridiagonal& matrix, Eigen::DecompositionOptions wanted) {
+  double scale = 1;
+  double divisor = std::max(4 * matrix.normBound(), 1.0);
+  for (bool done = false; !done; divisor = 16) {
+    matrix = {matrix.diagonal / divisor, matrix.beside / divisor};
+    scale *= divisor;
+    solver.computeFromTridiagonal(matrix.diagonal, matrix.beside, wanted);
+    done = solver.info() == Eigen::Success || !solver.eigenvalues().allFinite();
+  }
+  return scale;
+}
+
 /// A = scale · Q T Qᵀ, and the eigenproblem of the tridiagonal T.
 class TridiagonalForm {
  public:
@@ -21,17 +39,8 @@ class TridiagonalForm {
         reflectors_(ColumnMajor(symmetric / scale_)),
         matrix_{reflectors_.diagonal(), reflectors_.subDiagonal()} {}
 
-  // Eigen drops an off-diagonal entry once it is below ε √|diagonal|. Above 1 that is finer than
-  // the diagonal's rounding, so repeated eigenvalues stall it, and it returns them unsorted. Each
-  // shrinking of T loosens the test.
   void solve(Eigen::DecompositionOptions wanted) {
-    double divisor = std::max(4 * matrix_.normBound(), 1.0);
-    for (bool done = false; !done; divisor = 16) {
-      matrix_ = {matrix_.diagonal / divisor, matrix_.beside / divisor};
-      scale_ *= divisor;
-      solver_.computeFromTridiagonal(matrix_.diagonal, matrix_.beside, wanted);
-      done = solver_.info() == Eigen::Success || !solver_.eigenvalues().allFinite();
-    }
+    scale_ *= shrinkAndSolve(solver_, matrix_, wanted);
   }
 
   [[nodiscard]] Vector values() const { return scale_ * solver_.eigenvalues().reverse(); }
@@ -55,7 +64,7 @@ class TridiagonalForm {
   double scale_;
   Eigen::Tridiagonalization<ColumnMajor> reflectors_;
   Tridiagonal matrix_;
-  Eigen::SelfAdjointEigenSolver<ColumnMajor> solver_;
+  Solver solver_;
 };
 
 /// One cyclic sweep of Jacobi rotations on B, applied to the rows of V too. Tells if any was due.
@@ -93,6 +102,12 @@ Vector symmetricEigenvalues(const Matrix& symmetric) {
   TridiagonalForm form(symmetric);
   form.solve(Eigen::EigenvaluesOnly);
   return form.values();
+}
+
+Vector eigenvaluesOf(Tridiagonal matrix) {
+  Solver solver;
+  const double scale = shrinkAndSolve(solver, matrix, Eigen::EigenvaluesOnly);
+  return scale * solver.eigenvalues().reverse();
 }
 
 // Jacobi's method keeps relative accuracy on graded matrices (Demmel and Veselić 1992), and from a

@@ -64,19 +64,24 @@ std::optional<Eigenpairs> lanczos(const SymmetricOperator& apply, Index size, In
 }
 
 template <class T>
-Eigenpairs leadingEigen(const Rows<T>& symmetric, Index count) {
+Eigenpairs leadingEigen(const Rows<T>& symmetric, Index count, double* work) {
+  const auto spend = [&](Index perEntry) {
+    if (work) *work += static_cast<double>(perEntry) * static_cast<double>(symmetric.size());
+  };
   const Index affordable = symmetric.rows() / 2 / kLanczosBlock;
   if (3 * expectedLanczosProducts(count) <= 2 * affordable) {
     const auto apply = [&](const Matrix& rows) -> Matrix {
+      spend(2 * kLanczosBlock);
       return rowProducts<T>(rows.cast<T>(), symmetric).template cast<double>();
     };
     auto pairs = lanczos(apply, symmetric.rows(), count, lanczosTolerance(kEpsilon<T>), affordable);
     if (pairs) return std::move(*pairs);
   }
+  spend(3 * symmetric.rows() + 200);
   return symmetricEigen(symmetric.template cast<double>(), count);
 }
 
-template Eigenpairs leadingEigen(const Rows<float>&, Index);
-template Eigenpairs leadingEigen(const Rows<double>&, Index);
+template Eigenpairs leadingEigen(const Rows<float>&, Index, double*);
+template Eigenpairs leadingEigen(const Rows<double>&, Index, double*);
 
 }  // namespace lf

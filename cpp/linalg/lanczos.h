@@ -24,8 +24,8 @@ std::optional<Eigenpairs> lanczos(const SymmetricOperator& apply, Index size, In
                                   double tolerance, Index maxProducts);
 
 /// The `count` leading eigenpairs, to the matrix's precision, by Lanczos where that is quicker than
-/// finding them all.
+/// finding them all. It adds to `work` about the time that it took, as a count of multiplications.
 template <class T>
-Eigenpairs leadingEigen(const Rows<T>& symmetric, Index count);
+Eigenpairs leadingEigen(const Rows<T>& symmetric, Index count, double* work = nullptr);
 
 }  // namespace lf

@@ -15,6 +15,9 @@ struct Tridiagonal {
   }
 };
 
+/// Largest first.
+Vector eigenvaluesOf(Tridiagonal matrix);
+
 /// One orthonormal row for each of these eigenvalues, which fall. Gives nothing unless every
 /// residual is of the size of rounding.
 std::optional<Matrix> eigenvectorsFor(const Tridiagonal& matrix, const Vector& values);

@@ -39,6 +39,17 @@ double chiSquareTail(double x, double dof) {
   return dof > 1e5 ? tailOfLargeChiSquare(x, dof) : Eigen::numext::igammac(dof / 2, x / 2);
 }
 
+double fTail(double x, double upperDof, double lowerDof) {
+  if (x <= 0) return 1;
+  if (std::isinf(lowerDof)) return chiSquareTail(upperDof * x, upperDof);
+  // Bartlett's chi-square is much quicker, and errs by less than upperDof³ / (48 multiplier²).
+  const double multiplier = lowerDof + upperDof / 2 - 1;
+  if (multiplier > 1000 && upperDof * square(upperDof) < 0.02 * square(multiplier)) {
+    return chiSquareTail(multiplier * std::log1p(upperDof * x / lowerDof), upperDof);
+  }
+  return Eigen::numext::betainc(lowerDof / 2, upperDof / 2, lowerDof / (lowerDof + upperDof * x));
+}
+
 double noncentralityForTail(double x, double dof, double tail) {
   if (chiSquareTail(x, dof) >= tail) return 0;
   double low = 0;

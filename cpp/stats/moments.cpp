@@ -1,7 +1,6 @@
 #include "stats/moments.h"
 
 #include "linalg/centring.h"
-#include "linalg/decompositions.h"
 #include "linalg/products.h"
 #include "runtime/error.h"
 #include "runtime/finite.h"
@@ -117,15 +116,6 @@ Moments merge(const Moments& a, const Moments& b) {
   addProduct<double>(both.covariance, spread, spread.transpose());
   requireNoOverflow(both.covariance.diagonal().maxCoeff() <= kMostVariance);
   return withoutFadedColumns(std::move(both));
-}
-
-void requireCovariance(const Moments& moments) {
-  Matrix correlation = moments.correlation();
-  correlation.diagonal().array() += 1e-6;
-  if (choleskyFactor(correlation)) return;
-  throw Error("rank", text("The matrix is not a covariance: as correlations it has the eigenvalue ",
-                           symmetricEigenvalues(moments.correlation()).minCoeff(),
-                           ", and none may be negative. Look for a mistyped entry."));
 }
 
 template Moments momentsOf<float, float>(const View<float>&, double);

@@ -13,6 +13,7 @@ struct Moments {
   Vector mean;
   Matrix covariance;  ///< Divisor n.
   double precision = kEpsilon<double>;
+  bool isSmoothed = false;  ///< The covariance was not valid as given.
 
   [[nodiscard]] ColumnSummary columns() const {
     return {count, mean, covariance.diagonal(), precision};
@@ -43,8 +44,5 @@ Moments momentsOfMadeRows(Index rows, Index cols, const std::function<Matrix(Ran
 
 /// Of the rows behind both (Chan, Golub and LeVeque 1979).
 Moments merge(const Moments& a, const Moments& b);
-
-/// Refuses a matrix that no data could have as its covariance.
-void requireCovariance(const Moments& moments);
 
 }  // namespace lf

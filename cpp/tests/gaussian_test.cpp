@@ -3,6 +3,7 @@
 #include "factors/factor_analysis.h"
 #include "gaussian/inference.h"
 #include "gaussian/ppca.h"
+#include "gaussian/squarem.h"
 #include "gaussian/unrestricted.h"
 #include "pca/pca.h"
 #include "sfa/sfa.h"
@@ -39,6 +40,17 @@ TEST(Ppca, NeverLowersTheLikelihoodOfRowsWithGaps) {
   EXPECT_EQ(model.loadings.cols(), 2);
   EXPECT_TRUE(report.converged && std::ranges::is_sorted(report.trace));
   EXPECT_NEAR(report.trace.back(), logLikelihoods<double>(model.distribution(), x).mean(), 1e-10);
+}
+
+TEST(Squarem, DoesNotTakeANanStepForAMaximum) {
+  const auto endOf = [](double leastValid) {
+    const auto step = [&](const Vector& p) {
+      return EmStep{p[0] < leastValid ? NAN : -p.squaredNorm(), 0.9 * p};
+    };
+    return accelerateEm({step}, Vector::Ones(1), {1000, 1e-9}).termination;
+  };
+  EXPECT_EQ(endOf(-1), Termination::kTolerance);
+  EXPECT_EQ(endOf(0.5), Termination::kStalled);
 }
 
 // With only the second column incomplete, the maximum has a closed form (Anderson 1957).

@@ -156,6 +156,18 @@ TEST(Lbfgs, SolvesRosenbrockWithAndWithoutABound) {
   EXPECT_LT(largestDifference(bounded.point, Vector{{0.5, 0.25}}), 1e-6);
 }
 
+TEST(Lbfgs, DoesNotTakeAFailedLineSearchForAMinimum) {
+  const auto endOf = [](const std::function<Slope(const Vector&)>& evaluate) {
+    return minimizeInBox({evaluate}, Vector::Ones(2), {1000, 1e-9}).termination;
+  };
+  EXPECT_EQ(endOf([](const Vector& p) { return Slope{p.squaredNorm(), 2 * p}; }),
+            Termination::kTolerance);
+  EXPECT_EQ(endOf([](const Vector& p) { return Slope{p.squaredNorm(), -2 * p}; }),
+            Termination::kStalled);
+  EXPECT_EQ(endOf([](const Vector& p) { return Slope{p[0] < 0.5 ? NAN : p.squaredNorm(), 2 * p}; }),
+            Termination::kStalled);
+}
+
 TEST(Distributions, HaveTheirKnownValues) {
   EXPECT_NEAR(chiSquareTail(3, 2), std::exp(-1.5), 1e-14);
   EXPECT_NEAR(chiSquareTail(100'400, 100'000), chiSquareTail(100'401, 100'001), 1e-5);

@@ -80,6 +80,8 @@ describe("factor analysis against its peers", () => {
   test.each(["ml", "minres"])("by %s has psych's uniquenesses and indices", (method) => {
     const { uniquenesses, fitIndices } = fit({ method });
     const { uniquenesses: theirs, ...indices } = r.psych[method];
+    // psych's is over the 78 pairs. lavaan's counts the 13 zeros on the diagonal too.
+    indices.srmr *= Math.sqrt(78 / 91);
     la.expectClose(uniquenesses, theirs, 1e-3);
     for (const [name, value] of Object.entries(indices)) {
       const tolerance = ["chiSquare", "bic"].includes(name) ? 0.05 : 1e-3;

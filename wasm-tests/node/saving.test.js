@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { LinearFactorsError, loadModel, Moments } from "linear-factors";
+import { FactorAnalysis, LinearFactorsError, loadModel, Moments, PCA, PPCA } from "linear-factors";
 import { describe, expect, test } from "vitest";
 import * as la from "../support/algebra.js";
 import { expectError, fixture, MODELS } from "../support/calls.js";
@@ -10,13 +10,32 @@ const { rows, models, moments } = fixture("saved/version-1");
 describe("format version 1", () => {
   test.each(MODELS)("opens a saved %s whole, and it computes what it did", (name) => {
     const model = loadModel(models[name].saved);
-    expect(model.toJSON()).toEqual(models[name].saved);
+    const { fitIndices } = models[name].saved;
+    // Six items: the mean square over 15 pairs becomes one over 21 entries.
+    const srmr = expect.closeTo(Math.sqrt((fitIndices?.srmr ** 2 * 15) / 21), 14);
+    expect(model.toJSON()).toEqual({
+      ...models[name].saved,
+      version: 2,
+      ...(fitIndices && { fitIndices: { ...fitIndices, srmr } }),
+    });
+    expect(loadModel(model.toJSON())).toEqual(model);
     la.expectClose(la.dense(model.transform(rows)), models[name].scores, 1e-10);
   });
 
   test("opens saved Moments", () => {
-    expect(Moments.fromJSON(moments).toJSON()).toEqual(moments);
+    expect(Moments.fromJSON(moments).toJSON()).toEqual({ ...moments, version: 2 });
     expectError(() => loadModel(moments), "format", /Moments\.fromJSON/);
+  });
+
+  test("marks what came of a bare correlation matrix, so that it refuses raw rows", () => {
+    const correlations = la.plus(Array(4).fill([0.5, 0.5, 0.5, 0.5]), la.identity(4), 0.5);
+    const table = Moments.fromCovariance(correlations, { nSamples: 30 });
+    const asVersion1 = (it) => ({ ...it.toJSON(), version: 1, assumedDeviations: undefined });
+    expect(Moments.fromJSON(asVersion1(table))).toEqual(table);
+    for (const Model of [PCA, PPCA, FactorAnalysis]) {
+      const model = loadModel(asVersion1(Model.fit(table, { nComponents: 1 })));
+      expectError(() => model.transform([4, 5, 3, 4]), "option", /look raw/);
+    }
   });
 });
 
@@ -52,7 +71,7 @@ describe.each(MODELS)("a saved %s", (name) => {
       "format",
       /loadings is undefined/,
     );
-    expectError(() => loadModel({ ...saved, version: 2 }), "format", /Update linear-factors/);
+    expectError(() => loadModel({ ...saved, version: 3 }), "format", /Update linear-factors/);
   });
 
   test("after any damage is refused, or gives finite results or one of our errors", () => {

@@ -7,7 +7,7 @@ import { ITERATIVE_RULES, type IterativeOptions } from "../options/common.js";
 import * as rules from "../options/rules.js";
 import * as field from "../saving/fields.js";
 import { ROTATION_RULES, type RotationOptions } from "./factor-tools.js";
-import { GAUSSIAN_OPERATIONS, GaussianModel } from "./gaussian.js";
+import { GAUSSIAN_FIELDS, GAUSSIAN_OPERATIONS, GaussianModel } from "./gaussian.js";
 import { COMMON_FIELDS, ModelKind } from "./kind.js";
 import type { ModelParameters } from "./model.js";
 
@@ -34,7 +34,7 @@ export interface FactorAnalysisParameters extends ModelParameters {
 export interface FitIndices {
   /** The likelihood-ratio statistic against the unrestricted model, with Bartlett's correction. */
   readonly chiSquare?: number;
-  /** Its degrees of freedom. */
+  /** Its degrees of freedom, less one for each pair of features that no row has. */
   readonly dof?: number;
   /** The chance of a chi-square as large if the model is true. */
   readonly pValue?: number;
@@ -46,7 +46,7 @@ export interface FitIndices {
   readonly tli?: number;
   /** The comparative fit index. */
   readonly cfi?: number;
-  /** The root mean square of the residual correlations, off the diagonal. */
+  /** The standardized root mean square residual, over one triangle with its diagonal, as in lavaan. */
   readonly srmr?: number;
   /** chiSquare − dof · log n. Lower is better. */
   readonly bic?: number;
@@ -131,6 +131,7 @@ export const FACTOR_ANALYSIS_KIND = new ModelKind(FactorAnalysis, {
       srmr: index,
       bic: index,
     }),
+    ...GAUSSIAN_FIELDS,
   },
   givenFields: (d, k) => ({
     noiseVariance: [], // It has no default, and is refused by name when empty.

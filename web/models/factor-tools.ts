@@ -4,10 +4,8 @@ import type { MatrixLike } from "../data/table.js";
 import { run, runAsync, type Job } from "../engine/job.js";
 import { Moments } from "../moments.js";
 import {
-  CALL_RULES,
   SEED_RULES,
   WARNING_RULES,
-  type CallOptions,
   type SeedOptions,
   type WarningOptions,
 } from "../options/common.js";
@@ -33,11 +31,13 @@ export interface Rotated {
 }
 
 /** Options of {@link parallelAnalysis}. */
-export interface ParallelAnalysisOptions extends SeedOptions, CallOptions {
+export interface ParallelAnalysisOptions extends SeedOptions, WarningOptions {
   /** The number of simulated data sets. Default: 40. */
   simulations?: number | undefined;
   /** The quantile of the simulated eigenvalues that an eigenvalue must pass. Default: 0.95. */
   quantile?: number | undefined;
+  /** Hears now and then of the share of the work that is done, which never falls. */
+  onProgress?: ((progress: { readonly fraction: number }) => void) | undefined;
 }
 
 /** Eigenvalues beside those of uncorrelated data of the same shape. */
@@ -86,7 +86,8 @@ const PARALLEL_RULES: rules.Rules<ParallelAnalysisOptions> = {
   simulations: rules.wholeNumber(1, 10_000),
   quantile: rules.share,
   ...SEED_RULES,
-  ...CALL_RULES,
+  ...WARNING_RULES,
+  onProgress: rules.callback,
 };
 
 function rotateJob(loadings: MatrixLike, options?: RotationOptions): Job<Rotated> {
@@ -112,6 +113,12 @@ export function rotateAsync(loadings: MatrixLike, options?: RotationOptions): Pr
   return runAsync(() => rotateJob(loadings, options));
 }
 
+/** The report has only served to carry warnings. */
+function withoutReport<Result>(raw: Result): Result {
+  const { report, ...result } = raw as Result & { report?: unknown };
+  return result as Result;
+}
+
 function parallelJob(
   data: MatrixLike | Moments,
   options?: ParallelAnalysisOptions,
@@ -122,6 +129,7 @@ function parallelJob(
     ...Moments.inputOf(data),
     options: checked,
     threadsFromMegabytes: 1,
+    finish: withoutReport,
   };
 }
 
@@ -144,34 +152,37 @@ export function parallelAnalysisAsync(
 function diagnosticJob<Result>(
   operation: string,
   data: MatrixLike | Moments,
-  options?: CallOptions,
+  options?: WarningOptions,
 ): Job<Result> {
-  const checked = rules.checkOptions(options, CALL_RULES, operation);
-  return { operation, ...Moments.inputOf(data), options: checked };
+  const checked = rules.checkOptions(options, WARNING_RULES, operation);
+  return { operation, ...Moments.inputOf(data), options: checked, finish: withoutReport };
 }
 
 /** The Kaiser–Meyer–Olkin measure of sampling adequacy. Entries may be missing. */
-export function kmo(data: MatrixLike | Moments, options?: CallOptions): SamplingAdequacy {
+export function kmo(data: MatrixLike | Moments, options?: WarningOptions): SamplingAdequacy {
   return run(diagnosticJob<SamplingAdequacy>("kmo", data, options));
 }
 
 /** {@link kmo} in a worker. */
 export function kmoAsync(
   data: MatrixLike | Moments,
-  options?: CallOptions,
+  options?: WarningOptions,
 ): Promise<SamplingAdequacy> {
   return runAsync(() => diagnosticJob<SamplingAdequacy>("kmo", data, options));
 }
 
 /** Bartlett's test of sphericity. Entries may be missing. */
-export function bartlettSphericity(data: MatrixLike | Moments, options?: CallOptions): Sphericity {
+export function bartlettSphericity(
+  data: MatrixLike | Moments,
+  options?: WarningOptions,
+): Sphericity {
   return run(diagnosticJob<Sphericity>("bartlettSphericity", data, options));
 }
 
 /** {@link bartlettSphericity} in a worker. */
 export function bartlettSphericityAsync(
   data: MatrixLike | Moments,
-  options?: CallOptions,
+  options?: WarningOptions,
 ): Promise<Sphericity> {
   return runAsync(() => diagnosticJob<Sphericity>("bartlettSphericity", data, options));
 }

@@ -3,7 +3,8 @@ import type { RowsLike } from "../data/table.js";
 import { run, runAsync, type Job } from "../engine/job.js";
 import { CALL_RULES, SEED_RULES, type CallOptions, type SeedOptions } from "../options/common.js";
 import { name } from "../options/rules.js";
-import { LINEAR_DECODER } from "./kind.js";
+import * as field from "../saving/fields.js";
+import { LINEAR_DECODER, MOMENTS_FIELDS } from "./kind.js";
 import { LinearModel } from "./model.js";
 
 /** Options of a Gaussian model's `transform`. */
@@ -22,11 +23,11 @@ export interface Posterior {
 
 /** How unusual each row is, judged on its observed entries. */
 export interface Outliers {
-  /** The Mahalanobis distance. Under the model its square is chi-square. */
+  /** The Mahalanobis distance. */
   readonly distance: Float64Array<ArrayBuffer>;
   /** The number of observed entries. */
   readonly dof: Float64Array<ArrayBuffer>;
-  /** The chance of a distance as large, under the model. */
+  /** The chance that a new row is as distant. It allows for the error of the fit. */
   readonly pValue: Float64Array<ArrayBuffer>;
   /** x − b − W E[h | x], in the data's units, and 0 where x is missing. */
   readonly residuals: Matrix;
@@ -45,8 +46,17 @@ export const GAUSSIAN_OPERATIONS = {
   outliers: { binding: "gaussianOutliers" },
 };
 
+/** @internal */
+export const GAUSSIAN_FIELDS = {
+  sampleCounts: field.optional(field.vector("d", field.POSITIVE)),
+  ...MOMENTS_FIELDS,
+};
+
 /** x ~ N(b, W Φ Wᵀ + Ψ). Every method is exact for rows with missing entries. */
 export abstract class GaussianModel extends LinearModel {
+  /** After a fit, how many rows had each feature. For `Moments` that forget, the effective number. */
+  declare readonly sampleCounts?: Float64Array<ArrayBuffer>;
+
   /** The scores of each row. */
   transform(data: RowsLike, options?: ScoreOptions): Matrix {
     return run(this.scoresJob(data, options));
@@ -97,7 +107,9 @@ export abstract class GaussianModel extends LinearModel {
 
   /** How unusual each row is. */
   outliers(data: RowsLike): Outliers {
-    const raw = run(this.rowsJob<Outliers>("outliers", data));
+    const raw = run(
+      this.rowsJob<Outliers>("outliers", data, undefined, { nSamples: this.nSamples }),
+    );
     return { ...raw, residuals: new Matrix({ ...raw.residuals, featureNames: this.featureNames }) };
   }
 

@@ -54,6 +54,11 @@ const REPORT_FIELDS = {
 
 export const COMMON_FIELDS = { loadings: field.matrix("d", "k"), mean: field.vector("d") };
 
+/** Of a model that fits from `Moments`, which may be a published matrix without its units. */
+export const MOMENTS_FIELDS = {
+  assumedDeviations: field.optional(field.vector("d", field.NONNEGATIVE)),
+};
+
 /** W h + b. */
 export const LINEAR_DECODER: Operation = { binding: "decode" };
 
@@ -98,7 +103,11 @@ export class ModelKind<Model extends LinearModel> {
       throw shapeError(`${type}.fit needs the rows themselves, and cannot fit from Moments.`);
     }
     const { rows, ...input } = Moments.inputOf(source);
-    const make = this.maker(rows, input.data?.featureNames ?? input.featureNames);
+    const makeModel = this.maker(rows, input.data?.featureNames ?? input.featureNames);
+    const assumed =
+      source instanceof Moments ? source.state.statistics?.assumedDeviations : undefined;
+    const make = (raw: Values, report?: Report): Model =>
+      makeModel({ ...raw, assumedDeviations: assumed?.slice() }, report);
     const finish = ({ model, report }: Fitted): Model => make(model, report);
     return Object.assign(job, input, { finish, snapshot: (raw: Values) => make(raw) });
   }

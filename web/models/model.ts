@@ -1,6 +1,7 @@
 // What all models share: their members, and how they are fitted, made, saved and applied.
 import { isObject, requireRoom, type VectorLike } from "../data/arrays.js";
 import { Matrix } from "../data/matrix.js";
+import { refuseRawRows } from "../data/raw-rows.js";
 import { tableWithColumns, type MatrixLike, type RowsLike, type Table } from "../data/table.js";
 import { run, type Job } from "../engine/job.js";
 import { LinearFactorsError } from "../errors.js";
@@ -48,6 +49,11 @@ export abstract class LinearModel {
   declare readonly loadings: Matrix;
   /** b. */
   declare readonly mean: Float64Array<ArrayBuffer>;
+  /**
+   * Only after a fit to a published matrix that came without its means or deviations: the deviations
+   * that rows are taken to have. Rows that look raw are then refused.
+   */
+  declare readonly assumedDeviations?: Float64Array<ArrayBuffer>;
   /** The number of components, k. */
   readonly nComponents: number;
   /** The number of rows fitted, or 0 for a model from parameters. */
@@ -126,6 +132,7 @@ export abstract class LinearModel {
   ): Job<Result> & { data: Table } {
     const job = this.methodJob<Result>(method, options, inputs);
     const data = tableWithColumns(rows, this.inputWidth, this.featureNames, "the model");
+    if (this.assumedDeviations) refuseRawRows(data, this.mean, this.assumedDeviations);
     return Object.assign(job, { data });
   }
 

@@ -6,7 +6,7 @@ import type { Moments } from "../moments.js";
 import { CALL_RULES, FIT_RULES, type CallOptions, type FitOptions } from "../options/common.js";
 import * as rules from "../options/rules.js";
 import * as field from "../saving/fields.js";
-import { COMMON_FIELDS, ModelKind } from "./kind.js";
+import { COMMON_FIELDS, MOMENTS_FIELDS, ModelKind } from "./kind.js";
 import { LinearModel, type ModelParameters } from "./model.js";
 
 /** Options of {@link PCA.fit}. */
@@ -117,6 +117,7 @@ export const PCA_KIND = new ModelKind(PCA, {
     explainedVariance: field.vector("k", field.NONNEGATIVE),
     explainedVarianceRatio: field.vector("k", field.NONNEGATIVE),
     whiten: field.flag,
+    ...MOMENTS_FIELDS,
   },
   givenFields: (d, k) => ({
     scale: new Float64Array(d).fill(1),

@@ -5,7 +5,7 @@ import type { Moments } from "../moments.js";
 import { ITERATIVE_RULES, type IterativeOptions } from "../options/common.js";
 import * as rules from "../options/rules.js";
 import * as field from "../saving/fields.js";
-import { GAUSSIAN_OPERATIONS, GaussianModel } from "./gaussian.js";
+import { GAUSSIAN_FIELDS, GAUSSIAN_OPERATIONS, GaussianModel } from "./gaussian.js";
 import { COMMON_FIELDS, ModelKind } from "./kind.js";
 import type { ModelParameters } from "./model.js";
 
@@ -75,6 +75,7 @@ export const PPCA_KIND = new ModelKind(PPCA, {
     ...COMMON_FIELDS,
     scale: field.vector("d", field.POSITIVE),
     noiseVariance: field.number(field.POSITIVE),
+    ...GAUSSIAN_FIELDS,
   },
   givenFields: (d) => ({ scale: new Float64Array(d).fill(1), noiseVariance: undefined }),
 });

@@ -11,6 +11,8 @@ export interface Warning {
     | "heywood"
     | "gaussian-sources"
     | "no-factors"
+    | "uneven-gaps"
+    | "smoothed"
     | "all-zero-codes";
   /** What happened, and what may help. */
   readonly message: string;
@@ -39,9 +41,9 @@ export interface Report {
 
 /** One iteration of a running call. */
 export interface Progress<Snapshot> {
-  /** Counted from 1. */
+  /** Counted from 1. It is 0 while a fit is still choosing its number of components. */
   readonly iteration: number;
-  /** The value that goes into `report.trace`. */
+  /** The value that goes into `report.trace`. At iteration 0, the snapshot's mean log-likelihood. */
   readonly objective: number;
   /** An estimate of the share of the work that is done. It never falls. */
   readonly fraction: number;

@@ -1,9 +1,10 @@
 // The envelope of everything that is saved. docs/saved-format.md describes it.
 import { isObject, isVector } from "../data/arrays.js";
 import { describe, LinearFactorsError } from "../errors.js";
+import { MIGRATIONS } from "./migrations.js";
 
 const FORMAT = "linear-factors";
-const VERSION = 1;
+const VERSION = MIGRATIONS.length + 1;
 
 /** A saved model or `Moments`: plain data, ready for `JSON.stringify`. */
 export interface Saved {
@@ -39,14 +40,14 @@ function openEnvelope(json: unknown): Saved {
   if (!isObject(saved) || saved.format !== FORMAT) {
     throw new SyntaxError(`It is ${describe(saved)} without "format": "${FORMAT}".`);
   }
-  if (saved.version !== VERSION) {
-    const isNewer = typeof saved.version === "number" && saved.version > VERSION;
-    const cure = isNewer ? " Update linear-factors to open it." : "";
+  const version = Number.isInteger(saved.version) ? (saved.version as number) : 0;
+  if (version < 1 || version > VERSION) {
+    const cure = version > VERSION ? " Update linear-factors to open it." : "";
     throw new SyntaxError(
-      `Its version is ${describe(saved.version)}, and this release reads version ${VERSION}.${cure}`,
+      `Its version is ${describe(saved.version)}, and this release reads versions 1 to ${VERSION}.${cure}`,
     );
   }
-  return saved as Saved;
+  return MIGRATIONS.slice(version - 1).reduce((older, migrate) => migrate(older), saved) as Saved;
 }
 
 /** @internal Whatever is wrong with the input, the error's code is "format". */
