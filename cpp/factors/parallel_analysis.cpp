@@ -66,7 +66,10 @@ ParallelAnalysis parallelAnalysis(const EstimatedMoments& estimate,
   Matrix correlation = estimate.moments.correlation();
   ParallelAnalysis result;
   const auto countFactors = [&] {
-    result.factors = compare(reducedEigenvalues(correlation), thresholds.head(d));
+    // Pairwise correlations are noisier, and only the stricter test holds for them.
+    result.factors = estimate.pairs && !estimate.gaps
+                         ? compare(symmetricEigenvalues(correlation), thresholds.tail(d))
+                         : compare(reducedEigenvalues(correlation), thresholds.head(d));
     return result.factors.count;
   };
   if (const PairCounts* pairs = estimate.unevenPairs()) {

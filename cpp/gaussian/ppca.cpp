@@ -28,6 +28,7 @@ class Units {
 
   [[nodiscard]] const Vector& mean() const { return mean_; }
   [[nodiscard]] Vector divisors() const { return scale_ * unit_; }
+  [[nodiscard]] double fewestEntries() const { return sampleCounts_.minCoeff(); }
   [[nodiscard]] double noiseFloor() const { return noiseFloor_; }
 
   /// With noise far above the small columns, their components would collapse before it came down.
@@ -106,6 +107,28 @@ GaussianModel roughStart(const Observations& data, const Units& units, Index k, 
   return start;
 }
 
+// Where a column lacks many entries the likelihood has local maxima: between two groups of columns
+// that are seldom seen together, a component can take the wrong sign. Random starts then compete
+// with the rough one, on as many rows as take little time.
+GaussianModel bestStart(const Observations& data, const Units& units, Index k, Seed seed,
+                        Seed randomStarts) {
+  std::vector<GaussianModel> starts{roughStart(data, units, k, seed)};
+  const double rowWork = static_cast<double>(data.cols + k * k / 4) * static_cast<double>(k + 4);
+  const Index rows = std::min(data.rows, static_cast<Index>(1e6 / rowWork));
+  if (units.fewestEntries() >= 0.75 * static_cast<double>(data.rows) ||
+      rows < std::min(data.rows, 20 * k + 100)) {
+    return starts.front();
+  }
+  for (Seed i = 1; i <= randomStarts; ++i) starts.push_back(units.randomStart(k, seed + i));
+  const Indices order = Random(seed).permutation(data.rows);
+  Matrix sample(rows, data.cols);
+  for (Index i = 0; i < rows; ++i) sample.row(i) = data.block({order[i], 1});
+  const auto block = [&](Range range) -> Matrix {
+    return sample.middleRows(range.first, range.count);
+  };
+  return mostPromising({rows, data.cols, block}, starts, {true, units.noiseFloor(), kEmStopping});
+}
+
 // Minka's rule needs the eigenvalues of complete rows. With gaps, the Bayesian information
 // criterion on the observed entries' likelihood takes its place, searched as if it had one peak.
 // The observer hears of each trial as iteration 0.
@@ -119,7 +142,7 @@ Index componentCountWithGaps(const Observations& data, const Units& units, doubl
     std::optional<double>& known = merits[k];
     if (known) return *known;
     const EmOptions quick{true, units.noiseFloor(), {60, 0.1 / n}, logJacobian};
-    const auto fit = fitByEm(data, roughStart(data, units, k, kDefaultSeed), quick, {});
+    const auto fit = fitByEm(data, bestStart(data, units, k, kDefaultSeed, 2), quick, {});
     const Report& report = fit.report;
     ++trials;
     if (observer && !report.trace.empty()) {
@@ -162,7 +185,7 @@ Fitted<Ppca> fitRowByRow(const View<T>& x, const AxesRequest& request, const Ppc
   requireRows(static_cast<double>(x.rows()), k + 1, "PPCA with this nComponents");
   const GaussianModel start = options.method == PpcaMethod::kEm
                                   ? units.randomStart(k, options.seed)
-                                  : roughStart(data, units, k, options.seed);
+                                  : bestStart(data, units, k, options.seed, 6);
   return units.runEm(data, start, offset, options, duringStage(observer, counted, 1));
 }
 

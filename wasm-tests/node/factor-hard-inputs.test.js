@@ -68,6 +68,23 @@ describe("uneven gaps", () => {
     la.expectClose(la.transpose(draws).map(la.mean), [1, 1], 0.2);
   });
 
+  test("in two forms lead PPCA to the sign that links them", () => {
+    const { x } = planted({
+      n: 150,
+      d: 15,
+      k: 3,
+      noise: 0.05,
+      seed: 92,
+      strength: (c) => 0.5 ** c,
+    });
+    const rows = inForms(x, [
+      [0, 1, 2, 3, 4],
+      [10, 11, 12, 13, 14],
+    ]);
+    const score = (data) => PPCA.fit(data, { nComponents: 3 }).score(rows);
+    expect(score(rows)).toBeGreaterThan(score(x));
+  });
+
   test.each([30, 8])("with an item that %i of 1,000 answered add no factor", (entries) => {
     for (let seed = 0; seed < 4; seed++) {
       const rows = withRareColumn(twoFactors.sample(1000, { seed }), 5, entries);
