@@ -202,6 +202,10 @@ Fitted<GaussianModel> iterate(const Data& data, const GaussianModel& start,
                             [&] { return unflatten(point, d, k); });
           }};
   const EmResult result = accelerateEm(problem, flatten(start), options.stopping);
+  // A start may be at the maximum already, and the trace still ends with the model's likelihood.
+  if (report.trace.empty() && std::isfinite(result.logLikelihood)) {
+    problem.onStep(result.point, result.logLikelihood, 1);
+  }
   report.finish(result.termination, "EM");
   return {unflatten(result.point, d, k).onPrincipalAxes(), report};
 }

@@ -116,7 +116,9 @@ describe.each(MODELS.map((Model) => [Model.declared.type, Model]))("%s", (_, Mod
 
   test("saves just the fields that C++ fits", () => {
     const model = fitted();
-    expect(Object.keys(last.reply.result.model).sort()).toEqual(Object.keys(fields).sort());
+    // That one passes from a Moments to its model, and never reaches C++.
+    const fromCpp = without(Object.keys(fields), "assumedDeviations");
+    expect(Object.keys(last.reply.result.model).sort()).toEqual(fromCpp.sort());
     // This also holds the names within a record, such as the fit indices.
     expect(library.loadModel(model.toJSON())).toEqual(model);
   });

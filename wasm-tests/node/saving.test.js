@@ -46,6 +46,23 @@ test("Moments open after postMessage, with or without rows", () => {
   }
 });
 
+describe("format version 2", () => {
+  const latest = fixture("saved/version-2");
+
+  test.each(MODELS)("opens a saved %s whole, and it computes what it did", (name) => {
+    const { saved, scores } = latest.models[name];
+    expect(loadModel(saved).toJSON()).toEqual(saved);
+    la.expectClose(la.dense(loadModel(saved).transform(latest.rows)), scores, 1e-10);
+  });
+
+  test("opens saved Moments, and what came of a table without its means", () => {
+    for (const saved of [latest.moments, latest.table]) {
+      expect(Moments.fromJSON(saved).toJSON()).toEqual(saved);
+    }
+    expect(loadModel(latest.modelOfTable).toJSON()).toEqual(latest.modelOfTable);
+  });
+});
+
 describe.each(MODELS)("a saved %s", (name) => {
   const { saved } = models[name];
 
