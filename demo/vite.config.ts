@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { defineConfig } from "vite";
+import { isolation } from "./kit/isolation-plugin.ts";
 import { layout, SECTIONS } from "./kit/layout-plugin.ts";
 import { lesson } from "./lesson/typeset/plugin.ts";
 
@@ -16,7 +17,7 @@ const headers = {
 export default defineConfig({
   base: "./",
   appType: "mpa",
-  plugins: [lesson(), layout()],
+  plugins: [lesson(), layout(), isolation()],
   server: { headers },
   preview: { headers },
   worker: { format: "es" },

@@ -1,36 +1,52 @@
-import type { CodingOptions } from "linear-factors";
+import type { CodingOptions, SparseCoding } from "linear-factors";
 import { approximateAsync } from "linear-factors/image";
 import { readout, select, slider } from "../kit/controls.ts";
 import { el, fillSlots } from "../kit/dom.ts";
 import { decibels, fixed } from "../kit/format.ts";
-import { latest } from "../kit/latest.ts";
-import type { Job, Status } from "../kit/status.ts";
-import { type Area, areaAround, crop, type Point } from "./area.ts";
+import type { Job } from "../kit/status.ts";
+import { type Area, areaAround, type Point } from "./area.ts";
 import { shapeOf } from "./atoms.ts";
 import type { Tool } from "./gestures.ts";
-import type { LearnPanel } from "./learn-panel.ts";
-import type { Panel } from "./panel.ts";
+import type { AtomSettings, LearnPanel } from "./learn-panel.ts";
+import type { Destinations, Panel } from "./panel.ts";
 import { PatchSum, sharpestPoint } from "./patch-sum.ts";
 import type { Photo } from "./photo.ts";
-import { type Outcome, Workbench } from "./workbench.ts";
+import { crop } from "./pixels.ts";
+import { psnr } from "./psnr.ts";
+import { type Order, type Outcome, Workbench } from "./workbench.ts";
 
-const NO_ATOMS = "There are no atoms yet. Learn some, or load a dictionary, in the Learn tab.";
+/** `lambda` is for pixels of 0 to 255. */
+type Sparsity = { lambda: number } | { maxNonzeros: number };
+
+interface Settings {
+  atoms: AtomSettings;
+  sparsity: Sparsity;
+}
 
 interface Figures {
   psnr: number;
   meanNonzeros: number;
 }
 
+function codingOf(sparsity: Sparsity, dictionary: SparseCoding, white = 255): CodingOptions {
+  if ("lambda" in sparsity) return { lambda: (sparsity.lambda * white) / 255 };
+  const { patchSize } = shapeOf(dictionary);
+  return { maxNonzeros: Math.min(sparsity.maxNonzeros, dictionary.nComponents, patchSize ** 2) };
+}
+
 /** Rebuilds the photograph from a few atoms per patch. It is its viewer's tool: it picks a patch. */
 export class ApproximatePanel implements Panel, Tool {
   readonly element: HTMLElement;
-  readonly status: Status;
+  readonly reports: HTMLElement;
   private readonly learner: LearnPanel;
-  private readonly bench: Workbench<Figures>;
+  private readonly bench: Workbench<Settings, Figures>;
   private readonly method = select({
     label: "Method",
     options: { omp: "Matching pursuit", lasso: "Lasso" },
-    onChange: () => this.update(),
+    onChange: (method) => {
+      this.lambda.element.hidden = method !== "lasso";
+      this.maxNonzeros.element.hidden = method === "lasso";
+    },
   });
   private readonly maxNonzeros = slider({
     label: "Atoms per patch",
@@ -38,7 +54,6 @@ export class ApproximatePanel implements Panel, Tool {
     max: 32,
     step: 1,
     value: 3,
-    onInput: () => this.update(),
   });
   private readonly lambda = slider({
     label: "Sparsity penalty λ",
@@ -47,61 +62,50 @@ export class ApproximatePanel implements Panel, Tool {
     log: true,
     value: 30,
     format: (value) => fixed(value, value < 10 ? 1 : 0),
-    onInput: () => this.update(),
   });
   private readonly psnr = readout("PSNR");
   private readonly nonzeros = readout("Nonzeros per patch");
   private readonly sum = new PatchSum();
   private readonly marker = el("div", { class: "patch-marker" });
-  private readonly preview: () => void;
   private pointedAt: Point = { x: 0, y: 0 };
-  private isStale = true;
-  private isNewPhoto = false;
 
-  constructor(element: HTMLElement, learner: LearnPanel) {
+  constructor(element: HTMLElement, photo: Photo, destinations: Destinations, learner: LearnPanel) {
     this.element = element;
     this.learner = learner;
-    this.bench = new Workbench<Figures>({
-      words: {
-        verb: "Approximate",
-        doing: "Approximating",
-        done: "approximated",
-        wait: "some seconds",
-      },
+    this.bench = new Workbench<Settings, Figures>({
+      element,
+      photo,
+      destinations,
+      words: { verb: "Approximate", doing: "Approximating", done: "approximated" },
       sides: ["Original", "Approximated"],
       help: "Point at a patch, tap it, or use the arrow keys. Pinch or Ctrl + scroll to zoom.",
       tool: this,
-      previewSize: { width: 864, height: 624 },
-      grid: () => this.step,
-      isAutomatic: true,
-      process: (photo, area, job) => this.process(photo, area, job),
+      automatic: { isReady: () => this.dictionary !== undefined, grid: () => this.step },
+      settings: () => ({ atoms: learner.settings, sparsity: this.sparsity }),
+      process: (order, job) => this.process(order, job),
       report: (figures) => {
         this.psnr.set(decibels(figures?.psnr));
         this.nonzeros.set(figures ? fixed(figures.meanNonzeros, 1) : "–");
       },
     });
-    this.status = this.bench.status;
-    this.preview = latest(async () => {
-      if (this.isReady) await this.bench.run(this.bench.previewArea);
-    }, this.status.fail);
-    this.bench.onMove = this.preview;
-    learner.onDictionary = () => {
-      this.bench.discard();
-      if (!learner.dictionary) this.status.show("info", NO_ATOMS);
-      this.update();
+    this.reports = this.bench.reports;
+    learner.onAtoms = () => {
+      // Learning that was cancelled and is done again gives other atoms for the same settings.
+      if (learner.atoms.state === "making") this.bench.forget();
+      this.bench.update();
+      this.explainPatch();
     };
+    element.addEventListener("input", () => this.explainPatch());
     this.lambda.element.hidden = true;
     fillSlots(element, {
-      viewer: [this.bench.viewer.element],
       controls: [this.method.element, this.maxNonzeros.element, this.lambda.element],
       results: [this.psnr.element, this.nonzeros.element],
       patch: [this.sum.element],
-      actions: [this.bench.actions],
     });
   }
 
   get step(): number {
-    const { dictionary } = this.learner;
+    const { dictionary } = this;
     return dictionary ? shapeOf(dictionary).patchSize : 1;
   }
 
@@ -118,45 +122,35 @@ export class ApproximatePanel implements Panel, Tool {
   open(photo: Photo): void {
     this.bench.open(photo);
     this.pointedAt = sharpestPoint(photo.pixels);
-    this.sum.clear();
-    this.isStale = this.isNewPhoto = true;
   }
 
   show(): void {
     this.learner.show();
-    if (this.isNewPhoto) this.bench.closeInOn(this.bench.previewArea);
-    this.isNewPhoto = false;
-    if (this.isStale || !this.bench.result) this.update();
+    this.bench.show();
   }
 
-  private get isReady(): boolean {
-    return !this.element.hidden && !this.learner.isLearning && !!this.learner.dictionary;
+  /** None while it is being learnt. */
+  private get dictionary(): SparseCoding | undefined {
+    const { state, current } = this.learner.atoms;
+    return state === "making" ? undefined : current?.model;
   }
 
-  private get coding(): CodingOptions {
+  private get sparsity(): Sparsity {
     if (this.method.value === "lasso") return { lambda: this.lambda.value };
-    const mostAtoms = Math.min(this.learner.dictionary?.nComponents ?? 1, this.step ** 2);
-    return { maxNonzeros: Math.min(this.maxNonzeros.value, mostAtoms) };
+    return { maxNonzeros: this.maxNonzeros.value };
   }
 
-  private update(): void {
-    this.lambda.element.hidden = this.method.value !== "lasso";
-    this.maxNonzeros.element.hidden = this.method.value === "lasso";
-    this.isStale = !this.isReady;
-    this.explainPatch();
-    this.preview();
-  }
-
-  private async process(photo: Photo, area: Area, { signal }: Job): Promise<Outcome<Figures>> {
-    const { dictionary } = this.learner;
-    if (!dictionary) throw new Error(NO_ATOMS);
-    const options = { ...this.coding, signal };
-    const { image, ...figures } = await approximateAsync(
-      crop(photo.pixels, area),
-      dictionary,
-      options,
-    );
-    return { image, figures };
+  private async process(order: Order<Settings>, job: Job): Promise<Outcome<Figures>> {
+    const { photo, area, settings } = order;
+    const { white } = photo.encoding;
+    const atoms = await this.learner.atoms.obtain(settings.atoms, job.signal);
+    if (!atoms) throw new Error("No atoms were learnt, so nothing was approximated.");
+    const original = crop(photo.pixels, area);
+    const { image, meanNonzeros } = await approximateAsync(original, atoms.model, {
+      ...codingOf(settings.sparsity, atoms.model, white),
+      signal: job.signal,
+    });
+    return { image, figures: { meanNonzeros, psnr: await psnr(original, image, white) } };
   }
 
   /** Patches lie side by side from the top left, and the last of a row or column ends at the edge. */
@@ -173,12 +167,11 @@ export class ApproximatePanel implements Panel, Tool {
   }
 
   private explainPatch(): void {
-    const { photo } = this.bench;
-    const { dictionary } = this.learner;
-    this.marker.hidden = !this.isReady;
-    if (!this.isReady || !photo || !dictionary) return this.sum.clear();
+    const { dictionary } = this;
+    this.marker.hidden = !dictionary;
+    if (!dictionary || this.element.hidden) return this.sum.clear();
     const area = this.patchAt(this.pointedAt);
     this.bench.viewer.outline(this.marker, area);
-    this.sum.show(photo, area, dictionary, this.coding);
+    this.sum.show(this.bench.photo, area, dictionary, codingOf(this.sparsity, dictionary));
   }
 }

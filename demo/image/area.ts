@@ -31,14 +31,3 @@ export function areaAround(centre: Point, size: Size, bounds: Size, grid = 1): A
   const [y, height] = span(centre.y, size.height, bounds.height);
   return { x, y, width, height };
 }
-
-/** The pixels of an area, which must lie within the image. The whole image is not copied. */
-export function crop(image: ImageData, area: Area): ImageData {
-  if (pixelCount(area) === pixelCount(image)) return image;
-  const part = new ImageData(area.width, area.height);
-  for (let row = 0; row < area.height; row++) {
-    const start = 4 * ((area.y + row) * image.width + area.x);
-    part.data.set(image.data.subarray(start, start + 4 * area.width), 4 * row * area.width);
-  }
-  return part;
-}

@@ -5,14 +5,13 @@ import { clamp } from "../kit/numbers.ts";
 const ARROW_STEP = 5;
 
 /** The slider between before and after. It sets `--split` on the frame, and CSS does the rest. */
-export function divider(frame: HTMLElement): HTMLElement {
+export function divider(frame: HTMLElement, split = 50): HTMLElement {
   const handle = el("div", {
     class: "divider",
     role: "slider",
     tabindex: 0,
     "aria-label": "Divider between before and after",
   });
-  let split = 50;
 
   function moveTo(percent: number): void {
     split = clamp(percent, 0, 100);

@@ -1,30 +1,85 @@
-import { canvasOf, type Context } from "../kit/canvas.ts";
-import { type Area, crop, pixelCount } from "./area.ts";
-import type { Picture } from "./picture.ts";
+import { type Context, contextOf } from "../kit/canvas.ts";
+import { type Area, pixelCount } from "./area.ts";
+import { bitmapOf, type Layer, type Picture } from "./picture.ts";
+import { crop, toBytes } from "./pixels.ts";
 
-/** The most pixels of a large photograph that are copied for one frame. */
+/** So that a photograph's colours beyond sRGB reach a screen that has them. */
+export const WIDE_GAMUT: CanvasRenderingContext2DSettings = { colorSpace: "display-p3" };
+
+/** A large picture is drawn from its overview while more pixels than this are visible. */
 const DETAIL_PIXELS = 3_000_000;
+const TILE_SIDE = 512;
+/** For each picture: enough to cover any view of `DETAIL_PIXELS`. */
+const MOST_TILES = 40;
 
-const canvases = new WeakMap<ImageData, OffscreenCanvas>();
+/** By position, the least recently drawn first. A tile has no bitmap while that is being made. */
+type Tiles = Map<string, { bitmap?: ImageBitmap }>;
 
-export function cachedCanvas(pixels: ImageData): OffscreenCanvas {
-  const canvas = canvases.get(pixels) ?? canvasOf(pixels);
-  canvases.set(pixels, canvas);
+const caches = new WeakMap<Picture, Tiles>();
+
+function tileAt(
+  picture: Picture,
+  x: number,
+  y: number,
+  onMade: () => void,
+): ImageBitmap | undefined {
+  const tiles: Tiles = caches.get(picture) ?? new Map();
+  caches.set(picture, tiles);
+  const key = `${x},${y}`;
+  const tile = tiles.get(key) ?? {};
+  const isNew = !tiles.delete(key);
+  tiles.set(key, tile);
+  if (tiles.size > MOST_TILES) tiles.delete([...tiles.keys()][0]);
+  if (isNew) {
+    const { pixels, encoding } = picture;
+    const width = Math.min(TILE_SIDE, pixels.width - x);
+    const height = Math.min(TILE_SIDE, pixels.height - y);
+    void toBytes(crop(pixels, { x, y, width, height }), encoding.white).then(async (bytes) => {
+      tile.bitmap = await bitmapOf(bytes, encoding);
+      onMade();
+    });
+  }
+  return tile.bitmap;
+}
+
+function drawOverview(context: Context, { overview, reduction }: Picture, x = 0, y = 0): void {
+  context.drawImage(overview, x, y, reduction * overview.width, reduction * overview.height);
+}
+
+/** Tiles are joined at their own scale, where they leave no seams. The overview fills any gaps. */
+function detailOf(picture: Picture, area: Area, onMade: () => void): OffscreenCanvas {
+  const canvas = new OffscreenCanvas(area.width, area.height);
+  const context = contextOf(canvas, WIDE_GAMUT);
+  context.translate(-area.x, -area.y);
+  drawOverview(context, picture);
+  for (let y = area.y - (area.y % TILE_SIDE); y < area.y + area.height; y += TILE_SIDE) {
+    for (let x = area.x - (area.x % TILE_SIDE); x < area.x + area.width; x += TILE_SIDE) {
+      const tile = tileAt(picture, x, y, onMade);
+      if (!tile) continue;
+      context.clearRect(x, y, tile.width, tile.height);
+      context.drawImage(tile, x, y);
+    }
+  }
   return canvas;
 }
 
 /**
- * Replaces `place` on the canvas with a picture, in the photograph's coordinates. A large picture
- * is always the whole photograph, and is drawn from its reduced copy until little of it is visible.
+ * Replaces the layer's area of the canvas, in the photograph's coordinates. A reduced picture is
+ * always the whole photograph. `onDetail` asks for another drawing, since more detail is ready.
  */
-export function drawPicture(context: Context, picture: Picture, place: Area, visible: Area): void {
-  const { pixels, reduced } = picture;
-  const isDetail = pixels !== reduced && pixelCount(visible) <= DETAIL_PIXELS;
-  const source = isDetail ? canvasOf(crop(pixels, visible)) : cachedCanvas(reduced);
-  const { x, y, width, height } = isDetail ? visible : place;
+export function drawPicture(
+  context: Context,
+  { picture, area }: Layer,
+  visible: Area,
+  onDetail: () => void,
+): void {
   // Well magnified, pixels are drawn as squares, so that nothing is smoothed but by the method.
   context.imageSmoothingEnabled = context.getTransform().a < 2;
   context.imageSmoothingQuality = "medium";
-  context.clearRect(x, y, width, height);
-  context.drawImage(source, x, y, width, height);
+  context.clearRect(area.x, area.y, area.width, area.height);
+  if (picture.reduction > 1 && pixelCount(visible) <= DETAIL_PIXELS) {
+    context.drawImage(detailOf(picture, visible, onDetail), visible.x, visible.y);
+  } else {
+    drawOverview(context, picture, area.x, area.y);
+  }
 }

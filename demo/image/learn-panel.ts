@@ -2,12 +2,13 @@ import { init, type SparseCoding } from "linear-factors";
 import { learnAtomsAsync } from "linear-factors/image";
 import { button, checkbox, select } from "../kit/controls.ts";
 import { el, fillSlots } from "../kit/dom.ts";
-import { derivedName, downloadJson, filePicker } from "../kit/files.ts";
+import { derivedName, download, downloadJson, filePicker } from "../kit/files.ts";
 import { count } from "../kit/format.ts";
-import { Status } from "../kit/status.ts";
+import { Results } from "../kit/results.ts";
+import { type Job, Status } from "../kit/status.ts";
 import { type PatchShape, readDictionary, shapeOf } from "./atoms.ts";
-import { Bases } from "./bases.ts";
-import { Mosaic } from "./mosaic.ts";
+import { type Bases, fitBases } from "./bases.ts";
+import { type Basis, Mosaic } from "./mosaic.ts";
 import type { Panel } from "./panel.ts";
 import type { Photo } from "./photo.ts";
 
@@ -15,46 +16,111 @@ const PATCH_COUNT = 20_000;
 /** More than the default, so that the atoms can be seen to form and come out clean. */
 const STEPS = 600;
 
+type Atoms = Basis<SparseCoding>;
+
+/** The same settings give the same patches to all three methods. */
+interface PatchSettings {
+  photo: Photo;
+  patches: PatchShape & { count: number; seed: number };
+}
+
+export type AtomSettings = (PatchSettings & { nComponents: number }) | { loaded: SparseCoding };
+
+const atomsOf = (model: SparseCoding) => ({ model, summary: count(model.nComponents, "atom") });
+
+async function learn(
+  settings: AtomSettings,
+  job: Job,
+  draft: (atoms: Atoms) => void,
+): Promise<Atoms> {
+  if ("loaded" in settings) return atomsOf(settings.loaded);
+  const { photo, patches, nComponents } = settings;
+  const model = await learnAtomsAsync(photo.reduced, {
+    ...job,
+    ...patches,
+    nComponents,
+    maxIterations: STEPS,
+    onProgress: (progress) => {
+      job.onProgress(progress);
+      draft({ model: progress.snapshot(), summary: `step ${progress.iteration}` });
+    },
+  });
+  return atomsOf(model);
+}
+
 /** Learns the dictionary, or loads one, and shows it beside PCA's and ICA's bases. */
 export class LearnPanel implements Panel {
   readonly element: HTMLElement;
-  readonly status = new Status();
+  readonly reports: HTMLElement;
   /** While learning, and after it is cancelled, the atoms so far. */
-  dictionary?: SparseCoding;
-  onDictionary?: () => void;
+  readonly atoms: Results<AtomSettings, Atoms>;
+  onAtoms?: () => void;
 
-  private readonly atoms = new Mosaic(
-    "Sparse atoms",
-    "Each patch may use only a few, so they become what photographs are made of: edges and lines.",
-  );
-  private readonly bases = new Bases();
+  private readonly bases: Results<PatchSettings, Bases>;
+  private readonly status = new Status();
+  private readonly mosaics = {
+    atoms: this.mosaic(
+      "Sparse atoms",
+      "Each patch may use only a few, so they become what photographs are made of: edges and lines.",
+    ),
+    pca: this.mosaic(
+      "PCA",
+      "Orthogonal, in order of variance. Each fills the patch, like the waves of a Fourier basis.",
+    ),
+    ica: this.mosaic(
+      "ICA",
+      "As independent as possible. Edges appear here too, but no more than a patch has dimensions.",
+    ),
+  };
   private readonly patchSize = select({
     label: "Patch size",
     options: { 6: "6 × 6", 8: "8 × 8", 12: "12 × 12", 16: "16 × 16" } as Record<string, string>,
     value: "8",
-    onChange: () => this.learn(),
+    onChange: () => this.unload(),
   });
   private readonly atomCount = select({
     label: "Atoms",
     options: { 64: "64", 144: "144", 256: "256", 400: "400" } as Record<string, string>,
     value: "144",
-    onChange: () => this.learn(),
+    onChange: () => this.unload(),
   });
-  private readonly color = checkbox({ label: "Colour", value: true, onChange: () => this.learn() });
-  private readonly save = button("Download the dictionary", () => this.download());
+  private readonly color = checkbox({
+    label: "Colour",
+    value: true,
+    onChange: () => this.unload(),
+  });
+  private readonly save = button("Download the dictionary", () =>
+    downloadJson(derivedName(this.photo.name, "dictionary.json"), this.atoms.current?.model),
+  );
   private readonly origin = el("p", { class: "hint" });
 
-  private photo?: Photo;
+  private photo: Photo;
   /** A loaded dictionary stays when another photograph is opened. */
-  private isLoaded = false;
-  /** The signal of the learning that is under way. */
-  private learning?: AbortSignal;
-  private hasBases = false;
-  /** The same seed gives the same patches to all three methods. */
+  private loaded?: { dictionary: SparseCoding; name: string };
   private seed = 0;
 
-  constructor(element: HTMLElement) {
+  constructor(element: HTMLElement, photo: Photo) {
     this.element = element;
+    this.photo = photo;
+    this.atoms = new Results({
+      controls: element,
+      settings: () => this.settings,
+      describe: () => "Learning atoms…",
+      make: learn,
+      onChange: () => this.followAtoms(),
+    });
+    this.bases = new Results({
+      controls: element,
+      settings: () => this.patchSettings,
+      describe: () => "Fitting PCA and ICA to the same patches…",
+      make: ({ photo, patches }, job, draft) => fitBases(photo.reduced, patches, job, draft),
+      onChange: () => {
+        this.mosaics.pca.show(this.bases.current?.pca);
+        this.mosaics.ica.show(this.bases.current?.ica);
+      },
+    });
+    this.reports = el("div", {}, this.atoms.element, this.bases.element, this.status.element);
+
     const picker = filePicker({
       label: "Load a dictionary",
       accept: ".json,application/json",
@@ -62,9 +128,8 @@ export class LearnPanel implements Panel {
     });
     const learnAgain = () => {
       this.seed++;
-      return this.learn();
+      this.unload();
     };
-    this.save.disabled = true;
     fillSlots(element, {
       controls: [
         this.patchSize.element,
@@ -72,109 +137,73 @@ export class LearnPanel implements Panel {
         this.color.element,
         button("Learn again", learnAgain, { primary: true }),
       ],
-      mosaics: [this.atoms.element, this.bases.pca.element, this.bases.ica.element],
+      mosaics: Object.values(this.mosaics).map((mosaic) => mosaic.element),
       files: [this.save, ...picker, this.origin],
     });
   }
 
-  get isLearning(): boolean {
-    return this.learning !== undefined;
+  get settings(): AtomSettings {
+    if (this.loaded) return { loaded: this.loaded.dictionary };
+    return { ...this.patchSettings, nComponents: Number(this.atomCount.value) };
   }
 
   open(photo: Photo): void {
     this.photo = photo;
     this.color.element.hidden = photo.isGrey;
-    this.restart();
-    if (!this.isLoaded) this.forget();
+    this.atoms.forget();
+    this.bases.forget();
+    this.update();
   }
 
-  /** Starts whatever is missing. The bases wait until they can be seen. */
   show(): void {
-    if (this.isLearning) return;
-    if (!this.dictionary) void this.learn();
-    else if (!this.hasBases && !this.element.hidden) void this.compare(shapeOf(this.dictionary));
+    this.atoms.start();
   }
 
-  private restart(): void {
-    this.status.cancel();
+  private get patchSettings(): PatchSettings {
+    const { photo, loaded, seed } = this;
+    const shape = loaded
+      ? shapeOf(loaded.dictionary)
+      : { patchSize: Number(this.patchSize.value), color: this.color.value && !photo.isGrey };
+    return { photo, patches: { ...shape, count: PATCH_COUNT, seed } };
+  }
+
+  private update(): void {
     this.status.clear();
-    this.bases.clear();
-    this.hasBases = false;
-    this.learning = undefined;
+    this.bases.update();
+    this.atoms.update();
   }
 
-  private forget(): void {
-    this.dictionary = undefined;
-    this.isLoaded = false;
-    this.save.disabled = true;
-    this.origin.textContent = "";
-    this.atoms.clear();
-  }
-
-  private adopt(dictionary: SparseCoding, summary = count(dictionary.nComponents, "atom")): void {
-    this.dictionary = dictionary;
-    this.save.disabled = false;
-    this.atoms.show(dictionary, summary);
-  }
-
-  private async learn(): Promise<void> {
-    const { photo } = this;
-    if (!photo) return;
-    this.restart();
-    this.forget();
-    const shape = {
-      patchSize: Number(this.patchSize.value),
-      color: this.color.value && !photo.isGrey,
-    };
-    const source = photo.reduced === photo.pixels ? photo.name : `a reduced copy of ${photo.name}`;
-    this.origin.textContent = `From ${count(PATCH_COUNT, "patch", "patches")} of ${source}.`;
-
-    let signal: AbortSignal | undefined;
-    const dictionary = await this.status.run("Learning atoms…", (job) => {
-      this.learning = signal = job.signal;
-      return learnAtomsAsync(photo.reduced, {
-        ...job,
-        ...this.patchOptions(shape),
-        nComponents: Number(this.atomCount.value),
-        maxIterations: STEPS,
-        onProgress: (progress) => {
-          job.onProgress(progress);
-          this.adopt(progress.snapshot(), `step ${progress.iteration}`);
-        },
-      });
-    });
-    if (this.learning !== signal) return;
-    this.learning = undefined;
-    if (dictionary) this.adopt(dictionary);
-    this.onDictionary?.();
-    if (dictionary) this.show();
-  }
-
-  private async compare(shape: PatchShape): Promise<void> {
-    const { photo } = this;
-    if (!photo) return;
-    this.hasBases = true;
-    await this.status.run("Fitting PCA and ICA to the same patches…", (job) =>
-      this.bases.fit(photo.reduced, this.patchOptions(shape), job),
-    );
-  }
-
-  private patchOptions(shape: PatchShape): PatchShape & { count: number; seed: number } {
-    return { ...shape, count: PATCH_COUNT, seed: this.seed };
+  private followAtoms(): void {
+    const { atoms, bases, photo, loaded } = this;
+    this.mosaics.atoms.show(atoms.current);
+    this.save.disabled = !atoms.current;
+    const source = photo.reduction > 1 ? `a reduced copy of ${photo.name}` : photo.name;
+    this.origin.textContent = loaded
+      ? `Loaded from ${loaded.name}. It is kept until you learn again.`
+      : `From ${count(PATCH_COUNT, "patch", "patches")} of ${source}.`;
+    this.onAtoms?.();
+    if (this.element.hidden) return;
+    if (atoms.state === "none") atoms.start();
+    else if (atoms.state === "made" && bases.state === "none") bases.start();
   }
 
   private async load(file: File): Promise<void> {
     this.status.clear();
     const [dictionary] = await Promise.all([readDictionary(file), init()]);
-    this.restart();
-    this.adopt(dictionary);
-    this.isLoaded = true;
-    this.origin.textContent = `Loaded from ${file.name}. It is kept until you learn again.`;
-    this.onDictionary?.();
-    this.show();
+    this.loaded = { dictionary, name: file.name };
+    this.update();
   }
 
-  private download(): void {
-    if (this.photo) downloadJson(derivedName(this.photo.name, "dictionary.json"), this.dictionary);
+  private unload(): void {
+    this.loaded = undefined;
+    this.update();
+  }
+
+  private mosaic(title: string, caption: string): Mosaic {
+    const onDownload = (png: Promise<Blob>) => {
+      const name = derivedName(this.photo.name, derivedName(title.toLowerCase(), "mosaic.png"));
+      png.then((content) => download(name, content), this.status.fail);
+    };
+    return new Mosaic({ title, caption, onDownload });
   }
 }

@@ -13,6 +13,7 @@ const WIDEST_BRUSH = 64;
 const MODES = { paint: "Paint", erase: "Erase", move: "Move" };
 
 type Mode = keyof typeof MODES;
+type History = (readonly Mark[])[];
 
 export interface MaskEvents {
   onChange(): void;
@@ -24,8 +25,9 @@ export interface MaskEvents {
 export class MaskEditor implements Tool {
   readonly controls: HTMLElement[];
   private readonly events: MaskEvents;
-  /** Each state of the mask, the present one last. A finished state is never changed. */
-  private history: (readonly Mark[])[] = [[]];
+  /** Each state of the mask, the present one last. A list of marks is never changed. */
+  private history: History = [[]];
+  private readonly histories = new WeakMap<Size, History>();
   private mode: Mode = "paint";
   private at: Point = { x: 0, y: 0 };
   private size: Size = { width: 1, height: 1 };
@@ -70,10 +72,8 @@ export class MaskEditor implements Tool {
     return this.history[this.history.length - 1];
   }
 
-  /** The middle of the latest mark, if the visitor painted it. */
-  get lastPainted(): Point | undefined {
-    const mark = this.marks.at(-1);
-    return mark?.kind === "paint" ? mark.points[mark.points.length >> 1] : undefined;
+  get isUntouched(): boolean {
+    return this.history.length === 1;
   }
 
   get step(): number {
@@ -89,10 +89,12 @@ export class MaskEditor implements Tool {
     this.showBrush();
   }
 
-  /** Starts an empty mask. */
-  open({ width, height }: Size): void {
+  /** Starts an empty mask, or returns to the one that these pixels had. */
+  open(pixels: Size): void {
+    const { width, height } = pixels;
     this.size = { width, height };
-    this.history = [[]];
+    this.history = this.histories.get(pixels) ?? [[]];
+    this.histories.set(pixels, this.history);
     // Wide enough to be seen while the whole photograph is in view.
     this.width.value = clamp(Math.round(Math.max(width, height) / 200), 8, WIDEST_BRUSH);
     this.at = centreOf(wholeOf(this.size));
@@ -105,11 +107,14 @@ export class MaskEditor implements Tool {
 
   startDrawing(at: Point): Drawing | undefined {
     if (this.mode === "move") return undefined;
-    const stroke: Stroke = { kind: this.mode, points: [at], width: this.width.value };
+    let stroke: Stroke = { kind: this.mode, points: [at], width: this.width.value };
+    const { history, marks } = this;
+    const state = history.length;
     this.add(stroke);
     return {
       extend: (to) => {
-        stroke.points.push(to);
+        stroke = { ...stroke, points: [...stroke.points, to] };
+        history[state] = [...marks, stroke];
         this.events.onChange();
       },
       discard: () => this.undo(),

@@ -3,22 +3,33 @@ import { approximate, atomMosaic, extractPatches } from "linear-factors/image";
 import { showPixels } from "../kit/canvas.ts";
 import { el } from "../kit/dom.ts";
 import { count, fixed } from "../kit/format.ts";
-import { type Area, areaAround, centreOf, crop, type Point, wholeOf } from "./area.ts";
+import { type Area, areaAround, centreOf, type Point, wholeOf } from "./area.ts";
 import { shapeOf, someAtoms } from "./atoms.ts";
 import type { Photo } from "./photo.ts";
+import { colourCount, crop, type Pixels } from "./pixels.ts";
 
 const MOST_TERMS = 8;
 
-type Pixels = Parameters<typeof showPixels>[1];
+type Rgba = Parameters<typeof showPixels>[1];
 
-function term(kind: string, pixels: Pixels, label: string): HTMLElement {
+/** Opaque, on the scale 0 to 255. */
+function rgbaOf(pixels: Pixels, white: number): Rgba & { data: Float32Array } {
+  const { data, width, height, channels } = pixels;
+  const valueAt = (pixel: number, c: number) => data[pixel * channels + (c % colourCount(pixels))];
+  const rgba = Float32Array.from({ length: 4 * width * height }, (_, i) =>
+    i % 4 === 3 ? 255 : (255 / white) * valueAt(i >> 2, i % 4),
+  );
+  return { data: rgba, width, height };
+}
+
+function term(kind: string, pixels: Rgba, label: string): HTMLElement {
   const canvas = el("canvas");
   showPixels(canvas, pixels);
   return el("li", { class: kind }, canvas, el("span", {}, label));
 }
 
 /** One pixel in the patch's mean colour. */
-function meanOf({ data }: ImageData): Pixels {
+function meanOf({ data }: { data: Float32Array }): Rgba {
   const mean = [0, 0, 0, 0];
   data.forEach((value, i) => (mean[i % 4] += (4 * value) / data.length));
   return { data: mean, width: 1, height: 1 };
@@ -32,12 +43,12 @@ function codeOf(patch: Matrix, dictionary: SparseCoding, coding: CodingOptions):
 }
 
 /** The strongest edge near the middle, where the sum has something to show before any pointing. */
-export function sharpestPoint(image: ImageData): Point {
+export function sharpestPoint(image: Pixels): Point {
   const area = areaAround(centreOf(wholeOf(image)), { width: 160, height: 160 }, image);
-  const { data, width } = crop(image, area);
-  const green = (pixel: number) => data[4 * pixel + 1];
+  const { data, width, channels } = crop(image, area);
+  const green = (pixel: number) => data[channels * pixel + (1 % colourCount(image))];
   let [best, strongest] = [0, 0];
-  for (let pixel = width; pixel < data.length / 4; pixel++) {
+  for (let pixel = width; pixel < data.length / channels; pixel++) {
     const step = Math.abs(green(pixel) - green(pixel - width));
     if (step > strongest) [best, strongest] = [pixel, step];
   }
@@ -51,7 +62,7 @@ export class PatchSum {
   readonly element = el("div", { class: "patch-sum" }, this.title, this.terms);
 
   show(photo: Photo, area: Area, dictionary: SparseCoding, coding: CodingOptions): void {
-    const patch = crop(photo.pixels, area);
+    const patch = rgbaOf(crop(photo.pixels, area), photo.encoding.white);
     const shape = shapeOf(dictionary);
     // Grey atoms code a colour patch's brightness as (R + G + B) / √3, and its hues apart.
     const isBrightness = !shape.color && !photo.isGrey;

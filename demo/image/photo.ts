@@ -1,7 +1,7 @@
 import type { Size } from "../kit/canvas.ts";
 import { pixelCount, sizeText } from "./area.ts";
 import { inBackground } from "./background.ts";
-import { type Picture, undecodable } from "./picture.ts";
+import { type Picture, pictureOf } from "./picture.ts";
 
 const MAX_MEGAPIXELS = 52;
 const MAX_SIDE = 16_384;
@@ -11,8 +11,17 @@ const MIN_SIDE = 16;
 export interface Photo extends Picture {
   name: string;
   isGrey: boolean;
-  /** A bundled sample is clean, so the page offers it with simulated damage. */
-  isSample: boolean;
+  /** A bundled sample with no flaws, which the page offers with simulated ones. */
+  isClean: boolean;
+  /** The photograph that this was made from, if it is a tab's result. */
+  source?: Photo;
+}
+
+function undecodable({ name }: File): Error {
+  return new Error(
+    `This browser cannot decode ${name}: it is damaged, or not in a format that the browser ` +
+      "reads. JPEG, PNG and WebP work everywhere; export a HEIC, TIFF, SVG or raw file as one of those.",
+  );
 }
 
 /** An <img> knows its size from the file's header, before any pixel is decoded. */
@@ -39,12 +48,10 @@ function requireWorkableSize(name: string, size: Size): void {
   }
 }
 
-export async function openPhoto(
-  file: File,
-  isSample: boolean,
-  signal: AbortSignal,
-): Promise<Photo> {
+export async function openPhoto(file: File, isClean: boolean, signal: AbortSignal): Promise<Photo> {
   requireWorkableSize(file.name, await measure(file));
   const decoded = await inBackground("decode", [file], signal);
-  return { ...decoded, name: file.name, isSample };
+  if (!decoded) throw undecodable(file);
+  const { pixels, encoding, isGrey } = decoded;
+  return { ...(await pictureOf(pixels, encoding)), name: file.name, isGrey, isClean };
 }

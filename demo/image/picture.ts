@@ -1,25 +1,34 @@
-import type { Size } from "../kit/canvas.ts";
-import { pixelCount } from "./area.ts";
+import { type Area, pixelCount } from "./area.ts";
+import { type Encoding, type Pixels, toBytes } from "./pixels.ts";
+import { writePng } from "./png.ts";
 
-const REDUCED_PIXELS = 1_500_000;
+const REDUCED_PIXELS = 1_600_000;
 
 /** An image, with a copy that is small enough to draw and to learn from at once. */
 export interface Picture {
-  pixels: ImageData;
-  /** `pixels` itself, if that is small enough. */
-  reduced: ImageData;
+  pixels: Pixels;
+  encoding: Encoding;
+  /** The side of the square of pixels that each of the copy's stands for. */
+  reduction: number;
+  /** Bytes, on the scale 0 to 255. */
+  reduced: Pixels;
+  /** The same, to draw. */
+  overview: ImageBitmap;
 }
 
-export const needsReducing = (size: Size): boolean => pixelCount(size) > REDUCED_PIXELS;
-
-export function reducedSize(size: Size): Size {
-  const scale = Math.sqrt(REDUCED_PIXELS / pixelCount(size));
-  return { width: Math.floor(size.width * scale), height: Math.floor(size.height * scale) };
+/** A picture of a part of the photograph, or of all of it. */
+export interface Layer {
+  picture: Picture;
+  area: Area;
 }
 
-export function undecodable({ name }: File): Error {
-  return new Error(
-    `This browser cannot decode ${name}: it is damaged, or not in a format that the browser ` +
-      "reads. JPEG, PNG and WebP work everywhere; export a HEIC, TIFF, SVG or raw file as one of those.",
-  );
+/** By way of a PNG, since that is how a browser can be given pixels with a colour profile. */
+export async function bitmapOf(bytes: Pixels, { chunks }: Encoding): Promise<ImageBitmap> {
+  return createImageBitmap(await writePng(bytes, chunks));
+}
+
+export async function pictureOf(pixels: Pixels, encoding: Encoding): Promise<Picture> {
+  const reduction = Math.ceil(Math.sqrt(pixelCount(pixels) / REDUCED_PIXELS));
+  const reduced = await toBytes(pixels, encoding.white, reduction);
+  return { pixels, encoding, reduction, reduced, overview: await bitmapOf(reduced, encoding) };
 }

@@ -1,9 +1,8 @@
 import { answerTask } from "../kit/background.ts";
-import { TASKS } from "./pixel-tasks.ts";
-import { pack, type Parts, unpack } from "./transfer.ts";
+import { type Answer, TASKS } from "./pixel-tasks.ts";
 
-answerTask(async (message: Parts) => {
-  const { task, ...inputs } = unpack(message);
-  const run = TASKS[task as keyof typeof TASKS] as (...inputs: unknown[]) => Promise<object>;
-  return pack(await run(...Object.values(inputs)));
+answerTask(async ([task, inputs]: [keyof typeof TASKS, unknown[]]) => {
+  const run = TASKS[task] as (...inputs: unknown[]) => Answer<unknown>;
+  const [result, ...transfer] = await run(...inputs);
+  return [result, { transfer }];
 });

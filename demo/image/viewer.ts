@@ -4,20 +4,18 @@ import { el, uniqueId } from "../kit/dom.ts";
 import { percent } from "../kit/format.ts";
 import { type Area, wholeOf } from "./area.ts";
 import { divider } from "./divider.ts";
-import { drawPicture } from "./draw-picture.ts";
+import { drawPicture, WIDE_GAMUT } from "./draw-picture.ts";
 import { followKeys, followPointers, type Tool, ZOOM_STEP } from "./gestures.ts";
-import type { Picture } from "./picture.ts";
+import type { Layer, Picture } from "./picture.ts";
 import { View } from "./view.ts";
 
-/** A picture of a part of the photograph, or of all of it. */
-export interface Layer {
-  picture: Picture;
-  area: Area;
-}
+const SIDES = ["before", "after"];
 
 export interface ViewerOptions {
   /** The names of the two sides. */
   sides: [before: string, after: string];
+  /** Where the divider starts, in percent. Default: 50. */
+  split?: number;
   /** How to work it, shown beneath. */
   help: string;
   tool?: Tool;
@@ -33,10 +31,11 @@ export class Viewer {
   /** Runs after each drawing, and so after each move of the view. */
   afterDraw?: () => void;
   private readonly options: ViewerOptions;
-  private readonly canvases = ["before", "after"].map((side) => el("canvas", { class: side }));
+  private readonly canvases = SIDES.map((side) => el("canvas", { class: side }));
   private readonly backdrop = el("div", { class: "backdrop" });
   private readonly scaleText = el("output", { "aria-label": "Zoom", "aria-live": "off" });
   private readonly outlines = new Map<HTMLElement, Area>();
+  private readonly sides: HTMLElement[];
   private before?: Picture;
   private after?: Layer;
   private isDue = false;
@@ -57,8 +56,11 @@ export class Viewer {
       this.backdrop,
       ...this.canvases,
     );
-    const sides = options.sides.map((text) => el("span", {}, text));
-    frame.append(stage, el("div", { class: "viewer-sides" }, ...sides), divider(frame));
+    this.sides = options.sides.map((text) => el("span", {}, text));
+    const labels = SIDES.map((side, i) =>
+      el("div", { class: `viewer-side ${side}` }, this.sides[i]),
+    );
+    frame.append(stage, ...labels, divider(frame, options.split));
     const zoom = el(
       "div",
       { class: "viewer-zoom" },
@@ -96,11 +98,15 @@ export class Viewer {
   }
 
   showBefore(picture: Picture): void {
+    if (picture === this.before) return;
     this.before = picture;
     this.redraw();
   }
 
-  showAfter(layer: Layer | undefined): void {
+  /** A stale layer is one that is about to be replaced, and is labelled so. */
+  showAfter(layer: Layer | undefined, isStale: boolean): void {
+    this.sides[1].textContent = isStale ? "Updating…" : this.options.sides[1];
+    if (layer === this.after) return;
     this.after = layer;
     this.frame.classList.toggle("comparing", layer !== undefined);
     this.redraw();
@@ -129,7 +135,7 @@ export class Viewer {
     const [before, after] = this.canvases.map((canvas) => {
       canvas.width = Math.round(view.frame.width * devicePixelRatio);
       canvas.height = Math.round(view.frame.height * devicePixelRatio);
-      return contextOf(canvas);
+      return contextOf(canvas, WIDE_GAMUT);
     });
     const origin = view.toFrame({ x: 0, y: 0 });
     const transform = new DOMMatrix()
@@ -138,12 +144,13 @@ export class Viewer {
       .scale(view.scale);
 
     before.setTransform(transform);
-    drawPicture(before, picture, wholeOf(view.photo), view.visible);
+    const onDetail = () => this.redraw();
+    drawPicture(before, { picture, area: wholeOf(view.photo) }, view.visible, onDetail);
     this.options.decorate?.(before);
     if (this.after) {
       after.drawImage(before.canvas, 0, 0);
       after.setTransform(transform);
-      drawPicture(after, this.after.picture, this.after.area, view.visible);
+      drawPicture(after, this.after, view.visible, onDetail);
     }
 
     this.outlines.set(this.backdrop, view.visible);

@@ -1,186 +1,225 @@
 import type { Size } from "../kit/canvas.ts";
 import { button } from "../kit/controls.ts";
-import { el } from "../kit/dom.ts";
-import { derivedName, download } from "../kit/files.ts";
-import { type Job, Status } from "../kit/status.ts";
-import { type Area, areaAround, pixelCount, type Point, sizeText, wholeOf } from "./area.ts";
-import { copyOf, inBackground, pictureOf } from "./background.ts";
+import { el, fillSlots } from "../kit/dom.ts";
+import { Results, type ResultsOptions } from "../kit/results.ts";
+import type { Job } from "../kit/status.ts";
+import { type Area, areaAround, pixelCount, sizeText, wholeOf } from "./area.ts";
+import { Deliveries } from "./deliveries.ts";
+import type { Destinations } from "./panel.ts";
 import type { Photo } from "./photo.ts";
-import { type Layer, Viewer, type ViewerOptions } from "./viewer.ts";
+import { type Layer, pictureOf } from "./picture.ts";
+import { limitColours, type Pixels } from "./pixels.ts";
+import { Viewer, type ViewerOptions } from "./viewer.ts";
 
-/** A photograph of up to this many preview areas is worked on whole. */
-const WHOLE_UP_TO = 2.5;
-/** From this many pixels on, the visitor is told how long the full size can take. */
-const SLOW_FROM = 4_000_000;
+/** It fills the frame at 1:1, and every patch size on offer divides its sides. */
+const PREVIEW: Size = { width: 864, height: 624 };
+/** A photograph of up to this many pixels needs no preview. */
+const WHOLE_UP_TO = 800_000;
 
 export interface Outcome<Figures> {
-  image: ImageData;
+  image: Pixels;
   figures: Figures;
 }
 
-export interface WorkbenchOptions<Figures> extends ViewerOptions {
-  /** As in "Denoise", "Denoising" and "denoised", which at full size can take "minutes". */
-  words: { verb: string; doing: string; done: string; wait: string };
-  /** How much of a large photograph is quick to work on. */
-  previewSize: Size;
-  /** The preview area starts on a multiple of this. */
-  grid?(): number;
-  /** A point that the next preview should be around, in place of the middle of the view. */
-  focus?(): Point | undefined;
-  /** Its panel runs the preview unasked, so there is no button for that. */
-  isAutomatic?: boolean;
-  process(photo: Photo, area: Area, job: Job): Promise<Outcome<Figures>>;
+/** What is to be made: an area of the result. */
+export interface Order<Settings> {
+  photo: Photo;
+  area: Area;
+  settings: Settings;
+}
+
+export interface WorkbenchOptions<Settings, Figures> extends ViewerOptions {
+  /** The tab's section, which has slots for the viewer, the actions and the destinations. */
+  element: HTMLElement;
+  photo: Photo;
+  destinations: Destinations;
+  /** As in "Denoise", "Denoising" and "denoised". */
+  words: { verb: string; doing: string; done: string };
+  /** Makes the result unasked, or a preview of it if the photograph is large. */
+  automatic?: {
+    isReady?(): boolean;
+    /** The preview starts on a multiple of this. */
+    grid?(): number;
+    /** A newly opened photograph's preview is followed by its full size. */
+    thenFullSize?: boolean;
+  };
+  /** All that the result depends on, beside the photograph. */
+  settings(): Settings;
+  process(order: Order<Settings>, job: Job): Promise<Outcome<Figures>>;
   /** Shows the figures of the result in view, if there is one. */
   report(figures: Figures | undefined): void;
 }
 
-export interface Result<Figures> extends Layer {
+interface Result<Figures> extends Layer {
+  photo: Photo;
   figures: Figures;
 }
 
-/**
- * What the tabs that change the photograph share: the viewer, a preview of the middle of the view
- * if the photograph is large, the full size on request, and the download.
- */
-export class Workbench<Figures> {
-  readonly status = new Status();
+/** What the tabs that change the photograph share: the viewer, the results and the actions. */
+export class Workbench<Settings, Figures> {
   readonly viewer: Viewer;
-  readonly actions: HTMLElement;
-  photo?: Photo;
-  /** Runs when the preview area has moved. */
-  onMove?: () => void;
+  readonly reports: HTMLElement;
+  photo: Photo;
 
-  private readonly options: WorkbenchOptions<Figures>;
-  private readonly runButton = button("", () => this.preview(), { primary: true });
-  private readonly fullButton: HTMLButtonElement;
+  private readonly options: WorkbenchOptions<Settings, Figures>;
+  private readonly full: Results<Order<Settings>, Result<Figures>>;
+  private readonly preview: Results<Order<Settings>, Result<Figures>>;
+  private readonly deliveries: Deliveries;
+  private readonly runButton: HTMLButtonElement;
   private readonly note = el("p", { class: "hint" });
   private readonly outline = el("div", { class: "preview-area" });
-  private shown?: Result<Figures>;
-  private outlined = "";
-  /** A download waits for it, and a move of the view does not replace it with a preview. */
-  private fullSizeRun?: Promise<Result<Figures> | undefined> | undefined;
+  private previewArea: Area;
+  private isNewView = true;
+  private isFullSizeDue = false;
 
-  constructor(options: WorkbenchOptions<Figures>) {
-    this.options = options;
+  constructor(options: WorkbenchOptions<Settings, Figures>) {
+    const { element, words, automatic } = (this.options = options);
+    this.photo = options.photo;
+    this.previewArea = this.whole;
     this.viewer = new Viewer(options);
-    this.viewer.afterDraw = () => this.outlinePreview();
-    this.fullButton = button(`${options.words.verb} the full size`, () => this.run(this.whole));
-    const save = button("Download PNG", () => this.download());
-    this.actions = el(
-      "div",
-      { class: "stack actions", hidden: true },
-      el("div", { class: "row" }, !options.isAutomatic && this.runButton, this.fullButton, save),
-      this.note,
-    );
-  }
+    this.viewer.afterDraw = () => this.followView();
+    this.full = new Results(this.resultsOptions(() => this.whole, "the full size"));
+    this.preview = new Results(this.resultsOptions(() => this.previewArea, "the preview"));
 
-  get result(): Result<Figures> | undefined {
-    return this.shown;
-  }
-
-  set result(result: Result<Figures> | undefined) {
-    this.shown = result;
-    this.viewer.showAfter(result);
-    this.options.report(result?.figures);
-  }
-
-  get isLarge(): boolean {
-    return pixelCount(this.whole) > WHOLE_UP_TO * pixelCount(this.options.previewSize);
-  }
-
-  get hasFullSize(): boolean {
-    return this.shown !== undefined && this.isWhole(this.shown.area);
-  }
-
-  get previewArea(): Area {
-    if (!this.isLarge) return this.whole;
-    const { previewSize, grid } = this.options;
-    return areaAround(this.viewer.view.centre, previewSize, this.whole, grid?.());
-  }
-
-  private get whole(): Area {
-    return wholeOf(this.viewer.view.photo);
+    const deliveries = (this.deliveries = new Deliveries({
+      done: words.done,
+      photo: () => this.photo,
+      obtain: () => this.full.obtain(this.order(this.whole)),
+      isCurrent: (result) => result === this.full.current,
+    }));
+    this.reports = el("div", {}, this.preview.element, this.full.element, deliveries.element);
+    this.runButton = button(words.verb, () => this.run(), { primary: !automatic });
+    const save = button("Download PNG", () => deliveries.download(), { primary: !!automatic });
+    const buttons = automatic ? [save, this.runButton] : [this.runButton, save];
+    fillSlots(element, {
+      viewer: [this.viewer.element],
+      actions: [el("div", { class: "row" }, ...buttons), this.note],
+      destinations: options.destinations.map(([name, open]) =>
+        button(name, () => deliveries.carry(open), { small: true, label: `Continue in ${name}` }),
+      ),
+    });
   }
 
   open(photo: Photo): void {
     this.photo = photo;
+    this.isNewView = true;
+    this.isFullSizeDue = this.options.automatic?.thenFullSize ?? false;
     this.viewer.open(photo);
-    this.discard();
-    const { verb, wait } = this.options.words;
-    this.runButton.textContent = this.isLarge ? `${verb} the preview area` : verb;
-    this.fullButton.hidden = this.note.hidden = !this.isLarge;
-    const delay = pixelCount(photo.pixels) < SLOW_FROM ? "takes longer" : `can take ${wait}`;
-    this.note.textContent =
-      "This image is large, so the preview covers the dashed area in the middle of the view. " +
-      `The download is always the full ${sizeText(photo.pixels)}, which ${delay}.`;
-    this.actions.hidden = false;
+    this.deliveries.clear();
+    this.forget();
+    this.update();
   }
 
-  /** The input has changed, so the result and any work towards one no longer hold. */
-  discard(): void {
-    this.status.cancel();
-    this.status.clear();
-    this.result = undefined;
-  }
-
-  async run(area: Area): Promise<Result<Figures> | undefined> {
-    const running = this.compute(area);
-    this.fullSizeRun = this.isWhole(area) ? running : undefined;
-    const result = await running;
-    if (this.fullSizeRun === running) this.fullSizeRun = undefined;
-    return result;
-  }
-
-  /** Zooms in, unless the area already fills much of the frame. */
-  closeInOn(area: Area): void {
+  /** A large photograph is first shown pixel for pixel, where the result can be judged. */
+  show(): void {
     const { view } = this.viewer;
     this.viewer.measure();
-    if (pixelCount(view.visible) > 2 * pixelCount(area)) view.fit(area);
+    if (this.isNewView && this.hasPreview) view.zoomBy(1 / view.scale);
+    this.isNewView = false;
+    this.update();
   }
 
-  private async preview(): Promise<void> {
-    const { focus, previewSize } = this.options;
-    const point = this.isLarge && focus?.();
-    const area = point ? areaAround(point, previewSize, this.whole) : this.previewArea;
-    if (point) this.viewer.view.fit(area);
-    else this.closeInOn(area);
-    await this.run(area);
+  /** Lets go of the finished results. */
+  forget(): void {
+    this.preview.forget();
+    this.full.forget();
   }
 
-  private async compute(area: Area): Promise<Result<Figures> | undefined> {
-    const { photo, options } = this;
-    if (!photo) return undefined;
-    const isWhole = this.isWhole(area);
-    const part = !this.isLarge ? "" : isWhole ? " the full size" : " the preview area";
-    const result = await this.status.run(`${options.words.doing}${part}…`, async (job) => {
-      const { image, figures } = await options.process(photo, area, job);
-      return { picture: await pictureOf(image, job.signal), area, figures };
-    });
-    if (result) this.result = result;
-    return result;
+  /** For a change of the settings that no control announces. */
+  update(): void {
+    this.preview.update();
+    this.full.update();
   }
 
-  private isWhole(area: Area): boolean {
-    return pixelCount(area) === pixelCount(this.whole);
+  private get whole(): Area {
+    return wholeOf(this.photo.pixels);
   }
 
-  private outlinePreview(): void {
-    const area = this.previewArea;
-    this.outline.hidden = !this.isLarge || this.hasFullSize;
-    this.viewer.outline(this.outline, area);
-    const place = JSON.stringify(area);
-    if (place !== this.outlined && !this.outline.hidden && !this.fullSizeRun) this.onMove?.();
-    this.outlined = place;
+  private get hasPreview(): boolean {
+    return this.options.automatic !== undefined && pixelCount(this.whole) > WHOLE_UP_TO;
   }
 
-  private async download(): Promise<void> {
-    const { photo } = this;
-    const result = await (this.fullSizeRun ??
-      (this.hasFullSize ? this.shown : this.run(this.whole)));
-    if (!photo || !result) return;
-    const file = await this.status.run("Writing the PNG…", async ({ signal }) =>
-      inBackground("encode", [await copyOf(result.picture.pixels)], signal),
-    );
-    if (file) download(derivedName(photo.name, `${this.options.words.done}.png`), file.png);
+  private get isFullSizeComing(): boolean {
+    return this.full.state === "making" || this.full.state === "made";
+  }
+
+  private order(area: Area): Order<Settings> {
+    return { photo: this.photo, area, settings: this.options.settings() };
+  }
+
+  private resultsOptions(
+    area: () => Area,
+    part: string,
+  ): ResultsOptions<Order<Settings>, Result<Figures>> {
+    const { element, words, process } = this.options;
+    return {
+      controls: element,
+      settings: () => this.order(area()),
+      describe: () => (this.hasPreview ? `${words.doing} ${part}…` : `${words.doing}…`),
+      async make(order, job) {
+        const { photo, area } = order;
+        const { image, figures } = await process(order, job);
+        await limitColours(image, photo.encoding.white);
+        return { photo, area, figures, picture: await pictureOf(image, photo.encoding) };
+      },
+      onChange: () => {
+        this.startWhatIsDue();
+        this.showState();
+      },
+    };
+  }
+
+  private run(): void {
+    this.deliveries.clear();
+    this.full.start();
+    this.viewer.frame.scrollIntoView({ block: "nearest" });
+  }
+
+  /** The preview follows the middle of the view, unless it would have to wait for the full size. */
+  private movePreview(): boolean {
+    if (!this.hasPreview || this.isFullSizeComing) return false;
+    const grid = this.options.automatic?.grid?.();
+    const before = JSON.stringify(this.previewArea);
+    this.previewArea = areaAround(this.viewer.view.centre, PREVIEW, this.whole, grid);
+    this.viewer.outline(this.outline, this.previewArea);
+    return JSON.stringify(this.previewArea) !== before;
+  }
+
+  private followView(): void {
+    if (this.movePreview()) this.preview.update();
+  }
+
+  private startWhatIsDue(): void {
+    const { automatic, element } = this.options;
+    if (!automatic || element.hidden || this.isNewView || this.isFullSizeComing) return;
+    if (automatic.isReady?.() === false) return;
+    this.movePreview();
+    const first = this.hasPreview ? this.preview : this.full;
+    if (first.state === "none") return first.start();
+    if (first.state !== "made" || !this.isFullSizeDue) return;
+    this.isFullSizeDue = false;
+    if (this.full.state === "none") this.full.start();
+  }
+
+  private showState(): void {
+    const { full, preview, hasPreview } = this;
+    const { element, words, automatic, report } = this.options;
+    const first = hasPreview ? preview : full;
+    const current = full.current ?? preview.current;
+    const isUpdating = !current && automatic !== undefined && first.state === "making";
+    const shown = isUpdating && first.previous?.photo === this.photo ? first.previous : current;
+    this.viewer.showAfter(shown, isUpdating);
+    report(shown?.figures);
+    element.ariaBusy = String(isUpdating);
+
+    this.outline.hidden = !hasPreview || full.state === "made";
+    this.runButton.textContent = hasPreview ? `${words.verb} the full size` : words.verb;
+    this.runButton.disabled = this.isFullSizeComing;
+    this.runButton.hidden = automatic !== undefined && !hasPreview && this.isFullSizeComing;
+    this.note.hidden = !hasPreview;
+    this.note.textContent =
+      full.state === "made"
+        ? `The full ${sizeText(this.whole)} is ready.`
+        : `The middle of the view previews the download, which is ${sizeText(this.whole)}.`;
   }
 }

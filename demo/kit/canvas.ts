@@ -31,6 +31,25 @@ export function pixelsOf(bitmap: ImageBitmap): ImageData {
   return render(bitmap, (context) => context.drawImage(bitmap, 0, 0));
 }
 
+/** iOS allows a canvas 16.7 megapixels, which is less than its cameras take. */
+const STRIP_PIXELS = 2 ** 20;
+
+/** `render` for a size of any area: hands over its RGBA pixels a strip at a time, from the top. */
+export function renderInStrips(
+  { width, height }: Size,
+  draw: (context: Context) => void,
+  take: (rgba: Uint8ClampedArray, firstPixel: number) => void,
+): void {
+  const rows = Math.min(height, Math.ceil(STRIP_PIXELS / width));
+  const context = contextOf(new OffscreenCanvas(width, rows), { willReadFrequently: true });
+  for (let top = 0; top < height; top += rows) {
+    context.setTransform(1, 0, 0, 1, 0, -top);
+    context.clearRect(0, top, width, rows);
+    draw(context);
+    take(context.getImageData(0, 0, width, Math.min(rows, height - top)).data, top * width);
+  }
+}
+
 /** Shows pixels on a canvas, which takes their size. */
 export function showPixels(
   canvas: HTMLCanvasElement | OffscreenCanvas,

@@ -25,6 +25,11 @@ export function decibels(level: number | undefined): string {
   return Number.isFinite(level) ? `${fixed(level, 1)} dB` : "exact";
 }
 
+/** Rounded up: 7.2 → "8 s", and 200 → "4 min". */
+export function duration(seconds: number): string {
+  return seconds > 90 ? `${Math.ceil(seconds / 60)} min` : `${Math.max(1, Math.ceil(seconds))} s`;
+}
+
 /** ("x", 0) → "x₁". */
 export function subscripted(symbol: string, index: number): string {
   return symbol + "₁₂₃₄₅₆₇₈₉"[index];

@@ -1,5 +1,6 @@
 import { button } from "./controls.ts";
 import { type Child, el } from "./dom.ts";
+import { duration } from "./format.ts";
 
 export type Tone = "info" | "warning" | "error";
 
@@ -14,16 +15,32 @@ export interface Job {
   onWarning: (warning: { message: string }) => void;
 }
 
+/** The rate of progress is not judged on less time than this. */
+const SETTLING_MS = 500;
+
+/** Gives the seconds left at each fraction. The clock starts at the first, after any queueing. */
+function timeLeftEstimator(): (fraction: number) => number | undefined {
+  let first: { time: number; fraction: number } | undefined;
+  return (fraction) => {
+    first ??= { time: performance.now(), fraction };
+    const [elapsed, gained] = [performance.now() - first.time, fraction - first.fraction];
+    if (elapsed < SETTLING_MS || gained <= 0) return undefined;
+    return ((1 - fraction) * elapsed) / gained / 1000;
+  };
+}
+
 /** The place where a page reports: progress with a Cancel button, then warnings and errors. */
 export class Status {
   readonly element: HTMLElement;
   private readonly text = el("span");
   private readonly bar = el("progress", { "aria-label": "Progress" });
+  private readonly timeLeft = el("span", { class: "time-left" });
   private readonly messages = el("div", { class: "status-messages", "aria-live": "polite" });
   private readonly work: HTMLElement;
   private running?: AbortController;
 
-  constructor() {
+  constructor({ showsTimeLeft = false } = {}) {
+    this.timeLeft.hidden = !showsTimeLeft;
     const cancel = () => {
       this.cancel();
       this.show("info", "Cancelled.");
@@ -34,6 +51,7 @@ export class Status {
       { class: "status-work", hidden: true },
       this.text,
       this.bar,
+      this.timeLeft,
       cancelButton,
     );
     this.element = el("div", { class: "status" }, this.work, this.messages);
@@ -53,12 +71,17 @@ export class Status {
     const { signal } = this.running;
     this.text.textContent = text;
     this.bar.removeAttribute("value");
+    this.timeLeft.textContent = "";
     this.work.hidden = false;
+    const secondsLeft = timeLeftEstimator();
     try {
       const result = await work({
         signal,
         onProgress: ({ fraction }) => {
-          if (!signal.aborted && Number.isFinite(fraction)) this.bar.value = fraction;
+          if (signal.aborted || !Number.isFinite(fraction)) return;
+          this.bar.value = fraction;
+          const seconds = secondsLeft(fraction);
+          if (seconds !== undefined) this.timeLeft.textContent = `${duration(seconds)} left`;
         },
         onWarning: ({ message }) => {
           if (!signal.aborted) this.show("warning", message);

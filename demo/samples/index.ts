@@ -20,6 +20,9 @@ export const PHOTOGRAPHS = {
   grass: sample("Grass", new URL("./grass.png", import.meta.url)),
 };
 
+/** JPEG: the cat, with the simulated noise of a camera in poor light. */
+export const NOISY_PHOTOGRAPH = sample("Noisy cat", new URL("./noisy-cat.jpg", import.meta.url));
+
 /** CSV with a header row. The last column is the class. */
 export const TABLES = {
   iris: sample("Iris", new URL("./iris.csv", import.meta.url)),

@@ -1,31 +1,48 @@
 // Denoising and inpainting, judged by the pixels that are downloaded.
+import { readFileSync } from "node:fs";
+import sharp from "sharp";
 import { expect, test } from "vitest";
-import { psnr, withNoise } from "../../support/images.js";
+import { throughCamera } from "../../support/camera.js";
+import { samplePath } from "../../support/files.js";
+import { psnr } from "../../support/images.js";
 import { expectAccessible, expectNoOverflow, readNumber, touch } from "./support/checks.js";
 import {
+  chooseImage,
   downloadImage,
+  imageName,
   onScreen,
   openImagePage,
+  openTab,
   press,
   setSlider,
   stageOf,
+  upload,
 } from "./support/image-page.js";
-import { differences, makeImage, pixelAt, pngFile, sampleCrop } from "./support/images.js";
+import {
+  differences,
+  makeImage,
+  pixelAt,
+  pngFile,
+  readFile,
+  sampleCrop,
+} from "./support/images.js";
 import { eventually, NARROW, useSite } from "./support/site.js";
 
 const site = useSite();
 const cat = sampleCrop("chelsea.png", 100, 60, 160, 120);
 const man = sampleCrop("camera.png", 160, 80, 160, 160);
 
-test("a noisy upload has its noise estimated, and downloads far closer to the clean image", async () => {
-  const noisy = withNoise(cat, 25, { Storage: Uint8ClampedArray });
-  const page = await openImagePage(site, "denoise", pngFile("noisy.png", noisy));
-  await press(page, "Denoise");
+test("the sample with a camera's noise is cleaned without a click", async () => {
+  const page = await site.open("image/");
+  await eventually(() => readNumber(page, "Noise σ")).toBeGreaterThan(3);
+  expect(await imageName(page)).toContain("simulated");
   const saved = await downloadImage(page);
-  expect(saved.name).toBe("noisy-denoised.png");
-  expect(psnr(cat, saved)).toBeGreaterThan(psnr(cat, noisy) + 8);
-  expect(Math.abs((await readNumber(page, "Noise σ")) - 25)).toBeLessThan(2.5);
-  expect(await readNumber(page, "PSNR after"), "no clean image is known").toBeNaN();
+  expect(saved.name).toBe("cat-simulated-noise-denoised.png");
+  const enlarged = sharp(samplePath("chelsea.png")).resize(saved.width);
+  const { clean } = await throughCamera(await readFile(await enlarged.toBuffer()));
+  const noisy = await readFile(readFileSync(samplePath("noisy-cat.jpg")));
+  expect(psnr(clean, saved)).toBeGreaterThan(psnr(clean, noisy) + 3);
+  expect(await page.getByText("PSNR after").isVisible(), "no clean image is known").toBe(false);
 });
 
 test("noise added to a clean image is removed at a given level, with true PSNRs", async () => {
@@ -33,7 +50,6 @@ test("noise added to a clean image is removed at a given level, with true PSNRs"
   await setSlider(page, "Add simulated noise", 20);
   await page.getByLabel("Estimate the noise level").uncheck();
   await setSlider(page, "Noise level to remove", 21);
-  await page.getByRole("combobox", { name: "Quality" }).selectOption("Fast");
   const saved = await downloadImage(page);
 
   expect(await readNumber(page, "Noise σ")).toBe(21);
@@ -43,18 +59,6 @@ test("noise added to a clean image is removed at a given level, with true PSNRs"
   expect(Math.abs((await readNumber(page, "PSNR after")) - psnr(man, saved))).toBeLessThan(0.06);
   await expectAccessible(page);
   await expectNoOverflow(page);
-});
-
-test("the sample is denoised in one click, and again after a cancel", async () => {
-  const page = await openImagePage(site, "denoise");
-  await press(page, "Denoise");
-  await page.locator("progress[value]:visible").waitFor();
-  await press(page, "Cancel");
-  await page.getByText("Cancelled.").waitFor();
-  expect(await readNumber(page, "PSNR after")).toBeNaN();
-  await page.getByRole("combobox", { name: "Quality" }).selectOption("Fast");
-  await press(page, "Denoise");
-  await eventually(() => readNumber(page, "PSNR after")).toBeGreaterThan(28.5);
 });
 
 test("a scratch painted over with the brush is mended, and no other pixel changes", async () => {
@@ -98,11 +102,8 @@ test("the keyboard paints and erases, and undoing a change brings the result bac
   expect(await readNumber(page, "Pixels filled")).toBeNaN();
   await press(page, "Undo");
   expect(await readNumber(page, "Pixels filled")).toBe(filled);
-});
 
-test("a mask that covers everything is refused", async () => {
-  const corner = sampleCrop("camera.png", 200, 100, 24, 24);
-  const page = await openImagePage(site, "inpaint", pngFile("small.png", corner));
+  await upload(page, pngFile("small.png", sampleCrop("camera.png", 200, 100, 24, 24)));
   await setSlider(page, "Brush size", 64);
   await stageOf(page).press("Space");
   await press(page, "Inpaint");
@@ -122,24 +123,40 @@ test("two fingers zoom the view, and leave no paint", async () => {
   await page.getByText("Nothing is masked yet").waitFor();
 });
 
-test.each([
-  ["Scratches", 3, 15],
-  ["Text", 3, 20],
-  ["Half the pixels", 48, 52],
-])(
-  "simulated damage (%s) needs no pointer, and is mended with a true PSNR",
-  async (damage, least, most) => {
-    const page = await openImagePage(site, "inpaint", pngFile("man.png", man), {
-      viewport: NARROW,
-    });
+test("simulated damage needs no pointer, and is mended with a true PSNR", async () => {
+  const page = await openImagePage(site, "inpaint", pngFile("man.png", man));
+  await page.getByRole("combobox", { name: "Quality" }).selectOption("Fast");
+  for (const [damage, least, most] of [
+    ["Scratches", 3, 15],
+    ["Text", 3, 20],
+    ["Half the pixels", 48, 52],
+  ]) {
+    await press(page, "Clear");
     await page.getByRole("button", { name: damage }).press("Enter");
-    await page.getByRole("combobox", { name: "Quality" }).selectOption("Fast");
     const saved = await downloadImage(page);
     expect(await readNumber(page, "Pixels filled")).toSatisfy(
       (share) => share > least && share < most,
     );
     expect(psnr(man, saved)).toBeGreaterThan(26);
     expect(Math.abs((await readNumber(page, "PSNR")) - psnr(man, saved))).toBeLessThan(0.06);
-    await expectNoOverflow(page);
-  },
-);
+  }
+});
+
+test("on a phone, a long name fits everywhere, and the picture stays in view of its button", async () => {
+  const name = `${"IMG_20240101_".repeat(12)}.png`;
+  const tall = pngFile(name, sampleCrop("camera.png", 200, 80, 48, 96));
+  const page = await openImagePage(site, "learn", tall, { viewport: NARROW });
+  await expectNoOverflow(page);
+  await chooseImage(page, { ...tall, buffer: Buffer.from("no image") });
+  await page.getByText("cannot decode").waitFor();
+  await expectNoOverflow(page);
+
+  await openTab(page, "Inpaint");
+  await press(page, "Scratches");
+  await press(page, "Inpaint");
+  const picture = await stageOf(page).boundingBox();
+  const button = await page.getByRole("button", { name: "Inpaint", exact: true }).boundingBox();
+  expect(picture.y).toBeGreaterThan(-1);
+  expect(button.y).toBeGreaterThan(picture.y);
+  expect(button.y + button.height).toBeLessThan(NARROW.height);
+});

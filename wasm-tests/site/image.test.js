@@ -1,4 +1,6 @@
 // Learning atoms, and approximating with them.
+import { init } from "linear-factors";
+import { atomMosaic } from "linear-factors/image";
 import { expect, test } from "vitest";
 import { crop, psnr } from "../../support/images.js";
 import {
@@ -18,7 +20,7 @@ import {
   stageOf,
   upload,
 } from "./support/image-page.js";
-import { fromRgba, makeImage, pngFile, sampleCrop } from "./support/images.js";
+import { decodePng, fromRgba, makeImage, pixelAt, pngFile, sampleCrop } from "./support/images.js";
 import { eventually, NARROW, useSite } from "./support/site.js";
 
 const site = useSite();
@@ -48,13 +50,26 @@ function recordMosaics() {
 }
 
 test("a sample's atoms form live without a click, and PCA's and ICA's bases follow", async () => {
-  const page = await site.open("image/", { initScript: recordMosaics });
+  const page = await site.open("image/#learn", { initScript: recordMosaics });
   await mosaic(page, "ICA").getByText("63 components").waitFor();
   expect(await mosaic(page, "Sparse atoms").textContent()).toContain("144 atoms");
   expect(await mosaic(page, "PCA").textContent()).toContain("63 components");
   expect(await page.evaluate(() => window.mosaics.size)).toBeGreaterThan(1);
   expect(await page.locator(".notice").count()).toBe(0);
   await expectAccessible(page);
+
+  const { name, bytes } = await captureDownload(page, () =>
+    press(page, "Download PNG of Sparse atoms"),
+  );
+  expect(name).toBe("camera-sparse-atoms-mosaic.png");
+  const { loadings } = await downloadDictionary(page);
+  await init();
+  const expected = fromRgba(atomMosaic({ loadings }));
+  const saved = decodePng(bytes);
+  const scale = saved.width / expected.width;
+  const enlarged = (x, y) => pixelAt(expected, Math.floor(x / scale), Math.floor(y / scale));
+  expect(saved.width).toBeGreaterThanOrEqual(1000);
+  expect(psnr(makeImage(saved.width, saved.height, enlarged), saved)).toBe(Infinity);
 });
 
 test("cancelled learning leaves the atoms so far, which approximate the image", async () => {

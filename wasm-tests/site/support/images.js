@@ -1,13 +1,14 @@
 // Image files for the image page's tests. An image is RGB unless it has four `channels`.
 import { readFileSync } from "node:fs";
 import { PNG } from "pngjs";
+import sharp from "sharp";
 import { samplePath } from "../../../support/files.js";
 import { crop } from "../../../support/images.js";
 
-/** `pixel(x, y)` gives red, green, blue and, if it likes, alpha. */
-export function makeImage(width, height, pixel) {
+/** `pixel(x, y)` gives the values of one pixel. */
+export function makeImage(width, height, pixel, Storage = Uint8ClampedArray) {
   const channels = pixel(0, 0).length;
-  const data = new Uint8ClampedArray(channels * width * height);
+  const data = new Storage(channels * width * height);
   for (let y = 0; y < height; y++) {
     for (let x = 0; x < width; x++) data.set(pixel(x, y), channels * (y * width + x));
   }
@@ -39,31 +40,23 @@ export function pngFile(name, { data, width, height, channels }) {
   return { name, mimeType: "image/png", buffer };
 }
 
-/** The image in a format that the browser writes, such as "image/webp". */
-export async function encodedFile(page, name, mimeType, image) {
-  const bytes = await page.evaluate(
-    async ({ png, type }) => {
-      const bitmap = await createImageBitmap(new Blob([Uint8Array.from(png)]));
-      const canvas = new OffscreenCanvas(bitmap.width, bitmap.height);
-      canvas.getContext("2d").drawImage(bitmap, 0, 0);
-      const blob = await canvas.convertToBlob({ type, quality: 0.95 });
-      return [...new Uint8Array(await blob.arrayBuffer())];
-    },
-    { png: [...pngFile(name, image).buffer], type: mimeType },
-  );
-  return { name, mimeType, buffer: Buffer.from(bytes) };
+/** The image as libvips writes it. `prepare` sets the format, the tags and the like. */
+export async function writtenFile(name, { data, width, height, channels }, prepare) {
+  const buffer = await prepare(sharp(data, { raw: { width, height, channels } })).toBuffer();
+  return { name, mimeType: "application/octet-stream", buffer };
 }
 
-/** Adds the EXIF orientation of a phone held upright: show the pixels a quarter turn clockwise. */
-export function heldUpright(jpeg) {
-  const segment = [
-    "ffe1 0022 457869660000", // APP1, its length, "Exif"
-    "4d4d 002a 00000008", // big-endian TIFF, with its directory at byte 8
-    "0001 0112 0003 00000001 00060000 00000000", // one entry: orientation, one short, 6
-  ];
-  const exif = Buffer.from(segment.join("").replaceAll(" ", ""), "hex");
-  const parts = [jpeg.buffer.subarray(0, 2), exif, jpeg.buffer.subarray(2)];
-  return { ...jpeg, buffer: Buffer.concat(parts) };
+/** A file's own values and tags, upright, as libvips reads them. */
+export async function readFile(bytes) {
+  const { space, depth, icc, orientation } = await sharp(bytes).metadata();
+  const { data, info } = await sharp(bytes, { ignoreIcc: true, autoOrient: true })
+    .pipelineColourspace(space)
+    .toColourspace(space)
+    .raw({ depth })
+    .toUint8Array();
+  const values = depth === "ushort" ? new Uint16Array(data.slice().buffer) : data;
+  const { width, height, channels } = info;
+  return { data: values, width, height, channels, icc, orientation };
 }
 
 /** The [x, y] of each pixel in which two images differ. */

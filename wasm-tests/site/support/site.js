@@ -91,7 +91,9 @@ export function useSite() {
    * of Playwright's `newContext`.
    */
   async function open(path, { args = [], initScript, ...options } = {}) {
-    const context = await (await browserWith(args)).newContext({ viewport: WIDE, ...options });
+    // Without its service worker, the image page is spared a reload in each new context.
+    const settings = { viewport: WIDE, serviceWorkers: "block", ...options };
+    const context = await (await browserWith(args)).newContext(settings);
     context.setDefaultTimeout(PATIENCE_MS);
     watch(context, [new URL(server.url).origin, new URL(url(path)).origin], problems);
     const page = await context.newPage();
