@@ -16,10 +16,12 @@ const installing = {
 
 export default defineConfig({
   test: {
+    // The default leaves one core unused, which on two cores is half of them.
+    maxWorkers: "100%",
     projects: [
       project("node", { testTimeout: 60_000, setupFiles: ["wasm-tests/support/setup.js"] }),
       project("data", { testTimeout: 600_000, setupFiles: ["wasm-tests/support/setup.js"] }),
-      project("site", { testTimeout: 120_000, hookTimeout: 120_000, fileParallelism: false }),
+      project("site", { testTimeout: 120_000, hookTimeout: 120_000 }),
       project("tarball", installing),
       project("release", installing),
     ],

@@ -10,6 +10,7 @@ import { cache, environment, withPrograms } from "./lib/environments.js";
 import { fail, root } from "./lib/shell.js";
 
 const [native, compiler] = [environment("native"), environment("compiler")];
+const clangTidy = join(environment("tidy"), "bin", "clang-tidy");
 const passes = join(cache, "clang-tidy-passes");
 const read = (file) => readFileSync(join(root, file), "utf8");
 
@@ -41,7 +42,7 @@ function recordOf(source) {
   return join(
     passes,
     createHash("sha256")
-      .update(JSON.stringify([flags, texts]))
+      .update(JSON.stringify([clangTidy, flags, texts]))
       .digest("hex"),
   );
 }
@@ -57,7 +58,7 @@ async function work() {
   for (let next = waiting.pop(); next; next = waiting.pop()) {
     const args = ["--quiet", next.source, "--", ...flags];
     try {
-      await promisify(execFile)(join(native, "bin", "clang-tidy"), args, {
+      await promisify(execFile)(clangTidy, args, {
         cwd: root,
         maxBuffer: 1e8,
       });

@@ -10,6 +10,8 @@ const PACKAGES = {
   // The emscripten package pins binaryen 117, with which optimized links fail.
   binaryen: ["binaryen=121"],
   native: ["cxx-compiler", "gtest", "clang-tools=21"],
+  // From 22 on it skips Eigen's headers, and takes a quarter of the time.
+  tidy: ["clang-tools=22"],
   firefox: ["firefox"],
   deno: ["deno=2"],
   bun: ["bun=1"],
