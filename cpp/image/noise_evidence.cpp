@@ -100,12 +100,17 @@ std::vector<float> NoiseEvidence::floors() const {
 }
 
 float NoiseEvidence::unevenness(Index plane, const Spectrum& band, const Spectrum& spectrum) const {
-  constexpr float kError = 0.1F;
-  const Values energies = (survey_->energies(band / spectrum, plane) / gains_ +
-                           1e-3F)(lowest(survey_->surroundings / gains_, 0.25));
-  // A normal law's quartiles are 1.35 σ apart, and log χ² has a variance of 2 / its freedom.
-  const float spread = std::log(quantile(energies, 0.75) / quantile(energies, 0.25)) / 1.35F;
-  return std::sqrt(std::max(square(spread) - 2 / band.sum(), 0.0F) + square(kError));
+  const Values energies = survey_->energies(band / spectrum, plane) / gains_ + 1e-3F;
+  std::vector<float> steps;
+  for (const Index i : lowest(survey_->surroundings / gains_, 0.25)) {
+    if (survey_->beside[i] >= 0) steps.push_back(std::log(energies[i] / energies[survey_->beside[i]]));
+  }
+  if (steps.empty()) return 0;
+  // A normal difference has a median size of 0.954 σ, which is taken at the low end of its error.
+  const float spread = quantile(Values::Map(steps.data(), std::ssize(steps)).abs(), 0.5) / 0.954F /
+                       (1 + 1 / std::sqrt(static_cast<float>(steps.size())));
+  // The logarithm of χ² has a variance of 2 / its degrees of freedom.
+  return std::sqrt(std::max(square(spread) - 2 / band.sum(), 0.0F));
 }
 
 double NoiseEvidence::beforeClipping(double variance, const Tones& tones) const {

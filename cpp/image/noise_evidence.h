@@ -20,8 +20,8 @@ class NoiseEvidence {
   /// By plane, the variance of the finest frequencies, where a picture itself has least.
   [[nodiscard]] std::vector<float> floors() const;
 
-  /// Noise is alike everywhere, while texture comes and goes. This is the spread of the logarithm
-  /// of the flatter patches' energy in a band, beyond that which noise with this spectrum has.
+  /// Noise is as strong in one patch as in the next, while texture comes and goes. This is the
+  /// spread of the flatter patches' log energy in a band, beyond that of noise with this spectrum.
   [[nodiscard]] float unevenness(Index plane, const dct::Spectrum& band,
                                  const dct::Spectrum& spectrum) const;
 

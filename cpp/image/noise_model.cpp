@@ -58,15 +58,19 @@ void limitShape(Spectra& spectra, bool isColour) {
 }
 
 /// The part of a variance that is taken for noise. Faint noise needs no proof, as little is lost if
-/// it was texture. Stronger noise, up to `strongest` times that, must be the more even. What is far
-/// past its limit is texture, under which no noise would show.
-float credible(float variance, float unevenness, float fullScale, float strongest) {
+/// it was texture. Stronger noise must be the more even. What is far past its limit is texture,
+/// under which no noise would show.
+float credible(float variance, float unevenness, float fullScale) {
   constexpr float kFaint = 3.5F / 255;
-  constexpr float kAsTexture = 0.5F;
-  constexpr float kAsNoise = 0.3F;
-  const float limit =
-      square(kFaint * fullScale * std::pow(strongest, ramp(unevenness, kAsTexture, kAsNoise)));
-  return std::min({variance, limit, 4 * limit * (limit / variance)});
+  constexpr float kAsTexture = 0.42F;
+  const float limit = square(kFaint * fullScale * std::max(1.0F, square(kAsTexture / unevenness)));
+  if (variance <= limit) return variance;
+  return limit * std::min(1.0F, square(3 * limit / variance));
+}
+
+/// The share of the middle frequencies' variance that lies above the white floor.
+float colouredShare(const Spectrum& spectrum, float floor) {
+  return std::max(1 - floor / meanIn(band(3, 5), spectrum), 1e-3F);
 }
 
 /// By plane, and never 0.
@@ -92,13 +96,12 @@ void setColoured(NoiseModel::OfPlane& plane, const Spectra& spectra, float share
 /// Gives the share of the brightness's measured variance that was taken for noise.
 float addBrightnessNoise(NoiseModel::OfPlane& plane, Spectra spectra, const NoiseEvidence& evidence,
                          float fullScale) {
-  const Spectrum middle = band(4, 6);
-  const float colouredShare = std::max(1 - plane.white / meanIn(middle, spectra[0]), 1e-3F);
-  const float unevenness = evidence.unevenness(0, middle, spectra[0]) / colouredShare;
+  // White noise evens out the texture under it, and a small share cannot be told from error.
+  const float unevenness = std::hypot(evidence.unevenness(0, band(3, 5), spectra[0]), 0.1F) / colouredShare(spectra[0], plane.white);
   limitShape(spectra, false);
   const float measured = spectra[0].mean();
   if (measured <= plane.white) return 1;
-  const float believed = std::max(plane.white, credible(measured, unevenness, fullScale, 8));
+  const float believed = std::max(plane.white, credible(measured, unevenness, fullScale));
   setColoured(plane, spectra, ramp(believed, plane.white, measured));
   return believed / measured;
 }
@@ -130,16 +133,19 @@ NoiseModel NoiseModel::estimate(const Picture& picture, Index planeCount, const 
   const auto fullScale = static_cast<float>(tones.span * std::sqrt(planeCount));
   const float least = square(1e-6F * fullScale);  // Float's rounding.
 
-  // Colour has less texture, so white noise that shows there is in the brightness too.
+  const std::vector<Spectra> spectra = measureSpectra(surveys, model.gain, least);
+
+// No texture is white, so the whiter a plane is, the less its floor needs proof. Colour has less
+// texture, so white noise that shows there is in the brightness too.
   const std::vector<float> floors = evidence.floors();
   float proven = least;
   for (Index c = planeCount - 1; c >= 0; --c) {
     const float floor = std::max(floors[c], least);
-    const float unevenness = evidence.unevenness(c, band(7, 10), Spectrum::Constant(floor));
+    const float unevenness = evidence.unevenness(c, band(7, 10), Spectrum::Constant(floor)) * colouredShare(spectra[c][0], floor);
     proven = model.planes[c].white =
-        std::max(std::min(proven, floor), credible(floor, unevenness, fullScale, 64));
+        std::max(std::min(proven, floor), credible(floor, unevenness, fullScale));
   }
-  const std::vector<Spectra> spectra = measureSpectra(surveys, model.gain, least);
+  
   const float trust = addBrightnessNoise(model.planes[0], spectra[0], evidence, fullScale);
   for (Index c = 1; c < planeCount; ++c)
     addColourNoise(model.planes[c], spectra[c], model.planes[0], trust);

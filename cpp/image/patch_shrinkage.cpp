@@ -6,7 +6,7 @@
 namespace lf {
 namespace {
 
-using dct::kLength;
+using dct::kLength;constexpr Index kXn = 10;
 
 constexpr float kThreshold = 2.7F;  // In deviations of the noise,
 constexpr float kResidual = 1.1F;   // as is this.
@@ -80,7 +80,7 @@ AtomDenoiser::AtomDenoiser(const SparseModel& model, const dct::Spectrum& deviat
     : atoms_(whitenedAtoms(model, deviations)),
       coder_(atoms_,
              {.method = CodingMethod::kOmp,
-              .maxNonzeros = 10,
+              .maxNonzeros = kXn,
               .maxResidual = kResidual * std::sqrt(kLength - 1)},
              atoms_.rows()) {}
 

@@ -64,19 +64,20 @@ class Surveyor {
                        random.below(std::min(stride_, width))};
     Plane energies(divideRoundingUp(height - start.y, stride_),
                    divideRoundingUp(width - start.x, stride_));
-    std::vector<Corner> cells;
-    const Index first = count_;
+    Rows<Index> rows(energies.rows(), energies.cols());
     for (Index i = 0; i < energies.size(); ++i) {
-      const Corner cell{i / energies.cols(), i % energies.cols()};
-      const Corner corner{start.y + cell.y * stride_, start.x + cell.x * stride_};
+      const Corner corner{start.y + i / energies.cols() * stride_, start.x + i % energies.cols() * stride_};
       energies.data()[i] = measure(window, corner);
-      if (mostlyRepeats(window[0], corner)) continue;
-      cells.push_back(cell);
-      ++count_;
+      rows.data()[i] = mostlyRepeats(window[0], corner) ? -1 : count_++;
     }
     seen_ += energies.size();
-    for (Index i = first; i < count_; ++i)
-      survey_.surroundings[i] = meanBeside(energies, cells[i - first]);
+    const Index step = kSide / stride_;
+    for (Index i = 0; i < energies.size(); ++i) {
+      const auto [y, x] = Corner{i / energies.cols(), i % energies.cols()};
+      if (rows(y, x) < 0) continue;
+      survey_.surroundings[rows(y, x)] = meanAbout(energies, {y, x});
+      survey_.beside.push_back(x + step < rows.cols() ? rows(y, x + step) : y + step < rows.rows() ? rows(y + step, x) : -1);
+    }
   }
 
   PatchSurvey finish() && {
@@ -106,7 +107,7 @@ class Surveyor {
   }
 
   /// Of the eight patches that touch this one without overlapping it.
-  [[nodiscard]] float meanBeside(const Plane& energies, Corner cell) const {
+  [[nodiscard]] float meanAbout(const Plane& energies, Corner cell) const {
     const Index step = kSide / stride_;
     float sum = 0;
     float count = 0;

@@ -9,7 +9,8 @@ namespace lf {
 struct PatchSurvey {
   std::vector<Rows<float>> powers;  ///< By plane: the squared coefficients, with none at zero.
   Eigen::ArrayXf brightness;
-  Eigen::ArrayXf surroundings;  ///< The mean energy of the patches beside it.
+  Eigen::ArrayXf surroundings;  ///< The mean energy of the patches about it.
+  Indices beside;  ///< The row of the patch to its right, or else below it, or else −1.
 
   /// Patches in which most pixels repeat their neighbours are left out: they are drawn, or blown
   /// out, and say nothing of the noise elsewhere. If hardly any are left, there are none.

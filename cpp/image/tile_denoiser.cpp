@@ -35,7 +35,7 @@ constexpr Index kColourStride = 4;
 constexpr float kAtomShare = 0.5F;
 constexpr float kRoundLevel = 1.0F;
 constexpr float kColourLevel = 1.1F;
-constexpr int kBlurs = 1;
+constexpr int kBlurs = 1;constexpr int kXb = 2;constexpr float kXl = 1;constexpr float kXt = 0.4;constexpr Index kXs = 3;
 
 }  // namespace
 
@@ -85,7 +85,7 @@ Planes TileDenoiser::denoiseLevel(const Planes& noisy, Index level) const {
   }
   parallelFor(goesOn ? std::ssize(clean) : 0, [&](Index c) {
     clean[c] +=
-        enlarged(blurred(coarse[c] - halved(clean[c]), c == 0 ? kBlurs + 1 : kBlurs), clean[c]);
+        enlarged(blurred(coarse[c] - halved(clean[c]), c == 0 ? kXb : kBlurs), clean[c]);
   });
   return clean;
 }
@@ -93,13 +93,13 @@ Planes TileDenoiser::denoiseLevel(const Planes& noisy, Index level) const {
 Plane TileDenoiser::denoiseBrightness(const Plane& noisy, const PlaneNoise& noise, Index level,
                                       Matches& matches) const {
   const bool isBest = quality_ == Quality::kBest;
-  Plane guide = codeWithCosines(noisy, noise, 3);
+  Plane guide = codeWithCosines(noisy, noise, kXs);
   // The two dictionaries err differently, so their mean is better than either.
   if (level == 0)
     guide +=
         kAtomShare * (atoms_.code(noisy, noise, isBest ? kBestAtomStride : kAtomStride) - guide);
   matches.small = matchPatches(guide, {.members = 16, .stride = kSmallStride, .window = 16});
-  guide = shrinkGroups(noisy, guide, matches.small, noise);
+  guide = shrinkGroups(noisy, guide, matches.small, noise.times(kXl));
   if (!isBest || level > 0) return guide;
   return refineBrightness(noisy, std::move(guide), noise, matches.large);
 }
@@ -138,7 +138,7 @@ dct::Spectrum TileDenoiser::deviations(Index plane, Index level) const {
   const float peak = (plane == 0 ? 3.0F : 1.0F) * static_cast<float>(1 << level);
   const dct::Spectrum margins = dct::Spectrum::NullaryExpr([&](Index k) {
     return (plane == 0 ? kBrightnessMargin : kColourMargin) *
-           std::pow(static_cast<float>(std::max<Index>(dct::ringOf(k), 1)) / peak, kTilt);
+           std::pow(static_cast<float>(std::max<Index>(dct::ringOf(k), 1)) / peak, plane ? kXt : kTilt);
   });
   const NoiseModel::OfPlane& noise = noise_->planes[plane];
   return strength_ *
