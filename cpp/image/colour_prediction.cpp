@@ -5,7 +5,7 @@
 namespace lf {
 namespace {
 
-constexpr float kRidge = 0.2F;
+constexpr float kRidge = 0.35F;
 
 Planes detailBands(const Plane& plane) {
   Plane fine = plane - enlarged(blurred(halved(plane), 2), plane);

@@ -16,17 +16,18 @@ Restored denoise(Picture picture, const DenoiseOptions& options,
   const bool isNoisy = noise.sigma * options.strength > 1e-5 * tones.span;
 
   const Area wanted = options.region.value_or(picture.whole());
-  const double workPerPixel = TileDenoiser::workPerPixel(options.quality, planeCount);
+  const Effort effort = Effort::of(options.quality, planeCount);
+  const double workPerPixel = effort.workPerPixel(planeCount);
   RestorationRun run(observer, isNoisy ? workPerPixel * tiledSize(picture, wanted) : 0);
   const double coarseVariance = noise.planes[0].white + noise.planes[0].coloured[0][0];
   constexpr double kLambda = 2.5;
   const double lambda =
       kLambda *
       std::max(std::sqrt(coarseVariance / static_cast<double>(planeCount)), tones.span / 100);
-  const SparseModel& atoms =
-      run.learn(picture, workPerPixel * picture.whole().size(), lambda, options.seed);
+  const SparseModel& atoms = run.learn(picture, options.quality,
+                                       workPerPixel * picture.whole().size(), lambda, options.seed);
   if (isNoisy) {
-    const TileDenoiser denoiser(noise, options.strength, options.quality, atoms, run);
+    const TileDenoiser denoiser(noise, options.strength, effort, atoms, run);
     processInTiles(picture, planeCount, wanted, [&](Planes tile) {
       Planes clean = fromOpponent(denoiser.denoise(toOpponent(std::move(tile))));
       tones.undoClipping(clean, noise.whiteSigma * std::min(options.strength, 1.0));

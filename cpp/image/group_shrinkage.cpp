@@ -20,7 +20,11 @@ using Patch = std::array<Floats, kLength / 4>;
 /// Under the noise's whole energy, since the guide has lost some of the signal's.
 constexpr float kRidge = 43;
 /// A group with less variance than this share of the ridge becomes its mean, at no cost.
-constexpr float kFlat = 0.4F;
+constexpr float kFlat = 0.7F;
+/// Likewise under the noise in the mean, since the guide is sparser than the signal.
+constexpr float kMeanNoise = 0.3F;
+
+float* entries(Patch& patch) { return reinterpret_cast<float*>(patch.data()); }
 
 /// The rows' mean, where row(i) points to a patch whose own rows lie `stride` apart.
 [[gnu::always_inline]] inline Patch meanOf(Index count, Index stride, const auto& row) {
@@ -55,7 +59,8 @@ class Shrinker {
  public:
   Shrinker(const PlaneNoise& noise, Index members)
       : noise_(&noise),
-        whitening_(noise.deviations.inverse()),
+        unit_(noise.deviations[0]),
+        whitening_(unit_ / noise.deviations),
         isWhite_(whitening_.minCoeff() == whitening_.maxCoeff()),
         x_(members, kLength),
         energies_(members),
@@ -70,30 +75,32 @@ class Shrinker {
     // The ridge must stand clear of float's rounding.
     const float ridge = std::max(kRidge * variance, 2e-5F * energy);
     const bool isFlat = energy <= kFlat * ridge;
-    Patch estimate = meanOf(n, stride, patch);
+    const Patch mean = meanOf(n, stride, patch);
+    const Patch cleanMean = shrinkMean(mean, variance);
     if (!isFlat) {
-      for (Index i = 0; i < n; ++i) centre(&system_(i, n), patch(i), stride, estimate);
+      for (Index i = 0; i < n; ++i) centre(&system_(i, n), patch(i), stride, mean);
       solve(ridge);
     }
     const Floats minusRidge = simd::splat(-ridge);
+    Patch estimate = cleanMean;
     for (Index i = 0; i < n; ++i) {
       if (!isFlat) {
         const float* solved = &system_(i, n);
         const float* own = patch(i);
 #pragma GCC unroll 16
-        for (Index k = 0; k < kLength / 4; ++k)
-          estimate[k] =
-              simd::madd(minusRidge, load(solved + 4 * k), load(own + k / 2 * stride + k % 2 * 4));
+        for (Index k = 0; k < kLength / 4; ++k) {
+          const Floats moved = load(own + k / 2 * stride + k % 2 * 4) + (cleanMean[k] - mean[k]);
+          estimate[k] = simd::madd(minusRidge, load(solved + 4 * k), moved);
+        }
       }
       // A patch far from its group's mean keeps more of its own noise.
-      votes.add(group[i], reinterpret_cast<const float*>(estimate.data()),
-                1 / (2 + std::sqrt(energies_[i] / variance)));
+      votes.add(group[i], entries(estimate), 1 / (2 + std::sqrt(energies_[i] / variance)));
     }
   }
 
  private:
-  /// Fills X and its rows' energies, and gives the noise's variance there. White noise needs no
-  /// change of basis.
+  /// Fills X, its rows' energies and the spectrum of their mean, and gives the noise's variance
+  /// there. White noise needs no change of basis for X.
   float gatherGuide(const Plane& guide, const Corner* group) {
     const Index n = x_.rows();
     const auto pixels = [&](Index i) { return &guide(group[i].y, group[i].x); };
@@ -101,9 +108,23 @@ class Shrinker {
       dct::forward(&x_(i, 0), pixels(i), guide.cols(), whitening_, 1);
     const auto row = [&](Index i) { return isWhite_ ? pixels(i) : &x_(i, 0); };
     const Index stride = isWhite_ ? guide.cols() : kSide;
-    const Patch mean = meanOf(n, stride, row);
-    for (Index i = 0; i < n; ++i) energies_[i] = centre(&x_(i, 0), row(i), stride, mean);
-    return square(noise_->factorAt(group[0]) * (isWhite_ ? noise_->deviations[0] : 1));
+    guideMean_ = meanOf(n, stride, row);
+    for (Index i = 0; i < n; ++i) energies_[i] = centre(&x_(i, 0), row(i), stride, guideMean_);
+    if (isWhite_) dct::forward(entries(guideMean_), entries(guideMean_), kSide, whitening_, 1);
+    return square(noise_->factorAt(group[0]) * unit_);
+  }
+
+  /// Wiener's filter on the cosines of the group's mean, in which some noise is left.
+  [[nodiscard]] Patch shrinkMean(Patch mean, float variance) const {
+    const Floats left = simd::splat(kMeanNoise * variance / static_cast<float>(x_.rows()));
+    dct::forward(entries(mean), entries(mean), kSide, whitening_, 1);
+    const float level = mean[0][0];
+#pragma GCC unroll 16
+    for (Index k = 0; k < kLength / 4; ++k)
+      mean[k] *= 1 - left / (guideMean_[k] * guideMean_[k] + left);
+    mean[0][0] = level;
+    dct::inverse(entries(mean), entries(mean), noise_->deviations, 1 / unit_);
+    return mean;
   }
 
   /// [· | Y] becomes [· | (X Xᵀ + ridge I)⁻¹ Y].
@@ -121,9 +142,11 @@ class Shrinker {
   }
 
   const PlaneNoise* noise_;
+  float unit_;  // The deviation that whitening leaves.
   dct::Spectrum whitening_;
   bool isWhite_;
   Rows<float> x_;
+  Patch guideMean_{};
   Row<float> energies_;
   Rows<float> system_;
 };

@@ -75,7 +75,7 @@ Restored inpaint(Picture picture, const std::vector<std::uint8_t>& mask,
   for (const Area& area : holes.areas()) work += workIn(area);
 
   RestorationRun run(observer, work);
-  const SparseModel& model = run.learn(picture, work, std::nullopt, options.seed);
+  const SparseModel& model = run.learn(picture, options.quality, work, std::nullopt, options.seed);
   const PatchCoder coder(model, {.lambda = 0.3 * model.lambda});
   const Refiner refiner{rounds, Tones::of(picture).span, run};
   for (const Area& area : holes.areas()) {

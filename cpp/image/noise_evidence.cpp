@@ -6,6 +6,7 @@ namespace lf {
 namespace {
 
 using dct::band;
+using dct::meanIn;
 using dct::Spectrum;
 using Values = Eigen::ArrayXf;
 
@@ -57,8 +58,12 @@ BrightnessGain measureGain(const PatchSurvey& survey, const Tones& tones) {
     logs[bin] = std::min(measured[nearest], (measured + kSteepest * distances).minCoeff());
   }
   logs -= quantile(bins.unaryExpr([&](float bin) { return logs[static_cast<Index>(bin)]; }), 0.5);
+  // White noise cannot be told from fine texture by its spectrum, so a rise needs more proof.
+  const bool isWhite = quantile(survey.energies(band(3, 4), 0), 0.1) / band(3, 4).sum() <
+                       2 * quantile(survey.energies(band(8, 10), 0), 0.1) / band(8, 10).sum();
+  const float leastRise = isWhite ? 3 * kError : kError;
   gain.values = logs.unaryExpr([&](float value) {
-    return std::exp(std::clamp(value - std::clamp(value, -kError, kError), -1.0F, 1.0F));
+    return std::exp(std::clamp(value - std::clamp(value, -kError, leastRise), -1.0F, 1.0F));
   });
   return gain;
 }
@@ -66,11 +71,13 @@ BrightnessGain measureGain(const PatchSurvey& survey, const Tones& tones) {
 NoiseEvidence::NoiseEvidence(const PatchSurvey& survey, const BrightnessGain& gain)
     : survey_(&survey), gains_(survey.brightness.unaryExpr(gain)) {}
 
-/// The mean powers of the tenth of the patches that have least in `judged`, and about them. Only
-/// the other frequencies are of use: these were chosen for lulls in the noise.
-std::vector<Spectrum> NoiseEvidence::flatPowers(const Spectrum& judged, float surroundings) const {
-  const Indices chosen =
-      lowest((survey_->energies(judged) + surroundings * survey_->surroundings) / gains_, 0.1);
+/// The tenth of the patches that have least in `judged`, and about them. They say nothing true of
+/// those frequencies, where they were chosen for lulls in the noise.
+Indices NoiseEvidence::flattest(const Spectrum& judged, float surroundings) const {
+  return lowest((survey_->energies(judged) + surroundings * survey_->surroundings) / gains_, 0.1);
+}
+
+std::vector<Spectrum> NoiseEvidence::meanPowers(const Indices& chosen) const {
   std::vector<Spectrum> means;
   for (const Rows<float>& powers : survey_->powers) {
     Spectrum& mean = means.emplace_back(Spectrum::Zero());
@@ -85,17 +92,30 @@ std::vector<Spectrum> NoiseEvidence::flatPowers(const Spectrum& judged, float su
 std::vector<Spectrum> NoiseEvidence::spectra() const {
   const Spectrum odd =
       Spectrum::NullaryExpr([](Index k) { return static_cast<float>((k + k / dct::kSide) % 2); });
-  std::vector<Spectrum> spectra = flatPowers(odd, 1);
-  const std::vector<Spectrum> others = flatPowers(1 - odd, 1);
+  std::vector<Spectrum> spectra = meanPowers(flattest(odd, 1));
+  const std::vector<Spectrum> others = meanPowers(flattest(1 - odd, 1));
   for (std::size_t c = 0; c < spectra.size(); ++c)
     spectra[c] = (1 - odd) * spectra[c] + odd * others[c];
   return spectra;
 }
 
+// Texture leaks into the finest frequencies in proportion to its power in the coarsest. Comparing
+// the flat patches with all of them gives that proportion. Half of the leak is taken off, since
+// too low a floor costs more than one too high.
 std::vector<float> NoiseEvidence::floors() const {
+  const Spectrum finest = band(7, 10);
+  const Spectrum coarsest = band(1, 2);
+  const std::vector<Spectrum> flat = meanPowers(flattest(band(3, 6), 0.02F));
+  const std::vector<Spectrum> all = meanPowers(lowest(survey_->surroundings, 1));
   std::vector<float> floors;
-  for (const Spectrum& powers : flatPowers(band(3, 6), 0.02F))
-    floors.push_back(dct::meanIn(band(7, 10), powers));
+  for (std::size_t c = 0; c < flat.size(); ++c) {
+    const float floor = meanIn(finest, flat[c]);
+    const float texture = meanIn(coarsest, flat[c]) - floor;
+    const float moreTexture = meanIn(coarsest, all[c] - flat[c]);
+    const float leak =
+        moreTexture > 0 ? texture / moreTexture * meanIn(finest, all[c] - flat[c]) : 0;
+    floors.push_back(floor - std::clamp(leak / 2, 0.0F, floor / 4));
+  }
   return floors;
 }
 
@@ -103,7 +123,8 @@ float NoiseEvidence::unevenness(Index plane, const Spectrum& band, const Spectru
   const Values energies = survey_->energies(band / spectrum, plane) / gains_ + 1e-3F;
   std::vector<float> steps;
   for (const Index i : lowest(survey_->surroundings / gains_, 0.25)) {
-    if (survey_->beside[i] >= 0) steps.push_back(std::log(energies[i] / energies[survey_->beside[i]]));
+    if (survey_->beside[i] >= 0)
+      steps.push_back(std::log(energies[i] / energies[survey_->beside[i]]));
   }
   if (steps.empty()) return 0;
   // A normal difference has a median size of 0.954 σ, which is taken at the low end of its error.
@@ -113,16 +134,22 @@ float NoiseEvidence::unevenness(Index plane, const Spectrum& band, const Spectru
   return std::sqrt(std::max(square(spread) - 2 / band.sum(), 0.0F));
 }
 
+// The patches that were clipped least count most.
 double NoiseEvidence::beforeClipping(double variance, const Tones& tones) const {
   const Index step = survey_->count() / 500 + 1;
   const double toColour = 1 / std::sqrt(survey_->powers.size());
   double before = variance;
   for (int round = 0; round < 4; ++round) {
-    double kept = 0;
-    for (Index i = 0; i < survey_->count(); i += step)
-      kept += tones.varianceKept(toColour * survey_->brightness[i], std::sqrt(before));
-    before = variance /
-             std::max(kept / static_cast<double>(divideRoundingUp(survey_->count(), step)), 0.3);
+    double seen = 0;
+    double expected = 0;
+    for (Index i = 0; i < survey_->count(); i += step) {
+      const double kept =
+          std::max(tones.varianceKept(toColour * survey_->brightness[i], std::sqrt(before)), 0.3);
+      const double weight = std::pow(kept, 6);
+      seen += weight * gains_[i];
+      expected += weight * kept;
+    }
+    before = variance * seen / expected;
   }
   return before;
 }

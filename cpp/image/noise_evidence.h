@@ -27,12 +27,12 @@ class NoiseEvidence {
 
   [[nodiscard]] double meanGain() const { return gains_.mean(); }
 
-  /// The variance of white noise before it was clipped, from that which is seen.
+  /// The mean variance of white noise before it was clipped, from that seen at a gain of 1.
   [[nodiscard]] double beforeClipping(double variance, const Tones& tones) const;
 
  private:
-  [[nodiscard]] std::vector<dct::Spectrum> flatPowers(const dct::Spectrum& judged,
-                                                      float surroundings) const;
+  [[nodiscard]] Indices flattest(const dct::Spectrum& judged, float surroundings) const;
+  [[nodiscard]] std::vector<dct::Spectrum> meanPowers(const Indices& chosen) const;
 
   const PatchSurvey* survey_;
   Eigen::ArrayXf gains_;

@@ -23,7 +23,7 @@ float ramp(float value, float from, float to) {
 /// `ring` is at full size. Demosaicing and smoothing reach over two pixels or so in brightness, and
 /// several times as far in colour.
 float steepestSpectrum(float ring, bool isColour) {
-  constexpr float kKnee = 0.33F;
+  constexpr float kKnee = 0.25F;
   constexpr float kPower = 0.85F;
   if (isColour) return std::pow(1 + square(ring / kKnee), -1.25F);
   return std::pow(ring, -kPower) / (1 + std::pow(ring / 5, 5.0F));
@@ -89,15 +89,15 @@ std::vector<Spectra> measureSpectra(std::span<const PatchSurvey> surveys,
 /// Takes this share of what rises above the plane's white noise.
 void setColoured(NoiseModel::OfPlane& plane, const Spectra& spectra, float share) {
   for (Index level = 0; level < NoiseModel::kLevels; ++level)
-    plane.coloured[level] =
-        share * (spectra[level] - plane.white * NoiseModel::whiteShareAt(level)).max(0);
+    plane.coloured[level] = share * (spectra[level] - plane.whiteAt(level)).max(0);
 }
 
 /// Gives the share of the brightness's measured variance that was taken for noise.
 float addBrightnessNoise(NoiseModel::OfPlane& plane, Spectra spectra, const NoiseEvidence& evidence,
                          float fullScale) {
   // White noise evens out the texture under it, and a small share cannot be told from error.
-  const float unevenness = std::hypot(evidence.unevenness(0, band(3, 5), spectra[0]), 0.1F) / colouredShare(spectra[0], plane.white);
+  const float unevenness = std::hypot(evidence.unevenness(0, band(3, 5), spectra[0]), 0.1F) /
+                           colouredShare(spectra[0], plane.white);
   limitShape(spectra, false);
   const float measured = spectra[0].mean();
   if (measured <= plane.white) return 1;
@@ -135,17 +135,18 @@ NoiseModel NoiseModel::estimate(const Picture& picture, Index planeCount, const 
 
   const std::vector<Spectra> spectra = measureSpectra(surveys, model.gain, least);
 
-// No texture is white, so the whiter a plane is, the less its floor needs proof. Colour has less
-// texture, so white noise that shows there is in the brightness too.
+  // No texture is white, so the whiter a plane is, the less its floor needs proof. Colour has less
+  // texture, so white noise that shows there is in the brightness too.
   const std::vector<float> floors = evidence.floors();
   float proven = least;
   for (Index c = planeCount - 1; c >= 0; --c) {
     const float floor = std::max(floors[c], least);
-    const float unevenness = evidence.unevenness(c, band(7, 10), Spectrum::Constant(floor)) * colouredShare(spectra[c][0], floor);
+    const float unevenness = evidence.unevenness(c, band(7, 10), Spectrum::Constant(floor)) *
+                             colouredShare(spectra[c][0], floor);
     proven = model.planes[c].white =
         std::max(std::min(proven, floor), credible(floor, unevenness, fullScale));
   }
-  
+
   const float trust = addBrightnessNoise(model.planes[0], spectra[0], evidence, fullScale);
   for (Index c = 1; c < planeCount; ++c)
     addColourNoise(model.planes[c], spectra[c], model.planes[0], trust);

@@ -32,6 +32,8 @@ struct NoiseModel {
   struct OfPlane {
     float white = 0;  ///< At full size.
     Spectra coloured{dct::Spectrum::Zero(), dct::Spectrum::Zero(), dct::Spectrum::Zero()};
+
+    [[nodiscard]] float whiteAt(Index level) const { return white * whiteShareAt(level); }
   };
 
   std::vector<OfPlane> planes;

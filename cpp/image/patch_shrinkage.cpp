@@ -6,10 +6,11 @@
 namespace lf {
 namespace {
 
-using dct::kLength;constexpr Index kXn = 10;
+using dct::kLength;
 
 constexpr float kThreshold = 2.7F;  // In deviations of the noise,
 constexpr float kResidual = 1.1F;   // as is this.
+constexpr Index kMostAtoms = 10;
 
 /// Replaces whitened spectra, one in each row, by their estimates, and says how far to trust each.
 using Shrinkage = std::function<void(Rows<float>& spectra, Row<float>& weights)>;
@@ -80,7 +81,7 @@ AtomDenoiser::AtomDenoiser(const SparseModel& model, const dct::Spectrum& deviat
     : atoms_(whitenedAtoms(model, deviations)),
       coder_(atoms_,
              {.method = CodingMethod::kOmp,
-              .maxNonzeros = kXn,
+              .maxNonzeros = kMostAtoms,
               .maxResidual = kResidual * std::sqrt(kLength - 1)},
              atoms_.rows()) {}
 

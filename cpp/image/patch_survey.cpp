@@ -66,7 +66,8 @@ class Surveyor {
                    divideRoundingUp(width - start.x, stride_));
     Rows<Index> rows(energies.rows(), energies.cols());
     for (Index i = 0; i < energies.size(); ++i) {
-      const Corner corner{start.y + i / energies.cols() * stride_, start.x + i % energies.cols() * stride_};
+      const Corner corner{start.y + i / energies.cols() * stride_,
+                          start.x + i % energies.cols() * stride_};
       energies.data()[i] = measure(window, corner);
       rows.data()[i] = mostlyRepeats(window[0], corner) ? -1 : count_++;
     }
@@ -76,7 +77,9 @@ class Surveyor {
       const auto [y, x] = Corner{i / energies.cols(), i % energies.cols()};
       if (rows(y, x) < 0) continue;
       survey_.surroundings[rows(y, x)] = meanAbout(energies, {y, x});
-      survey_.beside.push_back(x + step < rows.cols() ? rows(y, x + step) : y + step < rows.rows() ? rows(y + step, x) : -1);
+      survey_.beside.push_back(x + step < rows.cols()   ? rows(y, x + step)
+                               : y + step < rows.rows() ? rows(y + step, x)
+                                                        : -1);
     }
   }
 

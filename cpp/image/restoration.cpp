@@ -5,16 +5,16 @@
 
 namespace lf {
 
-const SparseModel& RestorationRun::learn(const Picture& picture, double work,
+const SparseModel& RestorationRun::learn(const Picture& picture, Quality quality, double work,
                                          std::optional<double> lambda, Seed seed) {
   constexpr double kWorkPerStep = 1000;
   constexpr double kShare = 0.08;
-  constexpr Index kAtoms = 128;
+
   const int steps = static_cast<int>(std::clamp(kShare * work / kWorkPerStep, 10.0, 80.0));
   const PatchShape shape{dct::kSide, 1};
   const Index positions = (picture.width - shape.size + 1) * (picture.height - shape.size + 1);
   // With an atom for every few patches, a small picture's noise would be learnt too.
-  const Index atoms = std::clamp<Index>(positions / 100, 8, kAtoms);
+  const Index atoms = std::clamp<Index>(positions / 100, 8, quality == Quality::kBest ? 256 : 128);
   const LearningOptions options{
       .nComponents = atoms, .lambda = lambda, .maxIterations = steps, .seed = seed};
   patchCount_ = std::clamp<Index>(positions, 64, steps * options.batchSize);

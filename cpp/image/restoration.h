@@ -28,8 +28,8 @@ class RestorationRun {
 
   /// Grey atoms of 8 × 8, learnt in a small share of the `work` that they serve. With no `lambda`,
   /// the default.
-  const SparseModel& learn(const Picture& picture, double work, std::optional<double> lambda,
-                           Seed seed);
+  const SparseModel& learn(const Picture& picture, Quality quality, double work,
+                           std::optional<double> lambda, Seed seed);
 
   /// The objective is the root mean square of the change that the work made.
   void report(double work, const Plane& before, const Plane& after);

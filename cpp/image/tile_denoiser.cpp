@@ -11,148 +11,140 @@
 namespace lf {
 namespace {
 
-constexpr Index kSmallStride = 6;
-constexpr Index kLargeStride = 7;
-constexpr Index kLargeMembers = 48;
-constexpr int kRounds = 3;
+/// A camera smooths and quantizes flat areas most, and its noise is measured there. So the coloured
+/// part is taken to be stronger: by a factor at one ring, and by a power of the frequency from
+/// there.
+struct Margin {
+  float factor;
+  float ring;
+  float power;
+};
+constexpr Margin kBrightnessMargin{1.45F, 3, 0.4F};
+constexpr Margin kColourMargin{2, 1, 0.6F};
 
-// A camera smooths and quantizes flat areas most, and its noise is measured there. So the coloured
-// part is taken to be stronger: by these factors at the frequency where each plane's peaks, more
-// towards finer frequencies, and in brightness up to 1 + kBusy times more among edges.
-constexpr float kBrightnessMargin = 1.45F;
-constexpr float kColourMargin = 2.0F;
-constexpr float kTilt = 0.4F;
-constexpr float kBusy = 0.7F;
+/// Where one pass is all there is, it takes the noise to be this much stronger.
+constexpr float kSinglePass = 1.1F;
 
 // Work for each pixel.
-constexpr double kPlaneWork = 0.14;
-constexpr double kRoundWork = 0.55;
-constexpr double kBestColourWork = 0.25;
-
-constexpr Index kAtomStride = 5;
-constexpr Index kBestAtomStride = 3;
-constexpr Index kColourStride = 4;
-constexpr float kAtomShare = 0.5F;
-constexpr float kRoundLevel = 1.0F;
-constexpr float kColourLevel = 1.1F;
-constexpr int kBlurs = 1;constexpr int kXb = 2;constexpr float kXl = 1;constexpr float kXt = 0.4;constexpr Index kXs = 3;
+constexpr double kBrightnessWork = 0.25;
+constexpr double kRoundWork = 0.6;
+double colourWork(const Effort& effort) { return effort.rounds == 0 ? 0.12 : 0.3; }
 
 }  // namespace
 
-TileDenoiser::TileDenoiser(const NoiseModel& noise, double strength, Quality quality,
+Effort Effort::of(Quality quality, Index planeCount) {
+  if (quality == Quality::kFast)
+    return {.atomStride = 4, .colourStride = 4, .groupStride = 6, .rounds = 0};
+  // A grey picture spends the colours' time on its one plane.
+  return {.atomStride = 3, .colourStride = 2, .groupStride = 4, .rounds = planeCount == 1 ? 5 : 3};
+}
+
+double Effort::workPerPixel(Index planeCount) const {
+  return kBrightnessWork + rounds * kRoundWork +
+         static_cast<double>(planeCount - 1) * colourWork(*this);
+}
+
+TileDenoiser::TileDenoiser(const NoiseModel& noise, double strength, const Effort& effort,
                            const SparseModel& atoms, RestorationRun& run)
     : noise_(&noise),
       strength_(static_cast<float>(strength)),
-      quality_(quality),
+      effort_(effort),
       atoms_(atoms, deviations(0, 0)),
       run_(&run) {}
 
-double TileDenoiser::workPerPixel(Quality quality, Index planeCount) {
-  const auto colours = static_cast<double>(planeCount - 1);
-  const double extra = kRounds * kRoundWork + colours * kBestColourWork;
-  return (2 + colours) * kPlaneWork + (quality == Quality::kBest ? extra : 0);
-}
-
-Planes TileDenoiser::denoiseLevel(const Planes& noisy, Index level) const {
-  const auto report = [&](double work, const Planes& clean) {
-    if (level == 0)
-      run_->report(work * static_cast<double>(noisy[0].size()), noisy[clean.size() - 1],
-                   clean.back());
-  };
-  Planes coarse;
-  for (const Plane& plane : noisy) coarse.push_back(halved(plane));
+Planes TileDenoiser::denoise(const Planes& noisy, Index level) const {
+  Planes coarse(noisy.size());
+  parallelFor(std::ssize(noisy), [&](Index c) { coarse[c] = halved(noisy[c]); });
   const Plane gains = blurred(halved(coarse[0])).unaryExpr([&](float mean) {
     return std::sqrt(noise_->gain(mean));
   });
   const Plane factors = gains.cwiseProduct(busyFactors(coarse[0], level));
   const bool goesOn =
       level + 1 < NoiseModel::kLevels && std::min(coarse[0].rows(), coarse[0].cols()) >= dct::kSide;
-  if (goesOn) coarse = denoiseLevel(coarse, level + 1);
+  if (goesOn) coarse = denoise(coarse, level + 1);
 
-  Matches matches;
-  Planes clean;
-  clean.push_back(denoiseBrightness(noisy[0], {deviations(0, level), &factors}, level, matches));
-  report(2 * kPlaneWork, clean);
+  Groups groups;
+  Planes clean(noisy.size());
+  const auto report = [&](Index c, double work) {
+    if (level == 0) run_->report(work * static_cast<double>(noisy[c].size()), noisy[c], clean[c]);
+  };
+  clean[0] = denoiseBrightness(noisy[0], {deviations(0, level), &factors}, level, groups);
+  report(0, kBrightnessWork);
   if (noisy.size() > 1) {
     const ColourPredictor predictor(clean[0]);
-    for (Index c = 1; c < std::ssize(noisy); ++c) {
-      const PlaneNoise noise{deviations(c, level), &gains};
-      const Plane predicted = predictor.predict(noisy[c], noise.deviations.square().mean());
-      clean.push_back(denoiseColour(noisy[c] - predicted, noise, matches));
-      clean[c] += predicted;
-      report(kPlaneWork + (quality_ == Quality::kBest ? kBestColourWork : 0), clean);
-    }
+    parallelFor(2, [&](Index i) {
+      clean[1 + i] = predictor.predict(noisy[1 + i], deviations(1 + i, level).square().mean());
+    });
+  }
+  for (Index c = 1; c < std::ssize(noisy); ++c) {
+    const PlaneNoise noise{kSinglePass * deviations(c, level), &gains};
+    const Plane rest = noisy[c] - clean[c];
+    clean[c] +=
+        shrinkGroups(rest, codeWithCosines(rest, noise, effort_.colourStride), groups, noise);
+    report(c, colourWork(effort_));
   }
   parallelFor(goesOn ? std::ssize(clean) : 0, [&](Index c) {
-    clean[c] +=
-        enlarged(blurred(coarse[c] - halved(clean[c]), c == 0 ? kXb : kBlurs), clean[c]);
+    // Edges in brightness are sharper, and would ring.
+    clean[c] += enlarged(blurred(coarse[c] - halved(clean[c]), c == 0 ? 1 : 0), clean[c]);
   });
   return clean;
 }
 
 Plane TileDenoiser::denoiseBrightness(const Plane& noisy, const PlaneNoise& noise, Index level,
-                                      Matches& matches) const {
-  const bool isBest = quality_ == Quality::kBest;
-  Plane guide = codeWithCosines(noisy, noise, kXs);
-  // The two dictionaries err differently, so their mean is better than either.
-  if (level == 0)
-    guide +=
-        kAtomShare * (atoms_.code(noisy, noise, isBest ? kBestAtomStride : kAtomStride) - guide);
-  matches.small = matchPatches(guide, {.members = 16, .stride = kSmallStride, .window = 16});
-  guide = shrinkGroups(noisy, guide, matches.small, noise.times(kXl));
-  if (!isBest || level > 0) return guide;
-  return refineBrightness(noisy, std::move(guide), noise, matches.large);
+                                      Groups& groups) const {
+  constexpr float kAtomShare = 0.6F;
+  Plane guide = codeWithCosines(noisy, noise, 3);
+  if (level == 0) {
+    // The two dictionaries err differently, so a mean of them is better than either.
+    guide += kAtomShare * (atoms_.code(noisy, noise, effort_.atomStride) - guide);
+    if (effort_.rounds > 0) return refineInRounds(noisy, std::move(guide), noise, groups);
+  }
+  groups = matchPatches(guide, {.members = 16, .stride = effort_.groupStride, .window = 16});
+  return shrinkGroups(noisy, guide, groups, noise.times(kSinglePass));
 }
 
 // Each round takes out part of the noise that is left, and improves the guide for the next
 // (Herbreteau and Kervrann 2022).
-Plane TileDenoiser::refineBrightness(Plane noisy, Plane guide, const PlaneNoise& noise,
-                                     Groups& groups) const {
-  constexpr float kLeft = 0.6F;
-  constexpr float kFall = 0.3F;
-  constexpr float kFirst = 0.85F;
+Plane TileDenoiser::refineInRounds(Plane noisy, Plane guide, const PlaneNoise& noise,
+                                   Groups& groups) const {
+  constexpr float kFirst = 0.88F;
+  constexpr float kFall = 0.33F;
+  const int rounds = effort_.rounds;
   float left = 1;  // The share of the noise that is still in `noisy`.
-  for (int round = 1; round <= kRounds; ++round) {
-    groups = matchPatches(guide, {kLargeMembers, kLargeStride, 32, 2 * round});
+  for (int round = 1; round <= rounds; ++round) {
+    groups =
+        matchPatches(guide, {.members = 48, .stride = 7, .window = 32, .phase = Index{2} * round});
     // The guide's own errors count as noise too, so the level falls more slowly than `left`.
     Plane estimate =
         shrinkGroups(noisy, guide, groups, noise.times(kFirst * std::pow(left, kFall)));
     run_->report(kRoundWork * static_cast<double>(noisy.size()), guide, estimate);
     guide = std::move(estimate);
-    const float next = kLeft * static_cast<float>(kRounds - round) / kRounds;
+    const float next = 0.6F * static_cast<float>(rounds - round) / static_cast<float>(rounds);
     noisy = guide + next / left * (noisy - guide);
     left = next;
   }
   return guide;
 }
 
-Plane TileDenoiser::denoiseColour(const Plane& noisy, const PlaneNoise& noise,
-                                  const Matches& matches) const {
-  const Plane guide =
-      shrinkGroups(noisy, codeWithCosines(noisy, noise.times(kColourLevel), kColourStride),
-                   matches.small, noise.times(kRoundLevel));
-  return matches.large.members == 0 ? guide : shrinkGroups(noisy, guide, matches.large, noise);
-}
-
 dct::Spectrum TileDenoiser::deviations(Index plane, Index level) const {
-  const float peak = (plane == 0 ? 3.0F : 1.0F) * static_cast<float>(1 << level);
+  const Margin margin = plane == 0 ? kBrightnessMargin : kColourMargin;
   const dct::Spectrum margins = dct::Spectrum::NullaryExpr([&](Index k) {
-    return (plane == 0 ? kBrightnessMargin : kColourMargin) *
-           std::pow(static_cast<float>(std::max<Index>(dct::ringOf(k), 1)) / peak, plane ? kXt : kTilt);
+    const float ring =
+        static_cast<float>(std::max<Index>(dct::ringOf(k), 1)) / static_cast<float>(1 << level);
+    return margin.factor * std::pow(ring / margin.ring, margin.power);
   });
   const NoiseModel::OfPlane& noise = noise_->planes[plane];
-  return strength_ *
-         (noise.white * NoiseModel::whiteShareAt(level) + margins.square() * noise.coloured[level])
-             .sqrt();
+  return strength_ * (noise.whiteAt(level) + margins.square() * noise.coloured[level]).sqrt();
 }
 
-/// At a quarter of the size, from the brightness at half.
+/// Among edges, demosaicing and JPEG add errors of their own to the brightness. This gives the
+/// factors for that at a quarter of the size, from the brightness at half.
 Plane TileDenoiser::busyFactors(const Plane& brightness, Index level) const {
-  const NoiseModel::OfPlane& noise = noise_->planes[0];
-  const float coloured = noise.coloured[level].mean();
-  const float variance = noise.white * NoiseModel::whiteShareAt(level) + coloured;
+  constexpr float kMostAdded = 0.7F;
+  const float coloured = noise_->planes[0].coloured[level].mean();
+  const float variance = noise_->planes[0].whiteAt(level) + coloured;
   const Plane detail = blurred(halved((brightness - blurred(brightness, 2)).cwiseAbs2()));
-  return 1 + kBusy * coloured / variance * detail.array() / (detail.array() + 4 * variance);
+  return 1 + kMostAdded * coloured / variance * detail.array() / (detail.array() + 4 * variance);
 }
 
 }  // namespace lf

@@ -8,37 +8,41 @@
 
 namespace lf {
 
+/// How densely patches are taken, and how often the groups are coded again.
+struct Effort {
+  Index atomStride;
+  Index colourStride;
+  Index groupStride;
+  int rounds;  ///< With large groups, at full size. With none, small groups serve there too.
+
+  static Effort of(Quality quality, Index planeCount);
+
+  /// What a tile reports to the run in all, for each pixel.
+  [[nodiscard]] double workPerPixel(Index planeCount) const;
+};
+
 class TileDenoiser {
  public:
   /// `strength` is a factor on the noise's deviation.
-  TileDenoiser(const NoiseModel& noise, double strength, Quality quality, const SparseModel& atoms,
-               RestorationRun& run);
+  TileDenoiser(const NoiseModel& noise, double strength, const Effort& effort,
+               const SparseModel& atoms, RestorationRun& run);
 
-  /// Of opponent planes.
-  [[nodiscard]] Planes denoise(const Planes& noisy) const { return denoiseLevel(noisy, 0); }
-
-  /// What `denoise` reports to the run in all, for each pixel.
-  static double workPerPixel(Quality quality, Index planeCount);
+  /// Of opponent planes, at a level of the pyramid.
+  [[nodiscard]] Planes denoise(const Planes& noisy, Index level = 0) const;
 
  private:
-  struct Matches {
-    Groups small;
-    Groups large;  ///< For the best quality, at full size.
-  };
-
-  [[nodiscard]] Planes denoiseLevel(const Planes& noisy, Index level) const;
+  /// Both leave the groups that they used in `groups`.
   [[nodiscard]] Plane denoiseBrightness(const Plane& noisy, const PlaneNoise& noise, Index level,
-                                        Matches& matches) const;
-  [[nodiscard]] Plane refineBrightness(Plane noisy, Plane guide, const PlaneNoise& noise,
-                                       Groups& groups) const;
-  [[nodiscard]] Plane denoiseColour(const Plane& noisy, const PlaneNoise& noise,
-                                    const Matches& matches) const;
+                                        Groups& groups) const;
+  [[nodiscard]] Plane refineInRounds(Plane noisy, Plane guide, const PlaneNoise& noise,
+                                     Groups& groups) const;
+
   [[nodiscard]] dct::Spectrum deviations(Index plane, Index level) const;
   [[nodiscard]] Plane busyFactors(const Plane& brightness, Index level) const;
 
   const NoiseModel* noise_;
   float strength_;
-  Quality quality_;
+  Effort effort_;
   AtomDenoiser atoms_;
   RestorationRun* run_;
 };
