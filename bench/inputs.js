@@ -1,6 +1,8 @@
 // The benchmark's data: real where LINEAR_FACTORS_DATA is set, else the site's samples and simulations.
 import { HighPass, Matrix } from "linear-factors";
 import { extractPatches } from "linear-factors/image";
+import { throughCamera } from "../support/camera.js";
+import { tiled } from "../support/images.js";
 import * as files from "../support/files.js";
 import { generator, table } from "../support/random.js";
 import { babble, mix, scene, simulatedResponses } from "../support/signals.js";
@@ -52,6 +54,27 @@ export const photographPaths = () =>
   hasRealData
     ? files.filesIn(files.dataPath("images"), /png$/)
     : files.filesIn(files.samplePath(""), /png$/);
+
+/** Real crops, each with the mean of many shots, or else the site's photograph through a simulated camera. */
+export async function cameraCrops() {
+  if (hasRealData) return files.cameraCrops();
+  const photograph = files.readPng(files.samplePath("chelsea.png"));
+  return Promise.all([1, 2, 3, 4].map((seed) => throughCamera(photograph, { quality: 95, seed })));
+}
+
+/** Four crops side by side. The real ones are from one camera, and full of detail. */
+export async function cameraPhotograph() {
+  const crops = (await cameraCrops()).slice(hasRealData ? 6 : 0).slice(0, 4);
+  return Object.fromEntries(
+    ["noisy", "clean"].map((side) => [
+      side,
+      tiled(
+        crops.map((crop) => crop[side]),
+        2,
+      ),
+    ]),
+  );
+}
 
 export const testImage = () =>
   files.readPng(

@@ -1,5 +1,6 @@
 // Each job beside its peer, at equal quality.
 import { gaussianJavascriptJobs, gaussianJobs } from "./jobs/gaussian.js";
+import { imageJobs } from "./jobs/images.js";
 import { sourceJavascriptJobs, sourceJobs } from "./jobs/sources.js";
 import { sparseJobs } from "./jobs/sparse.js";
 import { formatMs, markdownTable, time } from "./timing.js";
@@ -7,6 +8,7 @@ import { formatMs, markdownTable, time } from "./timing.js";
 const JOBS = [
   ...sourceJobs,
   ...sparseJobs,
+  ...imageJobs,
   ...gaussianJobs,
   ...gaussianJavascriptJobs,
   ...sourceJavascriptJobs,
@@ -42,7 +44,7 @@ export async function compareWithPeers(filter) {
       console.error(`Skipped "${title}": it needs ${missing}.`);
       continue;
     }
-    const job = prepare();
+    const job = await prepare();
     const ours = await time(job.ours);
     const peer = await job.peer();
     const qualities = [ours, peer].map(({ result }) => job.quality(result));

@@ -3,10 +3,11 @@ import { separate } from "linear-factors/audio";
 import { denoise } from "linear-factors/image";
 import { basename } from "node:path";
 import { mean } from "../support/algebra.js";
-import { readPng } from "../support/files.js";
+import { throughCamera } from "../support/camera.js";
+import { readPng, samplePath } from "../support/files.js";
 import { psnr, withNoise } from "../support/images.js";
 import { liveGain } from "../support/live.js";
-import { photographPaths, roomScenes, simulatedScenes } from "./inputs.js";
+import { cameraCrops, photographPaths, roomScenes, simulatedScenes } from "./inputs.js";
 import { gainIn, roomPeer } from "./jobs/sources.js";
 import { markdownTable } from "./timing.js";
 
@@ -56,6 +57,28 @@ export function roomQuality() {
       rows,
     ),
   };
+}
+
+export async function cameraQuality() {
+  const photograph = readPng(samplePath("chelsea.png"));
+  const simulated = async (noise, quality) => [
+    `Simulated, noise ${noise}, ${quality ? `JPEG ${quality}` : "no JPEG"}`,
+    [await throughCamera(photograph, { noise, quality })],
+  ];
+  const crops = await cameraCrops();
+  const sets = [
+    [`${crops.length} crops`, crops],
+    await simulated(1, 90),
+    await simulated(3, 90),
+    await simulated(3),
+  ];
+  const rows = sets.map(([title, pairs]) => {
+    const meanPsnr = (restore) =>
+      mean(pairs.map(({ noisy, clean }) => psnr(restore(noisy), clean))).toFixed(2);
+    const by = (quality) => meanPsnr((noisy) => denoise(noisy, { quality }).image);
+    return [title, meanPsnr((noisy) => noisy), by("fast"), by("best")];
+  });
+  return { markdown: markdownTable(["Photographs", "Noisy", '"fast"', '"best"'], rows) };
 }
 
 export function denoisingQuality() {

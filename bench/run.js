@@ -11,7 +11,7 @@ import { ratioChart } from "./chart.js";
 import { hasRealData } from "./inputs.js";
 import { peakMemory } from "./memory.js";
 import { compareWithPeers } from "./peers.js";
-import { denoisingQuality, roomQuality } from "./quality.js";
+import { cameraQuality, denoisingQuality, roomQuality } from "./quality.js";
 import { surveyEverywhere } from "./survey.js";
 import { threadSpeedups } from "./threads.js";
 
@@ -26,6 +26,7 @@ const SECTIONS = {
   threads: threadSpeedups,
   memory: peakMemory,
   rooms: roomQuality,
+  cameras: cameraQuality,
   denoising: denoisingQuality,
   calls: () => surveyEverywhere(flags.only ?? ""),
 };

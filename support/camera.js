@@ -20,20 +20,24 @@ function saturate(colour, factor) {
   return colour.map((value) => grey + factor * (value - grey));
 }
 
-/** One linear value for each pixel. It undoes the colour matrix and the white balance. */
-function expose({ data, width, height, channels = data.length / (width * height) }) {
-  return Float32Array.from({ length: width * height }, (_, i) => {
-    const colour = [0, 1, 2].map((c) =>
-      toLinear(data[i * channels + (channels < 3 ? 0 : c)] / 255),
-    );
-    const filter = filterAt(i % width, Math.floor(i / width));
-    return saturate(colour, 1 / SATURATION)[filter] / WHITE_BALANCE[filter];
-  });
-}
+/** Linear red, green and blue. */
+const lightOf = ({ data, width, height, channels = data.length / (width * height) }) =>
+  Float32Array.from({ length: 3 * width * height }, (_, i) =>
+    toLinear(data[Math.floor(i / 3) * channels + (channels < 3 ? 0 : i % 3)] / 255),
+  );
 
-/** Bilinear demosaicing, white balance, the colour matrix, and gamma. */
+/** What the sensor records at each pixel. It undoes the colour matrix and the white balance. */
+const expose = (light, width) =>
+  Float32Array.from({ length: light.length / 3 }, (_, i) => {
+    const filter = filterAt(i % width, Math.floor(i / width));
+    return (
+      saturate(light.subarray(3 * i, 3 * i + 3), 1 / SATURATION)[filter] / WHITE_BALANCE[filter]
+    );
+  });
+
+/** Bilinear demosaicing, white balance and the colour matrix. They are linear, so noise goes alone. */
 function develop(raw, width, height) {
-  const data = new Uint8ClampedArray(3 * raw.length);
+  const data = new Float32Array(3 * raw.length);
   for (let i = 0; i < raw.length; i++) {
     const [x, y] = [i % width, Math.floor(i / width)];
     const [sums, counts] = [new Float64Array(3), new Uint8Array(3)];
@@ -46,9 +50,9 @@ function develop(raw, width, height) {
     const colour = WHITE_BALANCE.map(
       (gain, c) => gain * (c === filterAt(x, y) ? raw[i] : sums[c] / counts[c]),
     );
-    saturate(colour, SATURATION).forEach((value, c) => (data[3 * i + c] = 255 * toGamma(value)));
+    data.set(saturate(colour, SATURATION), 3 * i);
   }
-  return { data, width, height, channels: 3 };
+  return data;
 }
 
 /**
@@ -58,10 +62,19 @@ function develop(raw, width, height) {
 export async function throughCamera(image, { noise = 1, quality, seed = 1 } = {}) {
   const { width, height } = image;
   const { normal } = generator(seed);
-  const light = expose(image);
+  const light = lightOf(image);
   const deviation = (value) => noise * Math.sqrt(SHOT_NOISE ** 2 * value + READ_NOISE ** 2);
-  const raw = light.map((value) => value + deviation(Math.max(0, value)) * normal());
-  const [clean, noisy] = [develop(light, width, height), develop(raw, width, height)];
+  const errors = develop(
+    expose(light, width).map((value) => deviation(value) * normal()),
+    width,
+    height,
+  );
+  const [clean, noisy] = [0, 1].map((share) => ({
+    data: Uint8ClampedArray.from(light, (value, i) => 255 * toGamma(value + share * errors[i])),
+    width,
+    height,
+    channels: 3,
+  }));
   if (quality === undefined) return { noisy, clean };
   const jpeg = await sharp(noisy.data, { raw: { width, height, channels: 3 } })
     .jpeg({ quality, chromaSubsampling: "4:2:0" })

@@ -71,3 +71,10 @@ export function* officeScenes(count, seed = 1) {
     yield scene([a, b], [p.responses, q.responses]);
   }
 }
+
+/** The 15 crops of real camera noise, as `{ noisy, clean }`. */
+export const cameraCrops = () =>
+  filesIn(dataPath("camera"), /_real\.png$/).map((path) => ({
+    noisy: readPng(path),
+    clean: readPng(path.replace(/_real\.png$/, "_mean.png")),
+  }));

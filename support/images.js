@@ -22,6 +22,33 @@ export function crop(image, left, top, width, height) {
   return { data, width, height, channels };
 }
 
+/** Images of one size, laid out in rows of `across`. */
+export function tiled(images, across) {
+  const { width, height, channels } = images[0];
+  const row = width * channels;
+  const data = new images[0].data.constructor(images.length * height * row);
+  images.forEach((image, i) => {
+    for (let y = 0; y < height; y++) {
+      const at = ((Math.floor(i / across) * height + y) * across + (i % across)) * row;
+      data.set(image.data.subarray(y * row, (y + 1) * row), at);
+    }
+  });
+  return { data, width: across * width, height: (images.length / across) * height, channels };
+}
+
+/** An image whose values are value(x, y, channel). */
+export const drawn = (width, height, channels, value, Storage = Float32Array) => ({
+  data: Storage.from({ length: width * height * channels }, (_, i) =>
+    value(Math.floor(i / channels) % width, Math.floor(i / channels / width), i % channels),
+  ),
+  width,
+  height,
+  channels,
+});
+
+export const channelOf = ({ data, channels }, c) =>
+  Array.from(data).filter((_, i) => i % channels === c);
+
 export function randomMask({ width, height }, share, seed = 2) {
   const { uniform } = generator(seed);
   return Uint8Array.from({ length: width * height }, () => uniform() < share);
@@ -69,3 +96,8 @@ export function atomShape({ loadings }) {
     shapes.map((shape) => shape[key]).sort((a, b) => a - b)[shapes.length >> 1];
   return { orientation: median("orientation"), extent: median("extent") };
 }
+
+export const rescaled = (image, factor, Storage = Float64Array) => ({
+  ...image,
+  data: Storage.from(image.data, (value) => value * factor),
+});

@@ -1,11 +1,9 @@
-// Sparse coding and images. gaussian.js describes the form of a job.
+// Sparse coding. gaussian.js describes the form of a job.
 import { Matrix, SparseCoding } from "linear-factors";
-import { denoise, inpaint } from "linear-factors/image";
 import { sum, transpose } from "../../support/algebra.js";
-import { erased, psnr, randomMask, withNoise } from "../../support/images.js";
 import { asFloats } from "../../support/random.js";
-import { patches, testImage } from "../inputs.js";
-import { asMatrix, python } from "../peers/native.js";
+import { patches } from "../inputs.js";
+import { python } from "../peers/native.js";
 
 const LAMBDA = 0.15;
 const learn = (x) => SparseCoding.fit(x, { nComponents: 256, lambda: LAMBDA });
@@ -31,19 +29,6 @@ const codingJob = ({ title, target, measure, options, peerOptions, penalty, with
         );
       },
       suffices: (ours, theirs) => ours <= theirs + within,
-    };
-  },
-});
-
-const imageJob = (title, damage) => ({
-  title,
-  measure: "PSNR, dB",
-  prepare() {
-    const clean = testImage();
-    return {
-      ...damage(clean),
-      quality: ({ image }) => psnr(image, clean),
-      suffices: (ours, theirs) => ours >= theirs,
     };
   },
 });
@@ -84,23 +69,4 @@ export const sparseJobs = [
       };
     },
   },
-  imageJob("Denoising, 512 × 512, σ = 25 (against non-local means)", (clean) => {
-    const noisy = withNoise(clean, 25);
-    return {
-      ours: () => denoise(noisy),
-      peer: () => python("nl_means", { image: asMatrix(noisy), sigma: 25 }),
-    };
-  }),
-  imageJob("Inpainting, 512 × 512, half missing (against biharmonic)", (clean) => {
-    const mask = randomMask(clean, 0.5);
-    const damaged = erased(clean, mask, 0);
-    return {
-      ours: () => inpaint(damaged, mask),
-      peer: () =>
-        python("biharmonic", {
-          image: asMatrix(damaged),
-          mask: asMatrix({ ...clean, data: mask }),
-        }),
-    };
-  }),
 ];

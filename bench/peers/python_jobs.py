@@ -81,6 +81,19 @@ def nl_means(image, sigma):
     return "scikit-image", lambda: {"image": denoise_nl_means(image, h=0.6 * sigma, sigma=sigma, preserve_range=True)}
 
 
+def opencv_nl_means(image, strength):
+    import cv2
+
+    cv2.setNumThreads(1)
+    bgr = np.ascontiguousarray(image.astype(np.uint8).reshape(len(image), -1, 3)[..., ::-1])
+
+    def run():
+        clean = cv2.fastNlMeansDenoisingColored(bgr, None, strength, strength)
+        return {"image": clean[..., ::-1].reshape(image.shape)}
+
+    return "opencv-python-headless", run
+
+
 def biharmonic(image, mask):
     from skimage.restoration import inpaint_biharmonic
 

@@ -6,6 +6,7 @@ namespace lf {
 namespace {
 
 constexpr float kRidge = 0.35F;
+constexpr float kPixelsInMean = 114;
 
 Planes detailBands(const Plane& plane) {
   Plane fine = plane - enlarged(blurred(halved(plane), 2), plane);
@@ -31,8 +32,12 @@ Plane ColourPredictor::predict(const Plane& colour, float noiseVariance) const {
   const Plane halfSize((colour.rows() + 1) / 2, (colour.cols() + 1) / 2);
   for (std::size_t b = 0; b < bands.size(); ++b) {
     bands[b].array() *= details_[b].array();
-    const Plane slopes =
-        localMean(bands[b]).array() / (powers_[b].array() + kRidge * noiseVariance);
+    // A slope shrinks to zero unless it stands clear of its own error, which would be a fringe.
+    const Plane products = localMean(bands[b]);
+    const auto covariance = products.array();
+    const auto power = powers_[b].array() + kRidge * noiseVariance;
+    const auto doubt = 2 * noiseVariance / kPixelsInMean * power / covariance.square();
+    const Plane slopes = (doubt < 1).select((1 - doubt) * covariance / power, 0);
     bands[b] = enlarged(enlarged(slopes, halfSize), colour);
   }
   return bands[0].cwiseProduct(details_[0]) + bands[1].cwiseProduct(details_[1]);

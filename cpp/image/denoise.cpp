@@ -27,7 +27,7 @@ Restored denoise(Picture picture, const DenoiseOptions& options,
   const SparseModel& atoms = run.learn(picture, options.quality,
                                        workPerPixel * picture.whole().size(), lambda, options.seed);
   if (isNoisy) {
-    const TileDenoiser denoiser(noise, options.strength, effort, atoms, run);
+    const TileDenoiser denoiser({noise, options.strength}, effort, atoms, run);
     processInTiles(picture, planeCount, wanted, [&](Planes tile) {
       Planes clean = fromOpponent(denoiser.denoise(toOpponent(std::move(tile))));
       tones.undoClipping(clean, noise.whiteSigma * std::min(options.strength, 1.0));

@@ -2,12 +2,9 @@
 // texture for noise.
 #pragma once
 
-#include "image/patch_survey.h"
+#include "image/brightness_gain.h"
 
 namespace lf {
-
-/// From the energy of the fine frequencies in each bin's flatter patches.
-BrightnessGain measureGain(const PatchSurvey& survey, const Tones& tones);
 
 /// A survey that is not empty, with each patch's noise brought to a gain of 1.
 class NoiseEvidence {
@@ -24,11 +21,6 @@ class NoiseEvidence {
   /// spread of the flatter patches' log energy in a band, beyond that of noise with this spectrum.
   [[nodiscard]] float unevenness(Index plane, const dct::Spectrum& band,
                                  const dct::Spectrum& spectrum) const;
-
-  [[nodiscard]] double meanGain() const { return gains_.mean(); }
-
-  /// The mean variance of white noise before it was clipped, from that seen at a gain of 1.
-  [[nodiscard]] double beforeClipping(double variance, const Tones& tones) const;
 
  private:
   [[nodiscard]] Indices flattest(const dct::Spectrum& judged, float surroundings) const;

@@ -128,7 +128,7 @@ NoiseModel NoiseModel::estimate(const Picture& picture, Index planeCount, const 
   const auto surveys = PatchSurvey::of(picture, planeCount);
   NoiseModel model = white(0, planeCount);
   if (surveys[0].count() == 0) return model;
-  model.gain = measureGain(surveys[0], tones);
+  model.gain = BrightnessGain(surveys[0], tones);
   const NoiseEvidence evidence(surveys[0], model.gain);
   const auto fullScale = static_cast<float>(tones.span * std::sqrt(planeCount));
   const float least = square(1e-6F * fullScale);  // Float's rounding.
@@ -153,14 +153,13 @@ NoiseModel NoiseModel::estimate(const Picture& picture, Index planeCount, const 
 
   double white = 0;
   double coloured = 0;
-  const double weight = evidence.meanGain() / static_cast<double>(planeCount);
   for (const OfPlane& plane : model.planes) {
-    white += weight * plane.white;
-    coloured += weight * plane.coloured[0].mean();
+    white += plane.white;
+    coloured += plane.coloured[0].mean();
   }
-  white = evidence.beforeClipping(white, tones);
-  model.whiteSigma = std::sqrt(white);
-  model.sigma = std::sqrt(white + coloured);
+  const double weight = model.gain.unclippedMean() / static_cast<double>(planeCount);
+  model.whiteSigma = std::sqrt(weight * white);
+  model.sigma = std::sqrt(weight * (white + coloured));
   return model;
 }
 

@@ -3,30 +3,12 @@
 // for each opponent plane at each level of a pyramid.
 #pragma once
 
-#include "image/dct.h"
-#include "image/tones.h"
+#include "image/brightness_gain.h"
 
 namespace lf {
 
-/// Linear between the middles of equal bins of the tones.
-struct BrightnessGain {
-  static constexpr Index kBins = 8;
-  using Bins = Eigen::Array<float, kBins, 1>;
-
-  Bins values = Bins::Ones();
-  float darkest = 0;  ///< In the first opponent plane.
-  float binsPerUnit = 0;
-
-  [[nodiscard]] float place(float brightness) const { return (brightness - darkest) * binsPerUnit; }
-  [[nodiscard]] float operator()(float brightness) const {
-    const float at = std::clamp<float>(place(brightness) - 0.5F, 0, kBins - 1.001F);
-    const auto bin = static_cast<Index>(at);
-    return values[bin] + (values[bin + 1] - values[bin]) * (at - static_cast<float>(bin));
-  }
-};
-
 struct NoiseModel {
-  static constexpr Index kLevels = 3;
+  static constexpr Index kLevels = PatchSurvey::kLevels;
   using Spectra = std::array<dct::Spectrum, kLevels>;
 
   struct OfPlane {

@@ -38,14 +38,14 @@ std::vector<Area> windowsIn(const Picture& picture) {
   return windows;
 }
 
-bool mostlyRepeats(const Plane& plane, Corner corner) {
+bool repeatsItself(const Plane& plane, Corner corner) {
   simd::Bits<float> repeats{};
   for (Index y = 0; y + 1 < kSide; ++y) {
     const float* row = &plane(corner.y + y, corner.x);
     const simd::Floats middle = simd::load(row + 2);
     repeats -= (middle == simd::load(row + 3)) & (middle == simd::load(row + 2 + plane.cols()));
   }
-  return 2 * (repeats[0] + repeats[1] + repeats[2] + repeats[3]) > 4 * (kSide - 1);
+  return repeats[0] + repeats[1] + repeats[2] + repeats[3] > kSide;
 }
 
 class Surveyor {
@@ -69,7 +69,7 @@ class Surveyor {
       const Corner corner{start.y + i / energies.cols() * stride_,
                           start.x + i % energies.cols() * stride_};
       energies.data()[i] = measure(window, corner);
-      rows.data()[i] = mostlyRepeats(window[0], corner) ? -1 : count_++;
+      rows.data()[i] = repeatsItself(window[0], corner) ? -1 : count_++;
     }
     seen_ += energies.size();
     const Index step = kSide / stride_;
@@ -134,11 +134,11 @@ class Surveyor {
 
 }  // namespace
 
-std::array<PatchSurvey, NoiseModel::kLevels> PatchSurvey::of(const Picture& picture,
-                                                             Index planeCount) {
+std::array<PatchSurvey, PatchSurvey::kLevels> PatchSurvey::of(const Picture& picture,
+                                                              Index planeCount) {
   const std::vector<Area> windows = windowsIn(picture);
   std::vector<Surveyor> surveyors;
-  for (Index level = 0; level < NoiseModel::kLevels; ++level) {
+  for (Index level = 0; level < kLevels; ++level) {
     const Index stride = level == 0 && std::ssize(windows) > kManyWindows ? kSide : kSide / 2;
     surveyors.emplace_back(planeCount,
                            std::ssize(windows) * square((kWindowSide >> level) / stride), stride);
@@ -151,7 +151,7 @@ std::array<PatchSurvey, NoiseModel::kLevels> PatchSurvey::of(const Picture& pict
       for (Plane& plane : window) plane = halved(plane);
     }
   }
-  std::array<PatchSurvey, NoiseModel::kLevels> surveys;
+  std::array<PatchSurvey, kLevels> surveys;
   for (std::size_t level = 0; level < surveys.size(); ++level)
     surveys[level] = std::move(surveyors[level]).finish();
   return surveys;
@@ -174,6 +174,17 @@ float quantile(Eigen::ArrayXf values, double share) {
   float* at = &values[std::lround(share * static_cast<double>(values.size() - 1))];
   std::nth_element(values.data(), at, values.data() + values.size());
   return *at;
+}
+
+Indices lowest(const Eigen::ArrayXf& scores, double share) {
+  const auto count = static_cast<double>((scores < kExcluded).count());
+  const float bar = quantile(scores, std::clamp(30 / count, share, 1.0) * (count - 1) /
+                                         std::max(static_cast<double>(scores.size()) - 1, 1.0));
+  Indices chosen;
+  for (Index i = 0; i < scores.size(); ++i) {
+    if (scores[i] <= bar) chosen.push_back(i);
+  }
+  return chosen;
 }
 
 }  // namespace lf

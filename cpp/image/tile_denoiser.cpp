@@ -11,17 +11,6 @@
 namespace lf {
 namespace {
 
-/// A camera smooths and quantizes flat areas most, and its noise is measured there. So the coloured
-/// part is taken to be stronger: by a factor at one ring, and by a power of the frequency from
-/// there.
-struct Margin {
-  float factor;
-  float ring;
-  float power;
-};
-constexpr Margin kBrightnessMargin{1.45F, 3, 0.4F};
-constexpr Margin kColourMargin{2, 1, 0.6F};
-
 /// Where one pass is all there is, it takes the noise to be this much stronger.
 constexpr float kSinglePass = 1.1F;
 
@@ -44,21 +33,15 @@ double Effort::workPerPixel(Index planeCount) const {
          static_cast<double>(planeCount - 1) * colourWork(*this);
 }
 
-TileDenoiser::TileDenoiser(const NoiseModel& noise, double strength, const Effort& effort,
+TileDenoiser::TileDenoiser(const AssumedNoise& noise, const Effort& effort,
                            const SparseModel& atoms, RestorationRun& run)
-    : noise_(&noise),
-      strength_(static_cast<float>(strength)),
-      effort_(effort),
-      atoms_(atoms, deviations(0, 0)),
-      run_(&run) {}
+    : noise_(noise), effort_(effort), atoms_(atoms, noise.deviations(0, 0)), run_(&run) {}
 
 Planes TileDenoiser::denoise(const Planes& noisy, Index level) const {
   Planes coarse(noisy.size());
   parallelFor(std::ssize(noisy), [&](Index c) { coarse[c] = halved(noisy[c]); });
-  const Plane gains = blurred(halved(coarse[0])).unaryExpr([&](float mean) {
-    return std::sqrt(noise_->gain(mean));
-  });
-  const Plane factors = gains.cwiseProduct(busyFactors(coarse[0], level));
+  const Plane gains = noise_.toneFactors(coarse[0]);
+  const Plane factors = gains.cwiseProduct(noise_.edgeFactors(coarse[0], level));
   const bool goesOn =
       level + 1 < NoiseModel::kLevels && std::min(coarse[0].rows(), coarse[0].cols()) >= dct::kSide;
   if (goesOn) coarse = denoise(coarse, level + 1);
@@ -68,16 +51,17 @@ Planes TileDenoiser::denoise(const Planes& noisy, Index level) const {
   const auto report = [&](Index c, double work) {
     if (level == 0) run_->report(work * static_cast<double>(noisy[c].size()), noisy[c], clean[c]);
   };
-  clean[0] = denoiseBrightness(noisy[0], {deviations(0, level), &factors}, level, groups);
+  clean[0] = denoiseBrightness(noisy[0], {noise_.deviations(0, level), &factors}, level, groups);
   report(0, kBrightnessWork);
   if (noisy.size() > 1) {
     const ColourPredictor predictor(clean[0]);
     parallelFor(2, [&](Index i) {
-      clean[1 + i] = predictor.predict(noisy[1 + i], deviations(1 + i, level).square().mean());
+      clean[1 + i] =
+          predictor.predict(noisy[1 + i], noise_.deviations(1 + i, level).square().mean());
     });
   }
   for (Index c = 1; c < std::ssize(noisy); ++c) {
-    const PlaneNoise noise{kSinglePass * deviations(c, level), &gains};
+    const PlaneNoise noise{kSinglePass * noise_.deviations(c, level), &gains};
     const Plane rest = noisy[c] - clean[c];
     clean[c] +=
         shrinkGroups(rest, codeWithCosines(rest, noise, effort_.colourStride), groups, noise);
@@ -124,27 +108,6 @@ Plane TileDenoiser::refineInRounds(Plane noisy, Plane guide, const PlaneNoise& n
     left = next;
   }
   return guide;
-}
-
-dct::Spectrum TileDenoiser::deviations(Index plane, Index level) const {
-  const Margin margin = plane == 0 ? kBrightnessMargin : kColourMargin;
-  const dct::Spectrum margins = dct::Spectrum::NullaryExpr([&](Index k) {
-    const float ring =
-        static_cast<float>(std::max<Index>(dct::ringOf(k), 1)) / static_cast<float>(1 << level);
-    return margin.factor * std::pow(ring / margin.ring, margin.power);
-  });
-  const NoiseModel::OfPlane& noise = noise_->planes[plane];
-  return strength_ * (noise.whiteAt(level) + margins.square() * noise.coloured[level]).sqrt();
-}
-
-/// Among edges, demosaicing and JPEG add errors of their own to the brightness. This gives the
-/// factors for that at a quarter of the size, from the brightness at half.
-Plane TileDenoiser::busyFactors(const Plane& brightness, Index level) const {
-  constexpr float kMostAdded = 0.7F;
-  const float coloured = noise_->planes[0].coloured[level].mean();
-  const float variance = noise_->planes[0].whiteAt(level) + coloured;
-  const Plane detail = blurred(halved((brightness - blurred(brightness, 2)).cwiseAbs2()));
-  return 1 + kMostAdded * coloured / variance * detail.array() / (detail.array() + 4 * variance);
 }
 
 }  // namespace lf

@@ -1,8 +1,8 @@
 // Denoising one tile, once its noise is known.
 #pragma once
 
+#include "image/assumed_noise.h"
 #include "image/matching.h"
-#include "image/noise_model.h"
 #include "image/patch_shrinkage.h"
 #include "image/restoration.h"
 
@@ -23,9 +23,8 @@ struct Effort {
 
 class TileDenoiser {
  public:
-  /// `strength` is a factor on the noise's deviation.
-  TileDenoiser(const NoiseModel& noise, double strength, const Effort& effort,
-               const SparseModel& atoms, RestorationRun& run);
+  TileDenoiser(const AssumedNoise& noise, const Effort& effort, const SparseModel& atoms,
+               RestorationRun& run);
 
   /// Of opponent planes, at a level of the pyramid.
   [[nodiscard]] Planes denoise(const Planes& noisy, Index level = 0) const;
@@ -37,11 +36,7 @@ class TileDenoiser {
   [[nodiscard]] Plane refineInRounds(Plane noisy, Plane guide, const PlaneNoise& noise,
                                      Groups& groups) const;
 
-  [[nodiscard]] dct::Spectrum deviations(Index plane, Index level) const;
-  [[nodiscard]] Plane busyFactors(const Plane& brightness, Index level) const;
-
-  const NoiseModel* noise_;
-  float strength_;
+  AssumedNoise noise_;
   Effort effort_;
   AtomDenoiser atoms_;
   RestorationRun* run_;

@@ -41,27 +41,29 @@ Tones Tones::of(const Picture& picture) {
   return {low, high, span, low < high && atTheEnds > 2 + all.size() / 1000};
 }
 
-double Tones::varianceKept(double value, double sigma) const {
-  return areClipped ? clippedMoments((low - value) / sigma, (high - value) / sigma).variance : 1;
+double Tones::valueWithMean(double mean, double sigma) const {
+  double least = low;
+  double most = high;
+  for (int halving = 0; halving < 18; ++halving) {
+    const double value = (least + most) / 2;
+    const double shift = sigma * clippedMoments((low - value) / sigma, (high - value) / sigma).mean;
+    (value + shift < mean ? least : most) = value;
+  }
+  return most == high ? most : least;
+}
+
+double Tones::varianceKept(double mean, double sigma) const {
+  const double value = valueWithMean(mean, sigma);
+  return std::max(clippedMoments((low - value) / sigma, (high - value) / sigma).variance, 0.1);
 }
 
 void Tones::undoClipping(Planes& denoised, double sigma) const {
   constexpr Index kSteps = 255;
   const double step = (high - low) / kSteps;
   if (!areClipped || sigma < 2 * step) return;  // The bias is at most 0.4 σ.
-  // For each mean on a grid, the value that has it.
-  Row<float> values(kSteps + 2);
-  for (Index i = 0; i < values.size(); ++i) {
-    double least = low;
-    double most = high;
-    for (int halving = 0; halving < 18; ++halving) {
-      const double middle = (least + most) / 2;
-      const double mean =
-          middle + sigma * clippedMoments((low - middle) / sigma, (high - middle) / sigma).mean;
-      (mean < low + step * static_cast<double>(i) ? least : most) = middle;
-    }
-    values[i] = static_cast<float>(most == high ? most : least);
-  }
+  const Row<float> values = Row<float>::NullaryExpr(kSteps + 2, [&](Index i) {
+    return static_cast<float>(valueWithMean(low + step * static_cast<double>(i), sigma));
+  });
   for (Plane& plane : denoised) {
     plane = plane.unaryExpr([&](float mean) {
       const float place = std::clamp<float>(static_cast<float>((mean - low) / step), 0, kSteps);

@@ -15,11 +15,13 @@ struct Tones {
   /// From some of the rows.
   static Tones of(const Picture& picture);
 
-  /// The share of the variance of noise about `value` that is left after clipping.
-  [[nodiscard]] double varianceKept(double value, double sigma) const;
+  /// The share of the noise's variance that clipping has left, where the mean is now `mean`.
+  [[nodiscard]] double varianceKept(double mean, double sigma) const;
 
   /// Clipping pulls the mean of dark and bright pixels inwards. This maps those means back.
   void undoClipping(Planes& denoised, double sigma) const;
+
+  [[nodiscard]] double valueWithMean(double mean, double sigma) const;
 };
 
 }  // namespace lf

@@ -19,6 +19,7 @@ const PACKAGES = {
   peers: [
     "scikit-learn=1.9",
     "scikit-image",
+    "py-opencv=*=headless*",
     "python-picard",
     "pyroomacoustics",
     "r-psych",

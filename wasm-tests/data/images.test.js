@@ -1,8 +1,9 @@
 import { inspect } from "linear-factors";
 import { approximate, denoise, inpaint, learnAtoms } from "linear-factors/image";
+import sharp from "sharp";
 import { expect, test } from "vitest";
 import * as la from "../support/algebra.js";
-import { dataPath, readPng } from "../../support/files.js";
+import { cameraCrops, dataPath, readPng } from "../../support/files.js";
 import { erased, psnr, randomMask, withNoise } from "../../support/images.js";
 
 const read = (name, options) => readPng(dataPath("images", `${name}.png`), options);
@@ -34,10 +35,43 @@ test.each(["astronaut", "barbara512", "camera", "chelsea", "coffee", "grass", "h
   },
 );
 
-test("Barbara with half her pixels missing is inpainted to 36 dB", () => {
+test.each([
+  ["fast", 37],
+  ["best", 38],
+])('real camera noise: "%s" reaches %i dB', (quality, least) => {
+  const psnrs = cameraCrops().map(({ noisy, clean }) =>
+    psnr(denoise(noisy, { quality }).image, clean),
+  );
+  expect(psnrs).toHaveLength(15);
+  expect(la.mean(psnrs)).toBeGreaterThanOrEqual(least);
+});
+
+test("a whole JPEG, as the camera wrote it, gains 2 dB", async () => {
+  const [noisy, clean] = await Promise.all(
+    ["real", "mean"].map(async (name) => {
+      const { data, info } = await sharp(dataPath("camera", `desk_${name}.jpg`))
+        .raw()
+        .toBuffer({ resolveWithObject: true });
+      return { data, width: info.width, height: info.height };
+    }),
+  );
+  expect(psnr(denoise(noisy, { quality: "fast" }).image, clean)).toBeGreaterThan(
+    psnr(noisy, clean) + 2,
+  );
+});
+
+test.each(["astronaut", "barbara512", "camera", "chelsea", "coffee", "grass", "house256"])(
+  "%s, which is clean, comes back at 40 dB",
+  (name) => {
+    const clean = read(name);
+    expect(psnr(denoise(clean).image, clean)).toBeGreaterThan(40);
+  },
+);
+
+test("Barbara with half her pixels missing is inpainted to 37.2 dB", () => {
   const clean = read("barbara512");
   const mask = randomMask(clean, 0.5);
-  expect(psnr(inpaint(erased(clean, mask), mask).image, clean)).toBeGreaterThanOrEqual(36);
+  expect(psnr(inpaint(erased(clean, mask), mask).image, clean)).toBeGreaterThanOrEqual(37.2);
 });
 
 test("a 24-megapixel photograph is worked on in bounded memory", () => {
