@@ -36,7 +36,7 @@ Plane ColourPredictor::predict(const Plane& colour, float noiseVariance) const {
     const Plane products = localMean(bands[b]);
     const auto covariance = products.array();
     const auto power = powers_[b].array() + kRidge * noiseVariance;
-    const auto doubt = 2 * noiseVariance / kPixelsInMean * power / covariance.square();
+    const auto doubt = 3 * noiseVariance / kPixelsInMean * power / covariance.square();
     const Plane slopes = (doubt < 1).select((1 - doubt) * covariance / power, 0);
     bands[b] = enlarged(enlarged(slopes, halfSize), colour);
   }

@@ -1,5 +1,5 @@
-// No eigenvectors are needed. With the centred patches as the rows of Y, and those of the guide,
-// whitened, as X, the result is Y − c (X Xᵀ + c I)⁻¹ Y, where c is about the noise's energy in a
+// No eigenvectors are needed. With the centred patches as the rows of Y, and those of the guide as
+// X, the result is Y − c (X Xᵀ + c I)⁻¹ Y, where c is about the noise's energy in a
 // patch (Herbreteau and Kervrann's NL-Ridge, 2022).
 #include "image/group_shrinkage.h"
 
@@ -59,9 +59,9 @@ class Shrinker {
  public:
   Shrinker(const PlaneNoise& noise, Index members)
       : noise_(&noise),
-        unit_(noise.deviations[0]),
+        unit_(std::sqrt(dct::meanIn(dct::band(1, 6), noise.deviations.square()))),
         whitening_(unit_ / noise.deviations),
-        isWhite_(whitening_.minCoeff() == whitening_.maxCoeff()),
+
         x_(members, kLength),
         energies_(members),
         system_(members, members + kLength) {}
@@ -70,7 +70,8 @@ class Shrinker {
     const Index n = x_.rows();
     const Index stride = noisy.cols();
     const auto patch = [&](Index i) { return &noisy(group[i].y, group[i].x); };
-    const float variance = gatherGuide(guide, group);
+    gatherGuide(guide, group);
+    const float variance = square(noise_->factorAt(group[0]) * unit_);
     const float energy = energies_.sum();
     // The ridge must stand clear of float's rounding.
     const float ridge = std::max(kRidge * variance, 2e-5F * energy);
@@ -99,19 +100,13 @@ class Shrinker {
   }
 
  private:
-  /// Fills X, its rows' energies and the spectrum of their mean, and gives the noise's variance
-  /// there. White noise needs no change of basis for X.
-  float gatherGuide(const Plane& guide, const Corner* group) {
-    const Index n = x_.rows();
-    const auto pixels = [&](Index i) { return &guide(group[i].y, group[i].x); };
-    for (Index i = 0; i < n && !isWhite_; ++i)
-      dct::forward(&x_(i, 0), pixels(i), guide.cols(), whitening_, 1);
-    const auto row = [&](Index i) { return isWhite_ ? pixels(i) : &x_(i, 0); };
-    const Index stride = isWhite_ ? guide.cols() : kSide;
-    guideMean_ = meanOf(n, stride, row);
-    for (Index i = 0; i < n; ++i) energies_[i] = centre(&x_(i, 0), row(i), stride, guideMean_);
-    if (isWhite_) dct::forward(entries(guideMean_), entries(guideMean_), kSide, whitening_, 1);
-    return square(noise_->factorAt(group[0]) * unit_);
+  /// Fills X, its rows' energies, and the whitened spectrum of their mean.
+  void gatherGuide(const Plane& guide, const Corner* group) {
+    const auto patch = [&](Index i) { return &guide(group[i].y, group[i].x); };
+    guideMean_ = meanOf(x_.rows(), guide.cols(), patch);
+    for (Index i = 0; i < x_.rows(); ++i)
+      energies_[i] = centre(&x_(i, 0), patch(i), guide.cols(), guideMean_);
+    dct::forward(entries(guideMean_), entries(guideMean_), kSide, whitening_, 1);
   }
 
   /// Wiener's filter on the cosines of the group's mean, in which some noise is left.
@@ -142,9 +137,9 @@ class Shrinker {
   }
 
   const PlaneNoise* noise_;
-  float unit_;  // The deviation that whitening leaves.
+  float unit_;  // The deviation over all but the finest frequencies, where no guide varies.
   dct::Spectrum whitening_;
-  bool isWhite_;
+
   Rows<float> x_;
   Patch guideMean_{};
   Row<float> energies_;

@@ -1,5 +1,5 @@
 // The noise in one plane of a tile. Dividing a patch's spectrum by it leaves white noise of
-// variance 1, which is all that the estimators know.
+// variance 1.
 #pragma once
 
 #include "image/dct.h"
