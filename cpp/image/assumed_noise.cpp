@@ -31,7 +31,7 @@ dct::Spectrum margins(float factor, float pivot, float power, Index level) {
 AssumedNoise::AssumedNoise(const NoiseModel& measured, double strength)
     : measured_(&measured),
       strength_(static_cast<float>(strength)),
-      smoothing_(smoothingOf(measured)) {}
+      smoothing_(measured.certainty * smoothingOf(measured)) {}
 
 dct::Spectrum AssumedNoise::variances(Index plane, Index level) const {
   const dct::Spectrum& seen = measured_->planes[plane].coloured[level];

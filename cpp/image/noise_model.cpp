@@ -14,6 +14,9 @@ using dct::meanIn;
 using dct::Spectrum;
 using Spectra = NoiseModel::Spectra;
 
+/// Grass, gravel and fur are more uneven than this, and a camera's noise is less so.
+constexpr float kAsTexture = 0.42F;
+
 /// From 0 at `from` to 1 at `to`.
 float ramp(float value, float from, float to) {
   return std::clamp((value - from) / (to - from), 0.0F, 1.0F);
@@ -62,7 +65,7 @@ void limitShape(Spectra& spectra, bool isColour) {
 /// under which no noise would show.
 float credible(float variance, float unevenness, float fullScale) {
   constexpr float kFaint = 3.5F / 255;
-  constexpr float kAsTexture = 0.42F;
+
   const float limit = square(kFaint * fullScale * std::max(1.0F, square(kAsTexture / unevenness)));
   if (variance <= limit) return variance;
   return limit * std::min(1.0F, square(3 * limit / variance));
@@ -93,11 +96,13 @@ void setColoured(NoiseModel::OfPlane& plane, const Spectra& spectra, float share
 }
 
 /// Gives the share of the brightness's measured variance that was taken for noise.
-float addBrightnessNoise(NoiseModel::OfPlane& plane, Spectra spectra, const NoiseEvidence& evidence,
+float addBrightnessNoise(NoiseModel& model, Spectra spectra, const NoiseEvidence& evidence,
                          float fullScale) {
+  NoiseModel::OfPlane& plane = model.planes[0];
   // White noise evens out the texture under it, and a small share cannot be told from error.
   const float unevenness = std::hypot(evidence.unevenness(0, band(3, 5), spectra[0]), 0.1F) /
                            colouredShare(spectra[0], plane.white);
+  model.certainty = ramp(unevenness, 1.2F * kAsTexture, kAsTexture);
   limitShape(spectra, false);
   const float measured = spectra[0].mean();
   if (measured <= plane.white) return 1;
@@ -147,7 +152,7 @@ NoiseModel NoiseModel::estimate(const Picture& picture, Index planeCount, const 
         std::max(std::min(proven, floor), credible(floor, unevenness, fullScale));
   }
 
-  const float trust = addBrightnessNoise(model.planes[0], spectra[0], evidence, fullScale);
+  const float trust = addBrightnessNoise(model, spectra[0], evidence, fullScale);
   for (Index c = 1; c < planeCount; ++c)
     addColourNoise(model.planes[c], spectra[c], model.planes[0], trust);
 

@@ -20,6 +20,7 @@ struct NoiseModel {
 
   std::vector<OfPlane> planes;
   BrightnessGain gain;
+  float certainty = 0;    ///< From 0 to 1, that the coloured part is noise and not faint texture.
   double sigma = 0;       ///< In each colour, over the whole picture, before any clipping.
   double whiteSigma = 0;  ///< The part of it that is white.
 

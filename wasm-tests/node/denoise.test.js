@@ -61,15 +61,13 @@ describe("white noise", () => {
     }
   });
 
-  test("puts no colour fringe on a grey edge", () => {
-    const { image } = denoise(
-      withNoise(
-        drawn(64, 64, 3, (x, y) => (x + y / 3 < 40 ? 60 : 200)),
-        25,
-      ),
-    );
-    const [red, blue] = [0, 2].map((c) => channelOf(image, c));
-    la.expectClose(red, blue, 8);
+  test.each([1, 2, 3, 4])("puts no colour fringe on a grey edge, with seed %i", (seed) => {
+    const pastEdge = (x, y) => x + y / 3 - 40;
+    const edge = drawn(64, 64, 3, (x, y) => (pastEdge(x, y) < 0 ? 60 : 200));
+    const { image } = denoise(withNoise(edge, 25, { seed }));
+    const isNear = (_, i) => Math.abs(pastEdge(i % 64, Math.floor(i / 64))) < 8;
+    const [red, blue] = [0, 2].map((c) => channelOf(image, c).filter(isNear));
+    la.expectClose(red, blue, 7);
   });
 
   test("leaves no seam between tiles", () => {
@@ -140,7 +138,7 @@ describe("a clean picture comes back nearly unchanged", () => {
   const strokes = Array.from({ length: 50 * 50 }, () => uniform() < 0.3);
   test.each([
     ["a photograph", crop(camera, 120, 60, 256, 256), 42],
-    ["fur", crop(chelsea, 100, 20, 256, 256), 38],
+    ["fur", crop(chelsea, 100, 20, 256, 256), 40],
     ["grass from edge to edge", grass, 42],
     [
       "green grass",
