@@ -51,7 +51,12 @@ const LAUNCH_OPTIONS = {
       ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []),
     ],
   }),
-  Firefox: () => ({ browser: "firefox", executablePath: process.env.FIREFOX_PATH }),
+  Firefox: () => ({
+    browser: "firefox",
+    executablePath: process.env.FIREFOX_PATH,
+    // With no sound device, an AudioContext would never start.
+    extraPrefsFirefox: { "media.cubeb.force_mock_context": true },
+  }),
 };
 
 /**

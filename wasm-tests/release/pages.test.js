@@ -39,9 +39,30 @@ describe.each(["WebKit", "Firefox"])("in %s", (browser) => {
     await page.press("Unmix");
     await page.number("Separation").toBeGreaterThan(35);
     expect(await page.download("Download Output 1 as WAV")).toMatch(/^RIFF.{1,4}WAVE/s);
-    await page.press("Two microphones");
+    await page.openTab("Two microphones");
     await page.press("Try a simulated room");
     await page.readout("Treated as").toContain("room");
+  });
+
+  test("the audio page separates two voices live", async () => {
+    await page.open("audio/");
+    await page.openTab("Live");
+    await page.choose("Listen to", "samples");
+    await page.press("Start");
+    await page.number("Separation").toBeGreaterThan(20);
+  });
+
+  test("the image page denoises its sample, mends a scratched one, and saves both", async () => {
+    await page.open("image/");
+    await page.number("Noise σ").toBeGreaterThan(3);
+    expect(await page.download("Download PNG")).toMatch(/^\x89PNG/);
+    await page.openTab("Inpaint");
+    await page.press("Cat");
+    await page
+      .eventually(() => document.querySelector(".current").textContent)
+      .toContain("cat.png");
+    expect(await page.download("Download PNG")).toMatch(/^\x89PNG/);
+    await page.number("PSNR").toBeGreaterThan(35);
   });
 
   test("the table page finds the questionnaire's traits, and reads a file", async () => {

@@ -61,7 +61,22 @@ export class Visitor {
   press(name) {
     const isNamed = `normalize-space() = "${name}" or @aria-label = "${name}"`;
     const isReady = 'not(ancestor-or-self::*[@hidden or @disabled or @aria-busy = "true"])';
-    return this.browser.click(`//button[${isNamed}][${isReady}]`);
+    return this.browser.click(`//button[not(@role = "tab")][${isNamed}][${isReady}]`);
+  }
+
+  openTab(name) {
+    return this.browser.click(`//*[@role = "tab"][normalize-space() = "${name}"]`);
+  }
+
+  choose(label, value) {
+    const choose = (label, value) => {
+      const { control } = [...document.querySelectorAll("label")].find(
+        (one) => one.offsetParent && one.textContent === label,
+      );
+      control.value = value;
+      control.dispatchEvent(new Event("change"));
+    };
+    return this.run(choose, label, value);
   }
 
   upload(name, bytes) {
