@@ -1,11 +1,11 @@
-// Start-up, small calls, the audio thread, and the passes over the data.
-import { ICA, Moments, PCA } from "linear-factors";
+// Start-up, small calls, the audio thread, the passes over the data, and a large dictionary.
+import { ICA, Moments, PCA, SparseCoding } from "linear-factors";
 import { LiveSeparator } from "linear-factors/audio";
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { root } from "../scripts/lib/shell.js";
 import { DOWNLOAD_BUDGETS, downloadBytes } from "../support/downloads.js";
-import { generator, matrix } from "../support/random.js";
+import { generator, matrix, planted } from "../support/random.js";
 import { babble, scene, simulatedResponses } from "../support/signals.js";
 import { tableOf } from "./calls.js";
 import { formatMs, markdownTable, time } from "./timing.js";
@@ -116,6 +116,18 @@ async function passRows() {
   });
 }
 
+/** The defaults give 1,536 atoms. No peer learns so many in the time that a benchmark has. */
+async function largeDictionaryRow() {
+  const { x } = planted({ n: 5000, d: 768, k: 20, noise: 1, source: "laplace" });
+  const { ms } = await time(() => SparseCoding.fit(x), { leastRuns: 1 });
+  return row(
+    "`SparseCoding.fit` of 5,000 × 768, 20 factors and noise, defaults",
+    ms,
+    formatMs,
+    15_000,
+  );
+}
+
 export async function budgets() {
   const model = PCA.fit(iris);
   const thousandRows = await time(() => {
@@ -131,6 +143,7 @@ export async function budgets() {
     ...liveRows("room"),
     ...liveRows("instantaneous"),
     ...(await passRows()),
+    await largeDictionaryRow(),
   ];
   return { markdown: markdownTable(["What", "Measured", "Target", ""], rows) };
 }

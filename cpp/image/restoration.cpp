@@ -17,7 +17,7 @@ const SparseModel& RestorationRun::learn(const Picture& picture, Quality quality
   const Index atoms = std::clamp<Index>(positions / 100, 8, quality == Quality::kBest ? 256 : 128);
   const LearningOptions options{
       .nComponents = atoms, .lambda = lambda, .maxIterations = steps, .seed = seed};
-  patchCount_ = std::clamp<Index>(positions, 64, steps * options.batchSize);
+  patchCount_ = std::clamp<Index>(positions, 64, steps * kLeastBatchSize);
   Random random(seed);
   Rows<float> patches = randomPatches(picture, shape, patchCount_, random);
   removeMeans(patches, shape.planes);

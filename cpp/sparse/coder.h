@@ -20,6 +20,11 @@ class Coder {
   /// NaN marks a missing entry, which takes no part.
   [[nodiscard]] Result encode(const View<T>& x) const;
 
+  /// WᵀW, if it was formed.
+  [[nodiscard]] View<T> gram() const {
+    return tables_.gram.topLeftCorner(tables_.atomCount, tables_.atomCount);
+  }
+
  private:
   CodingRule rule_;
   GramTables<T> tables_;

@@ -26,7 +26,8 @@ void Dictionary<T>::publish() {
 template <class T>
 CodedRows<T> Dictionary<T>::code(const Rows<T>& x, const std::function<void()>& meanwhile) const {
   const std::shared_ptr<const Published> current = published_;
-  const Blocks blocks{x.rows(), 16};
+  // A block reads all the atoms, so it grows once they no longer stay in the cache.
+  const Blocks blocks{x.rows(), std::clamp<Index>(atoms_.rows() / 256 * 16, 16, 96)};
   std::vector<Codes<T>> parts(blocks.count());
   CodedRows<T> coded{{}, Rows<T>(x.rows(), x.cols())};
   parallelFor(blocks.count() + 1, [&](Index item) {
@@ -71,18 +72,32 @@ void Dictionary<T>::remember(const Rows<T>& x, const Codes<T>& codes) {
   }
 }
 
-// wⱼ ∝ Bⱼ − Σ_{i≠j} Aⱼᵢ wᵢ
+// wⱼ ∝ Bⱼ − Σ_{i≠j} Aⱼᵢ wᵢ. One product gives that sum for a block of atoms, and each then allows
+// for the changes of those before it in the block.
 template <class T>
 void Dictionary<T>::update(int passes) {
-  Row<T> negated(atoms_.cols());
+  const Index count = atoms_.rows();
   for (int pass = 0; pass < passes; ++pass) {
-    for (Index j = 0; j < atoms_.rows(); ++j) {
-      const T weight = codeProducts_(j, j);
-      if (weight < T(1e-12)) continue;
-      negated = -rowProducts_.row(j) - weight * atoms_.row(j);
-      addCombination<T>(negated.data(), codeProducts_.row(j).data(), atoms_);
-      const T length = negated.norm();
-      if (length > T(1e-4) * weight) atoms_.row(j) = negated * (-1 / length);
+    for (const Range block : Blocks{count, std::clamp<Index>(count / 32 * 4, 32, 128)}) {
+      Rows<T> negated = -rowProducts_.middleRows(block.first, block.count);
+      forEachBlock(Blocks{atoms_.cols(), 128}, [&](Range cols) {
+        addProduct<T>(negated.middleCols(cols.first, cols.count),
+                      codeProducts_.middleRows(block.first, block.count),
+                      atoms_.middleCols(cols.first, cols.count));
+      });
+      Rows<T> changes = Rows<T>::Zero(block.count, atoms_.cols());
+      for (Index i = 0, j = block.first; i < block.count; ++i, ++j) {
+        const T weight = codeProducts_(j, j);
+        if (weight < T(1e-12)) continue;
+        auto own = negated.row(i);
+        own -= weight * atoms_.row(j);
+        addCombination<T>(own.data(), &codeProducts_(j, block.first), changes.topRows(i));
+        const T length = own.norm();
+        if (length <= T(1e-4) * weight) continue;
+        own *= -1 / length;
+        changes.row(i) = own - atoms_.row(j);
+        atoms_.row(j) = own;
+      }
     }
   }
   publish();
@@ -100,7 +115,7 @@ Indices Dictionary<T>::idleAtoms(double share) const {
 
 template <class T>
 Rows<T> Dictionary<T>::cosines() const {
-  Rows<T> result = rowProducts<T>(atoms_, atoms_);
+  Rows<T> result = published_->coder.gram();
   result.diagonal().setZero();
   return rule_.nonnegative ? result : Rows<T>(result.cwiseAbs());
 }

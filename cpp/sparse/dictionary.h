@@ -14,6 +14,10 @@ struct CodedRows {
   Codes<T> codes;
   Rows<T> residuals;     ///< Zero in the gaps.
   double objective = 0;  ///< Summed over the rows.
+
+  [[nodiscard]] double meanObjective() const {
+    return objective / static_cast<double>(codes.rows());
+  }
 };
 
 /// It keeps A = Σ h hᵀ and B = Σ h xᵀ, which are all that the squared error needs of past rows.

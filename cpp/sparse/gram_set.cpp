@@ -111,28 +111,45 @@ Index GramSet<T>::scan() {
   const Index count = size();
   const Index chunks = chunkStrengths_.size();
   const T* const* gramRows = gramRows_.data();
-  const T* projections = projections_;
   const T* h = coefficients.data();
   T* correlations = correlations_.data();
   T* chunkStrengths = chunkStrengths_.data();
+  const auto subtract = [&](const T* from, Index first, Index begin, Index end)
+                            __attribute__((always_inline)) {
+                              std::array<Pack<T>, kPacks> c{};
+#pragma GCC unroll 8
+                              for (Index p = 0; p < kPacks; ++p)
+                                c[p] = load(from + first + p * kLanes<T>);
+                              for (Index j = begin; j < end; ++j) {
+                                const Pack<T> scale = splat(-h[j]);
+                                const T* gram = gramRows[j] + first;
+#pragma GCC unroll 8
+                                for (Index p = 0; p < kPacks; ++p)
+                                  c[p] = madd(scale, load(gram + p * kLanes<T>), c[p]);
+                              }
+#pragma GCC unroll 8
+                              for (Index p = 0; p < kPacks; ++p)
+                                simd::store(correlations + first + p * kLanes<T>, c[p]);
+                              return c;
+                            };
+  // Memory delivers a few rows side by side much faster than many.
+  constexpr Index kStreams = 8;
+  const T* partial = projections_;
+  Index done = 0;
+  for (; count - done > 2 * kStreams; done += kStreams, partial = correlations) {
+    for (Index chunk = 0; chunk < chunks; ++chunk) {
+      subtract(partial, chunk * kChunk<T>, done, done + kStreams);
+    }
+  }
+
   T best = 0;
   Index bestChunk = -1;
   for (Index chunk = 0, first = 0; chunk < chunks; ++chunk, first += kChunk<T>) {
-    std::array<Pack<T>, kPacks> c{};
-#pragma GCC unroll 8
-    for (Index p = 0; p < kPacks; ++p) c[p] = load(projections + first + p * kLanes<T>);
-    for (Index j = 0; j < count; ++j) {
-      const Pack<T> scale = splat(-h[j]);
-      const T* gram = gramRows[j] + first;
-#pragma GCC unroll 8
-      for (Index p = 0; p < kPacks; ++p) c[p] = madd(scale, load(gram + p * kLanes<T>), c[p]);
-    }
+    const std::array<Pack<T>, kPacks> c = subtract(partial, first, done, count);
     std::array<Pack<T>, kPacks / 2> tops{};
 #pragma GCC unroll 4
     for (Index p = 0; p < kPacks; p += 2) {
       const Index at = first + p * kLanes<T>;
-      simd::store(correlations + at, c[p]);
-      simd::store(correlations + at + kLanes<T>, c[p + 1]);
       tops[p / 2] = simd::max(strength(c[p], at), strength(c[p + 1], at + kLanes<T>));
     }
     const T top =
@@ -191,7 +208,8 @@ std::optional<Violator<T>> GramSet<T>::findViolator() {
   if (chunk < 0) return std::nullopt;
   const T strength = chunkStrengths_[chunk];
   if (size() == 0) slack_ = kRounding<T> * strength;
-  if (strength <= lambda_ + slack_) return std::nullopt;
+  const T leeway = size() >= 3 * kManyMembers ? static_cast<T>(rule.leeway) * lambda_ : 0;
+  if (strength <= lambda_ + slack_ + leeway) return std::nullopt;
   const Index atom = weights_ != nullptr ? strongestIn<true>(chunk) : strongestIn<false>(chunk);
   if (this->contains(atom)) return std::nullopt;
   if (size() >= kManyMembers && rule.isLasso()) {

@@ -11,11 +11,14 @@ enum class LearningMethod : std::uint8_t {
   kBatch,   ///< An iteration codes every row, and never raises the objective.
 };
 
+/// Of a mini-batch whose size is not given.
+inline constexpr Index kLeastBatchSize = 256;
+
 struct LearningOptions {
   std::optional<Index> nComponents;  ///< Twice the features, if not given.
   std::optional<double> lambda;      ///< In proportion to the rows' typical norm, if not given.
   LearningMethod method = LearningMethod::kOnline;
-  Index batchSize = 256;
+  std::optional<Index> batchSize;  ///< The number of atoms, within 256 to 2,048, if not given.
   bool nonnegative = false;
   bool center = false;
   std::optional<Matrix> initialLoadings;  ///< d × atoms

@@ -244,6 +244,45 @@ describe("dictionary learning", () => {
     la.expectRelative(spread(sample), spread(x), 0.1);
   });
 
+  test.each(["online", "batch"])(
+    "by the %s method stalls short of a tolerance of 1e-300",
+    (method) => {
+      const few = plantedDictionary({ n: 300, d: 5, atoms: 4, nonzeros: 1 }).x;
+      const { report } = SparseCoding.fit(few, { nComponents: 4, method, tolerance: 1e-300 });
+      expect(report).toMatchObject({ reason: "stalled", converged: true });
+    },
+  );
+
+  test.each(["online", "batch"])("by the %s method does not overstate its progress", (method) => {
+    const fractions = [];
+    const onProgress = ({ fraction }) => fractions.push(fraction);
+    SparseCoding.fit(x, { nComponents: 50, method, onProgress });
+    const leads = fractions.map((fraction, i) => fraction - (i + 1) / fractions.length);
+    expect(Math.max(...leads)).toBeLessThan(0.35);
+    expect(fractions.at(-1)).toBeGreaterThan(0.5);
+  });
+
+  test("with many atoms does as well by its larger batches, within the tolerance", () => {
+    const rows = matrix(1000, 24, generator(4).normal);
+    const objectiveOf = (options) =>
+      SparseCoding.fit(rows, { nComponents: 600, ...options }).objective(rows);
+    expect(objectiveOf({})).toBeLessThan(1.002 * objectiveOf({ batchSize: 256 }));
+  });
+
+  test("warns of codes that are not exact", () => {
+    const rows = matrix(50, 2, generator(1).normal, Float32Array);
+    const initialLoadings = table(2, 2, (i, j) => (i === 0 ? 1 : 1e-4 * j));
+    const options = { initialLoadings, lambda: 0, maxIterations: 1, ...quiet };
+    const { warnings } = SparseCoding.fit(rows, options).report;
+    expect(warnings.map(({ message }) => message).join()).toMatch(/of the codes exactly/);
+  });
+
+  test("recovers the atoms beside a row of 999999 and a cell of 1e30", () => {
+    const rows = x.toArray().with(7, new Array(20).fill(999_999));
+    rows[3000][4] = 1e30;
+    expect(recoveredShare(SparseCoding.fit(rows, { nComponents: 50 }), atoms)).toBeGreaterThan(0.9);
+  });
+
   test("warns when λ leaves every code at zero", () => {
     expect(warningCodes(SparseCoding.fit(x, { lambda: 1e3, ...quiet }))).toEqual([
       "all-zero-codes",

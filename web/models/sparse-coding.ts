@@ -24,7 +24,7 @@ export interface SparseCodingOptions extends IterativeOptions<SparseCoding> {
   lambda?: number | undefined;
   /** `"online"`, the default, takes a mini-batch per iteration; `"batch"` takes every row. */
   method?: "online" | "batch" | undefined;
-  /** The rows in a mini-batch. Default: 256. */
+  /** The rows in a mini-batch. Default: the number of atoms, within 256 to 2,048. */
   batchSize?: number | undefined;
   /** Keeps the codes at 0 or above. Default: false. */
   nonnegative?: boolean | undefined;
