@@ -45,8 +45,9 @@ void requireDifferentChannels(const Rows<float>& channels) {
                        " are the same signal, as in a mono recording saved as stereo.", why));
     }
   }
+  constexpr double kSoundPrecision = 1.4e-4;  // Of 16 bits, at an ordinary level.
   const Index rank =
-      Whitening({moments.count, moments.mean, moments.covariance, kEpsilon<float>}).rank();
+      Whitening({moments.count, moments.mean, moments.covariance, kSoundPrecision}).rank();
   if (rank < count)
     throw Error("rank",
                 text("The ", count, " channels hold only ", rank, " different signals.", why));

@@ -28,8 +28,8 @@ Vector ColumnSummary::standardizer() const {
 }
 
 Vector ColumnSummary::roundingVariance() const {
-  // Floats have usually been through arithmetic at a larger size, as when an offset was taken off.
-  const double share = precision > 1e-8 ? std::max(2e-8, square(precision)) : square(precision);
+  // Floats have usually been through some arithmetic. Doubles have digits to spare for that.
+  const double share = square(precision) + (precision > 1e-8 ? square(8 * kEpsilon<float>) : 0);
   return (precision * mean).array().square() / 2 + share * variance.array();
 }
 

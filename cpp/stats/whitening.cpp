@@ -1,6 +1,28 @@
 #include "stats/whitening.h"
 
 namespace lf {
+namespace {
+
+// The variance that rounding may give each of these unit directions over the standardized columns.
+// In floats, the mean of all channels is often subtracted while they still have offsets a thousand
+// times their spread. Their sum keeps the rounding of those offsets, which the data no longer
+// shows.
+Vector roundingAlong(const Matrix& directions, const ColumnSummary& columns) {
+  constexpr double kReferenceRounding = 2e-8;
+  const Vector factors = columns.standardizer();
+  const Vector ofColumns = columns.roundingVariance().cwiseProduct(factors.cwiseAbs2());
+  Vector rounding = directions.cwiseAbs2().lazyProduct(ofColumns);
+  const auto channels = static_cast<double>((factors.array() > 0).count());
+  if (columns.precision < kEpsilon<float> || channels < 3) return rounding;
+  for (Index i = 0; i < directions.rows(); ++i) {
+    const Vector weights = directions.row(i).transpose().cwiseProduct(factors);
+    const bool isSum = square(weights.sum()) > 0.9 * channels * weights.squaredNorm();
+    if (isSum) rounding[i] += kReferenceRounding;
+  }
+  return rounding;
+}
+
+}  // namespace
 
 Indices significantDirections(const Vector& values, const Vector& rounding) {
   constexpr double kSolverNoise = 1e-13;  // Relative to the largest eigenvalue.
@@ -15,9 +37,7 @@ Whitening::Whitening(const Moments& moments) {
   const ColumnSummary columns = moments.columns();
   const Vector factors = columns.standardizer();
   const Eigenpairs pairs = symmetricEigen(moments.correlation());
-  const Vector rounding = columns.roundingVariance().cwiseProduct(factors.cwiseAbs2());
-  const Indices kept =
-      significantDirections(pairs.values, pairs.vectors.cwiseAbs2().lazyProduct(rounding));
+  const Indices kept = significantDirections(pairs.values, roundingAlong(pairs.vectors, columns));
 
   const Matrix axes = pairs.vectors(kept, Eigen::placeholders::all);
   const Vector spreads = pairs.values(kept).cwiseSqrt();

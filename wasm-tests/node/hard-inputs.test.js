@@ -5,7 +5,7 @@ import * as la from "../support/algebra.js";
 import { expectRejection, MODELS, MODES, quiet, warningCodes } from "../support/calls.js";
 import { asFloats, generator, mapEntries, matrix, planted, table } from "../../support/random.js";
 
-const { FactorAnalysis, ICA, Matrix, PCA, PPCA, SFA } = library;
+const { FactorAnalysis, ICA, Matrix, Moments, PCA, PPCA, SFA } = library;
 const { x } = planted({ n: 1000, d: 6, k: 2, noise: 0.5, source: "flat" });
 const sources = planted({ n: 2000, d: 4, k: 4, noise: 0, source: "laplace" }).x;
 const withColumn = (base, entry) => Matrix.from(base.toArray().map((row) => [...row, entry(row)]));
@@ -161,6 +161,38 @@ describe.each(MODES)("$mode:", ({ call }) => {
         expect((await call(model, "remove", data, [])).data).toEqual(data.data);
       },
     );
+  });
+
+  const { normal } = generator(3);
+  const nearlyCollinear = table(1000, 3, normal).map(([a, b, c]) => [
+    1e3 * a,
+    1e3 * a + 0.1 * b,
+    c,
+  ]);
+
+  describe.each([
+    ["one row of 999999", matrix(1000, 5, (i) => (i === 400 ? 999_999 : normal()), Float32Array)],
+    ["nearly collinear columns", asFloats(Matrix.from(nearlyCollinear))],
+  ])("floats with %s", (_, floats) => {
+    const doubles = new Matrix({ ...floats, data: Float64Array.from(floats.data) });
+
+    test.each([
+      [PCA, {}, "explainedVariance"],
+      [PCA, { whiten: true, scale: true }, "explainedVariance"],
+      [PPCA, {}, "noiseVariance"],
+      [FactorAnalysis, { nComponents: 1 }, "noiseVariance"],
+      [SFA, {}, "slowness"],
+      [ICA, {}, "nComponents"],
+    ])("give %o, with %o, what the same doubles give", async (Model, options, member) => {
+      const expected = await fit(Model, doubles, { ...options, ...quiet });
+      if ([PCA, SFA].includes(Model)) expect(expected.nComponents).toBe(floats.cols);
+      const inputs = [SFA, ICA].includes(Model) ? [floats] : [floats, new Moments().add(floats)];
+      for (const input of inputs) {
+        const model = await fit(Model, input, { ...options, ...quiet });
+        la.expectRelative(model[member], expected[member], 1e-5);
+        expect(warningCodes(model)).toEqual(warningCodes(expected));
+      }
+    });
   });
 
   test("float channels that were average-referenced with their offsets still in lose a rank", async () => {
