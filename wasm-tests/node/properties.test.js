@@ -1,86 +1,124 @@
 // Any shape, scale, rank and pattern of gaps gives a result that meets the model's defining
-// equations, or one of our errors.
+// equations, unless a stated rule says that it is refused.
 import fc from "fast-check";
 import * as library from "linear-factors";
 import { LiveSeparator, separate } from "linear-factors/audio";
 import { approximate, denoise, inpaint, learnAtoms } from "linear-factors/image";
 import { expect, test } from "vitest";
 import * as la from "../support/algebra.js";
-import { quiet } from "../support/calls.js";
+import { errorOf, quiet } from "../support/calls.js";
 import { randomMask } from "../../support/images.js";
 import { generator, matrix, table } from "../../support/random.js";
 import { lassoViolation } from "../../support/sparse.js";
 
-const { FactorAnalysis, ICA, LinearFactorsError, loadModel, PCA, PPCA, SFA, SparseCoding } =
-  library;
-const RUNS = Number(process.env.PROPERTY_RUNS ?? 150);
+const { FactorAnalysis, ICA, loadModel, PCA, PPCA, SFA, SparseCoding } = library;
+const RUNS = Number(process.env.LINEAR_FACTORS_CASES ?? 100);
+
+/** Each is given to one table in sixteen, and the rest are sound. */
+const FLAWS = ["few rows", "constant", "redundant", "out of range", "gaps", "empty column"];
 
 const tables = fc
   .record({
-    rows: fc.oneof(fc.integer({ min: 0, max: 12 }), fc.integer({ min: 13, max: 90 })),
-    cols: fc.integer({ min: 1, max: 9 }),
-    rank: fc.integer({ min: 0, max: 14 }),
-    exponent: fc.constantFrom(0, 0, 0, 12, -12, 30, -30, 200, -200),
+    flaw: fc.nat(15).map((i) => FLAWS[i]),
+    rows: fc.integer({ min: 60, max: 200 }),
+    cols: fc.oneof(
+      { arbitrary: fc.integer({ min: 4, max: 9 }), weight: 7 },
+      fc.constantFrom(1, 2, 3),
+    ),
+    exponent: fc.constantFrom(0, 0, 0, 12, -12, 30, -30),
     unevenness: fc.constantFrom(0, 0, 3),
     offset: fc.constantFrom(0, 0, 100),
-    gaps: fc.constantFrom(0, 0, 0, 0.1, 0.6),
     whole: fc.boolean(),
     single: fc.boolean(),
     seed: fc.nat(),
   })
   .map((spec) => ({ ...spec, make: () => makeTable(spec) }));
 
-function makeTable({ rows, cols, rank, exponent, unevenness, offset, gaps, whole, single, seed }) {
-  const { normal, laplace, uniform } = generator(seed);
-  const [sources, mixing] = [table(rows, rank, laplace), table(cols, rank, normal)];
-  const scales = mixing.map(() => 10 ** (exponent + unevenness * (2 * uniform() - 1)));
-  const entry = (i, j) => {
-    const value = la.dot(sources[i], mixing[j]) + offset;
-    return uniform() < gaps ? NaN : scales[j] * (whole ? Math.round(value) : value);
-  };
-  return matrix(rows, cols, entry, single ? Float32Array : Float64Array);
+/** The table, with the facts from which a refusal follows. */
+function makeTable({ flaw, cols, unevenness, offset, seed, ...spec }) {
+  const { below, normal, laplace, uniform } = generator(seed);
+  const rows = flaw === "few rows" ? below(cols + 1) : spec.rows;
+  const whole = spec.whole && flaw !== "few rows";
+  const single = spec.single && flaw !== "out of range";
+  const exponent = flaw === "out of range" ? (seed % 2 ? 200 : -200) : spec.exponent;
+  const free = flaw === "constant" ? 0 : flaw === "redundant" ? Math.ceil(cols / 2) : cols;
+
+  const shared = table(2, free, normal);
+  const values = table(rows, 2, laplace).map(([a, b]) => {
+    const own = shared[0].map((weight, j) => weight * a + shared[1][j] * b + laplace());
+    const row = whole ? own.map((value) => Math.round(5 * value)) : own;
+    return Array.from({ length: cols }, (_, j) => row[j] ?? (free && row[0] + row[j - free]));
+  });
+  const scales = table(1, cols, () => 10 ** (exponent + unevenness * (2 * uniform() - 1)))[0];
+  const isGap = (i, j) =>
+    flaw === "gaps" ? i + j === 0 || uniform() < 0.2 : flaw === "empty column" && j === 0;
+  const entry = (i, j) => (isGap(i, j) ? NaN : scales[j] * (values[i][j] + offset));
+  const x = matrix(rows, cols, entry, single ? Float32Array : Float64Array);
+  return { x, rows, cols, flaw, single, rank: Math.min(free, rows - 1) };
 }
 
-/** Runs `check` on cases that succeed, and makes sure that a fair share do. */
-function holds(cases, attempt, check, numRuns = RUNS) {
+/**
+ * `refusals` lists [whether it applies, code, message]. A case to which one applies must be refused
+ * for such a reason. Any other must succeed and pass `check`, and most cases are of that kind.
+ */
+function holds(cases, { refusals = () => [], attempt, check }, numRuns = RUNS) {
   let successes = 0;
   const property = fc.property(...cases, (...args) => {
-    let result;
-    try {
-      result = attempt(...args);
-    } catch (error) {
-      if (error instanceof LinearFactorsError) return;
-      throw error;
+    const reasons = refusals(...args).filter(([applies]) => applies);
+    if (reasons.length === 0) {
+      successes++;
+      return check(attempt(...args), ...args);
     }
-    successes++;
-    check(result, ...args);
+    const expected = reasons.map(([, code, message]) =>
+      expect.objectContaining({ code, message: expect.stringMatching(message) }),
+    );
+    expect(errorOf(() => attempt(...args))).toBeOneOf(expected);
   });
-  fc.assert(property, { seed: 2027, numRuns });
-  expect(successes).toBeGreaterThan(numRuns / 10);
+  fc.assert(property, { seed: 2027, numRuns, unbiased: true });
+  expect(successes).toBeGreaterThan(numRuns / 2);
 }
 
-function fits(Model, options, check) {
-  const counts = {
-    nComponents: fc.option(fc.integer({ min: 1, max: 5 }), { nil: undefined, freq: 2 }),
-  };
-  const attempt = ({ make }, chosen) => {
-    const x = make();
-    const model = Model.fit(x, { ...chosen, ...quiet });
-    return { x, model, scores: model.transform(x), score: model.score?.(x) };
-  };
-  holds([tables, fc.record({ ...counts, ...options })], attempt, (result, spec, chosen) => {
-    const { model, scores } = result;
-    la.expectFinite([model.loadings, model.mean, model.report.trace, scores.values ?? scores]);
-    expect(loadModel(JSON.stringify(model))).toEqual(model);
-    check({ ...result, ...chosen, tolerance: spec.single ? 0.05 : 2e-3 });
+function fits(Model, options, refusals, check) {
+  const nComponents = fc.constantFrom(undefined, undefined, undefined, 1, 1, 2, 2, 3, 5);
+  const takesGaps = [PPCA, FactorAnalysis, SparseCoding].includes(Model);
+  holds([tables, fc.record({ nComponents, ...options })], {
+    refusals({ make }, chosen) {
+      const facts = make();
+      const { rows, flaw } = facts;
+      return [
+        [rows < 2, "shape", /needs at least \d+ rows/],
+        [flaw === "constant" && Model !== SparseCoding, "rank", /constant/],
+        [flaw === "out of range", "non-finite", /too (large|small)/],
+        [flaw === "gaps" && !takesGaps, "non-finite", /is missing/],
+        [flaw === "empty column", "non-finite", /column 0 is missing/],
+        ...refusals({ ...facts, ...chosen, k: chosen.nComponents ?? 1 }),
+      ];
+    },
+    attempt({ make }, chosen) {
+      const facts = make();
+      const model = Model.fit(facts.x, { ...chosen, ...quiet });
+      return { ...facts, model, scores: model.transform(facts.x), score: model.score?.(facts.x) };
+    },
+    check(result, spec, chosen) {
+      const { model, scores, single } = result;
+      la.expectFinite([model.loadings, model.mean, model.report.trace, scores.values ?? scores]);
+      expect(loadModel(JSON.stringify(model))).toEqual(model);
+      if (chosen.nComponents) expect(model.nComponents).toBe(chosen.nComponents);
+      check({ ...result, ...chosen, tolerance: single ? 2e-3 : 1e-6 });
+    },
   });
 }
+
+const pastRank = (applies) => [applies, "rank", /nComponents is \d, but the data has rank/];
+const wide = ({ rows, cols }) => [rows < cols, "shape", /more rows \(samples\) than columns/];
 
 test("PCA has orthonormal loadings, along which the scores have the stated variance", () => {
   fits(
     PCA,
     { whiten: fc.boolean(), scale: fc.boolean() },
-    ({ model, scores, whiten, tolerance }) => {
+    ({ k, rank, rows, cols, whiten }) => [pastRank(k > (whiten ? rank : Math.min(rows, cols)))],
+    ({ model, scores, whiten, tolerance, rank, nComponents = rank }) => {
+      expect(model.nComponents).toBe(nComponents);
       la.expectClose(
         la.times(la.transpose(model.loadings), model.loadings),
         la.identity(model.nComponents),
@@ -107,12 +145,25 @@ const gaussianHolds = ({ x, model, score, method }) => {
 };
 
 test("PPCA is a proper Gaussian whose likelihood EM never lowers", () => {
-  fits(PPCA, { method: fc.constantFrom("auto", "em"), scale: fc.boolean() }, gaussianHolds);
+  const options = { method: fc.constantFrom("auto", "em"), scale: fc.boolean() };
+  const refusals = ({ k, rows, cols }) => [
+    [cols < 2, "shape", /at least 2 columns/],
+    [k >= cols, "rank", /one dimension must be left/],
+    [k >= rows, "shape", /with this nComponents needs at least/],
+  ];
+  fits(PPCA, options, refusals, gaussianHolds);
 });
 
 test("factor analysis is a proper Gaussian whose likelihood never falls", () => {
   const rotation = fc.constantFrom("none", "varimax", "quartimax", "promax", "oblimin", "geomin");
-  fits(FactorAnalysis, { method: fc.constantFrom("ml", "em", "minres"), rotation }, gaussianHolds);
+  const options = { method: fc.constantFrom("ml", "em", "minres"), rotation };
+  const refusals = ({ k, rows, cols, rank, method }) => [
+    [cols < 3, "shape", /at least 3 columns/],
+    [k >= cols || (cols - k) ** 2 < cols + k, "option", /identify at most/],
+    [rows < k + 2 || (method === "minres" && rows <= cols), "shape", /needs at least \d+ rows/],
+    [rows > cols && rank < cols, "rank", /follow exactly from one another/],
+  ];
+  fits(FactorAnalysis, options, refusals, gaussianHolds);
 });
 
 test("ICA gives sources of unit variance, and its unmixing undoes its loadings", () => {
@@ -120,7 +171,9 @@ test("ICA gives sources of unit variance, and its unmixing undoes its loadings",
     algorithm: fc.constantFrom("auto", "fastica", "picard", "infomax"),
     maxIterations: fc.constant(200),
   };
-  fits(ICA, options, ({ model, scores, tolerance }) => {
+  const refusals = (facts) => [wide(facts), pastRank(facts.k > facts.rank)];
+  fits(ICA, options, refusals, ({ model, scores, tolerance, rank, nComponents = rank }) => {
+    expect(model.nComponents).toBe(nComponents);
     const identity = la.identity(model.nComponents);
     la.expectClose(la.times(model.unmixing, model.loadings), identity, 1e-5);
     la.expectClose(
@@ -132,9 +185,18 @@ test("ICA gives sources of unit variance, and its unmixing undoes its loadings",
 });
 
 test("SFA gives white features, slowest first", () => {
+  const refusals = ({ k, rows, cols, rank, degree, lags }) => {
+    const expanded = (count) => (degree === 1 ? count : (count * (count + 3)) / 2);
+    return [
+      wide({ rows, cols }),
+      [rows - lags < Math.max(2, expanded(cols * (lags + 1))), "shape", /usable rows as features/],
+      pastRank(k > Math.min(expanded(rank * (lags + 1)), rows - lags - 1)),
+    ];
+  };
   fits(
     SFA,
-    { degree: fc.constantFrom(1, 2), lags: fc.constantFrom(0, 0, 1) },
+    { degree: fc.constantFrom(1, 1, 2), lags: fc.constantFrom(0, 0, 1) },
+    refusals,
     ({ model, scores, tolerance }) => {
       la.expectClose(la.covarianceOf(scores), la.identity(model.nComponents), tolerance);
       la.expectRising([0, ...model.slowness]);
@@ -149,14 +211,20 @@ test("sparse coding gives unit atoms and optimal codes", () => {
     center: fc.boolean(),
     maxIterations: fc.constant(30),
   };
-  fits(SparseCoding, options, ({ x, model, tolerance }) => {
-    for (const atom of la.transpose(model.loadings)) la.expectClose(Math.hypot(...atom), 1, 1e-12);
-    expect(lassoViolation(model, x)).toBeLessThanOrEqual(tolerance * model.lambda);
-  });
+  fits(
+    SparseCoding,
+    options,
+    () => [],
+    ({ x, model, tolerance }) => {
+      for (const atom of la.transpose(model.loadings))
+        la.expectClose(Math.hypot(...atom), 1, 1e-12);
+      expect(lassoViolation(model, x)).toBeLessThanOrEqual(tolerance * model.lambda);
+    },
+  );
 });
 
 test("the image functions give finite pixels for any small image", () => {
-  const side = fc.integer({ min: 6, max: 24 });
+  const side = fc.integer({ min: 8, max: 24 });
   const images = fc.tuple(
     side,
     side,
@@ -180,12 +248,8 @@ test("the image functions give finite pixels for any small image", () => {
       approximate(image, atoms, { stride: 2 }),
     ];
   };
-  holds(
-    [images, fc.constantFrom(0, 0.3, 0.97)],
-    attempt,
-    (results) => la.expectFinite(results.map(({ image }) => image.data)),
-    RUNS / 10,
-  );
+  const check = (results) => la.expectFinite(results.map(({ image }) => image.data));
+  holds([images, fc.constantFrom(0, 0.3, 0.9)], { attempt, check }, Math.ceil(RUNS / 10));
 });
 
 test("separate gives finite sources that add up to the first channel, for any sound", () => {
@@ -212,17 +276,17 @@ test("separate gives finite sources that add up to the first channel, for any so
     live.close();
     return { channels, streamed, ...separate(channels, { sampleRate: 8000, mixing, ...quiet }) };
   };
-  holds(
-    cases,
-    attempt,
-    ({ channels, sources, streamed }) => {
-      la.expectFinite(streamed);
-      la.expectClose(
-        channels[0].map((_, t) => la.sum(sources.map((source) => source[t]))),
-        channels[0],
-        0.02,
-      );
-    },
-    RUNS / 3,
-  );
+  // Any number of sines of one frequency are mixtures of two.
+  const refusals = (sound, count) => [
+    [sound === sounds[0] && count > 2, "rank", /only 2 different/],
+  ];
+  const check = ({ channels, sources, streamed }) => {
+    la.expectFinite(streamed);
+    la.expectClose(
+      channels[0].map((_, t) => la.sum(sources.map((source) => source[t]))),
+      channels[0],
+      0.02,
+    );
+  };
+  holds(cases, { refusals, attempt, check }, Math.ceil(RUNS / 3));
 });

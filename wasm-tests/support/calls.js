@@ -20,15 +20,15 @@ function expectOurs(error, code, message) {
   expect(error.code).toBe(code);
 }
 
-export function expectError(action, code, message) {
-  let error;
+export function errorOf(action) {
   try {
     action();
-  } catch (thrown) {
-    error = thrown;
+  } catch (error) {
+    return error;
   }
-  expectOurs(error, code, message);
 }
+
+export const expectError = (action, code, message) => expectOurs(errorOf(action), code, message);
 
 export async function expectRejection(promise, code, message) {
   expectOurs(
