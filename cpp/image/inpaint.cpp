@@ -15,7 +15,7 @@ constexpr Index kReach = 20;
 
 /// The codes keep edges and texture, and the smooth fill errs less where few pixels are known.
 Planes firstEstimate(const Planes& smooth, const Plane& missing, const PatchCoder& coder) {
-  constexpr Index kStride = 4;
+  constexpr Index kStride = 5;
   Planes estimate = smooth;
   const Plane coded =
       coder.rebuild({(missing.array() > 0).select(NAN, smooth[0])}, kStride).planes[0];
@@ -30,12 +30,12 @@ struct Refiner {
   RestorationRun& run;
 
   Planes refine(Planes current, const Plane& missing, double work) const {
-    constexpr Index kMembers = 40;
-    constexpr Index kStride = 6;
+    constexpr Index kMembers = 48;
+    constexpr Index kStride = 7;
     constexpr double kFirstSigma = 21.0 / 255;
-    constexpr double kLastSigma = 4.0 / 255;
+    constexpr double kLastSigma = 2.8 / 255;
     // A round moves a pixel only part of its way, so the steps are stretched and given momentum.
-    constexpr float kStretch = 1.5F;
+    constexpr float kStretch = 2.3F;
     constexpr float kMomentum = 0.5F;
     Planes steps(current.size(), Plane::Zero(missing.rows(), missing.cols()));
     Groups groups;
@@ -64,8 +64,8 @@ Restored inpaint(Picture picture, const std::vector<std::uint8_t>& mask,
   const Holes holes(picture, mask.data());
   holes.prefill(picture, options.alpha);
   const Index planeCount = picture.planeCount();
-  constexpr int kRounds = 12;
-  const int rounds = options.quality == Quality::kBest ? kRounds : 3;
+
+  const int rounds = options.quality == Quality::kBest ? 8 : 3;
   // A patch is refined if it touches a hole, so a marked pixel costs up to a few of its own.
   const auto workIn = [&](Area area) {
     return 0.3 * rounds * static_cast<double>(planeCount) *
@@ -75,7 +75,9 @@ Restored inpaint(Picture picture, const std::vector<std::uint8_t>& mask,
   for (const Area& area : holes.areas()) work += workIn(area);
 
   RestorationRun run(observer, work);
-  const SparseModel& model = run.learn(picture, options.quality, work, std::nullopt, options.seed);
+  // The rounds forget most of the first estimate, so a rough dictionary does.
+  const SparseModel& model =
+      run.learn(picture, Quality::kFast, work / 3, std::nullopt, options.seed);
   const PatchCoder coder(model, {.lambda = 0.3 * model.lambda});
   const Refiner refiner{rounds, Tones::of(picture).span, run};
   for (const Area& area : holes.areas()) {
