@@ -42,7 +42,7 @@ Headway beforeExtraction(const Observer<FactorModel>& observer, const ColumnSumm
   const FactorModel model{GaussianModel::uncorrelated(
       columns.mean, Matrix::Zero(columns.mean.size(), 1), columns.variance)};
   return Headway([&observer, model, objective = -shares.dot(logs) / 2](double fraction) {
-    observer({0, objective, fraction}, [&] { return model; });
+    observer({0, objective, fraction}, [&] { return FactorModel(model); });
   });
 }
 
@@ -88,10 +88,10 @@ class Analysis {
     if (options_.method == Extraction::kEm) {
       const PrincipalAxes axes = principalAxes(estimate.moments, {k_, Scaling::kPopulation});
       const EmOptions em = emOptions(task.logLikelihoodOffset);
-      const Fitted<GaussianModel> fit = fitByEm(correlation, roughStart(axes), em, observer_);
+      Fitted<GaussianModel> fit = fitByEm(correlation, roughStart(axes), em, observer_);
       if (!fit.report.converged) return fit;
-      return resumeIfBetter(fit, correlation, extractFactors(correlation, task).best.model, em,
-                            observer_);
+      return resumeIfBetter(std::move(fit), correlation,
+                            extractFactors(correlation, task).best.model, em, observer_);
     }
     if (options_.method == Extraction::kMinres) task.criterion = Criterion::kMinres;
     task.stopping = stopping(kExtractionStopping);
@@ -216,7 +216,8 @@ Fitted<FactorModel> fitWithoutCorrelations(const View<T>& x, const FactorOptions
   auto starts = pairwise ? analysis.starts(*pairwise) : std::vector<GaussianModel>{};
   starts.push_back(analysis.roughStart(principalAxes<double>(data.filledSample(2 * k), {k})));
   const Fitted<GaussianModel> fit = analysis.solve<T>(x, starts);
-  const FitIndices indices = pairs ? descriptiveIndices(fit.model, *pairwise) : FitIndices{};
+  const FitIndices indices =
+      pairwise && pairs ? descriptiveIndices(fit.model, *pairwise) : FitIndices{};
   return analysis.finish(fit, indices, observedCounts<T>(x));
 }
 
