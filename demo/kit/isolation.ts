@@ -3,7 +3,7 @@
 
 const SCRIPT = "../isolation-worker.js";
 /** A slow registration is left to serve the next visit. */
-const PATIENCE_MS = 1500;
+const PATIENCE_MS = 3000;
 const RELOADED = "reloaded for isolation";
 
 async function activate(scope: string): Promise<void> {
