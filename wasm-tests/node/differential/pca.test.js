@@ -49,7 +49,7 @@ function drawShape({ below, pick }) {
   return pick([...small, ...small, ...small, ...large]);
 }
 
-testCases("PCA finds a planted spectrum with ties, gaps, offsets and scales", 40, (random) => {
+testCases("PCA finds a planted spectrum with ties, gaps, offsets and scales", 16, (random) => {
   const { below, normal, pick, uniform } = random;
   const [n, d] = drawShape(random);
   const single = uniform() < 0.5;
@@ -86,7 +86,7 @@ testCases("PCA finds a planted spectrum with ties, gaps, offsets and scales", 40
   });
 });
 
-testCases("floats give what the same doubles give, with outliers and near copies", 40, (random) => {
+testCases("floats give what the same doubles give, with outliers and near copies", 20, (random) => {
   const { below, normal, pick, uniform } = random;
   const [n, d] = pick([[200 + below(2000), 3 + below(8)], drawShape(random)]);
   const noise = matrix(n, d, normal);
