@@ -9,6 +9,7 @@ import {
 import {
   canEndWorkers,
   canShareMemory,
+  openChannel,
   startThread,
   startTimer,
   watch,
@@ -73,7 +74,7 @@ export class JobWorker {
   }
 
   #openLifeline(): MessagePort {
-    const { port1, port2 } = new MessageChannel();
+    const { port1, port2 } = openChannel();
     this.#lifelines.push(port1);
     watch(port1, (cause) => this.#die(`one of its threads died: ${cause}`));
     return port2;

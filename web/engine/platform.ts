@@ -60,6 +60,14 @@ export function startTimer(action: () => void, milliseconds: number): () => void
   return () => timers.clearTimeout(timer);
 }
 
+/** Node's own, since a sandbox such as jsdom has no global for it. */
+export function openChannel(): MessageChannel {
+  const threads = nodeProcess()?.getBuiltinModule("worker_threads");
+  return threads
+    ? (new threads.MessageChannel() as unknown as MessageChannel)
+    : new MessageChannel();
+}
+
 /** Hears of the end of a thread that has said "ready" on this port: by its last words, or by silence. */
 export function watch(
   port: MessagePort & { unref?(): void },
