@@ -1,4 +1,4 @@
-import { loadModel, Matrix, SparseCoding } from "linear-factors";
+import { Matrix, type SparseCoding } from "linear-factors/image";
 
 const MAX_FILE_MEGABYTES = 20;
 const MAX_PATCH_SIZE = 16;
@@ -19,7 +19,8 @@ export function someAtoms(loadings: Matrix, indices: number[]): { loadings: Matr
   return { loadings: Matrix.fromColumns(indices.map((index) => loadings.column(index))) };
 }
 
-function parseDictionary(json: string): SparseCoding {
+async function parseDictionary(json: string): Promise<SparseCoding> {
+  const { loadModel, SparseCoding } = await import("linear-factors");
   const model = loadModel(json);
   if (!(model instanceof SparseCoding)) {
     throw new Error(`It is a saved ${model.toJSON().type}, and a dictionary is a SparseCoding.`);
@@ -42,7 +43,7 @@ export async function readDictionary(file: File): Promise<SparseCoding> {
     if (file.size > MAX_FILE_MEGABYTES * 1e6) {
       throw new Error(`It is larger than ${MAX_FILE_MEGABYTES} MB.`);
     }
-    return parseDictionary(await file.text());
+    return await parseDictionary(await file.text());
   } catch (cause) {
     const reason = (cause as Error).message;
     throw new Error(`${file.name} cannot be used as a dictionary. ${reason}`, { cause });

@@ -1,5 +1,9 @@
-import { ICA, type Matrix, PCA, type Warning } from "linear-factors";
-import { extractPatchesAsync, type PatchOptions } from "linear-factors/image";
+import {
+  extractPatchesAsync,
+  type Matrix,
+  type PatchOptions,
+  type Warning,
+} from "linear-factors/image";
 import { count } from "../kit/format.ts";
 import type { Job } from "../kit/status.ts";
 import { someAtoms } from "./atoms.ts";
@@ -39,6 +43,7 @@ export async function fitBases(
     return {};
   }
 
+  const { ICA, PCA } = await import("linear-factors");
   const all = await PCA.fitAsync(patches, { signal, onWarning });
   const nComponents = Math.min(all.nComponents, MOST_COMPONENTS);
   const summary = count(nComponents, "component");

@@ -1,5 +1,4 @@
-import { init, type SparseCoding } from "linear-factors";
-import { learnAtomsAsync } from "linear-factors/image";
+import { init, learnAtomsAsync, type SparseCoding } from "linear-factors/image";
 import { button, checkbox, select } from "../kit/controls.ts";
 import { el, fillSlots } from "../kit/dom.ts";
 import { derivedName, download, downloadJson, filePicker } from "../kit/files.ts";

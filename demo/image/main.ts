@@ -1,4 +1,4 @@
-import { init } from "linear-factors";
+import { init } from "linear-factors/image";
 import { find } from "../kit/dom.ts";
 import { isolate } from "../kit/isolation.ts";
 import { Status } from "../kit/status.ts";
