@@ -34,7 +34,8 @@ Restored denoise(Picture picture, const DenoiseOptions& options,
       return clean;
     });
   }
-  Restored restored = run.finish(options.region ? picture.cropped(wanted) : std::move(picture));
+  if (wanted.size() < picture.whole().size()) picture = picture.cropped(wanted);
+  Restored restored = run.finish(std::move(picture));
   restored.sigma = noise.sigma;
   return restored;
 }

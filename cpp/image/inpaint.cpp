@@ -29,7 +29,7 @@ struct Refiner {
   double span;  ///< Of the picture's tones.
   RestorationRun& run;
 
-  Planes refine(Planes current, const Plane& missing, double work) const {
+  [[nodiscard]] Planes refine(Planes current, const Plane& missing, double work) const {
     constexpr Index kMembers = 48;
     constexpr Index kStride = 7;
     constexpr double kFirstSigma = 21.0 / 255;

@@ -11,7 +11,10 @@ class NoiseEvidence {
  public:
   NoiseEvidence(const PatchSurvey& survey, const BrightnessGain& gain);
 
+  [[nodiscard]] Index patchCount() const { return survey_->count(); }
+
   /// By plane.
+
   [[nodiscard]] std::vector<dct::Spectrum> spectra() const;
 
   /// By plane, the variance of the finest frequencies, where a picture itself has least.

@@ -43,7 +43,7 @@ void limitShape(Spectra& spectra, bool isColour) {
     const float unit = NoiseModel::whiteShareAt(level);
     for (Index ring = 10; ring >= 1; --ring) {
       const Spectrum members = band(ring, ring);
-      const float middle = quantile((members > 0).select(spectrum, kInfinity),
+      const float middle = quantile((members > 0).select(spectrum, kExcluded),
                                     (members.sum() - 1) / 2 / (dct::kLength - 1));
       const Spectrum round = spectrum.min(2.5F * middle);
       const float frequency = static_cast<float>(ring) * std::sqrt(unit);
@@ -99,8 +99,10 @@ void setColoured(NoiseModel::OfPlane& plane, const Spectra& spectra, float share
 float addBrightnessNoise(NoiseModel& model, Spectra spectra, const NoiseEvidence& evidence,
                          float fullScale) {
   NoiseModel::OfPlane& plane = model.planes[0];
-  // White noise evens out the texture under it, and a small share cannot be told from error.
-  const float unevenness = std::hypot(evidence.unevenness(0, band(3, 5), spectra[0]), 0.1F) /
+  // White noise evens out the texture under it, and a small share cannot be told from error, which
+  // in a small picture is large.
+  const float error = std::hypot(0.1F, 3 / std::sqrt(static_cast<float>(evidence.patchCount())));
+  const float unevenness = std::hypot(evidence.unevenness(0, band(3, 5), spectra[0]), error) /
                            colouredShare(spectra[0], plane.white);
   model.certainty = ramp(unevenness, 1.2F * kAsTexture, kAsTexture);
   limitShape(spectra, false);

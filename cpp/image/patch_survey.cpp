@@ -22,6 +22,7 @@ std::vector<Area> windowsIn(const Picture& picture) {
     const Index side = std::min(length, kWindowSide);
     const Index count = std::clamp<Index>(std::lround(most), 1, (length + side / 2) / side);
     std::vector<Range> ranges;
+    ranges.reserve(count);
     for (Index i = 0; i < count; ++i)
       ranges.push_back(
           {static_cast<Index>(std::int64_t{i} * (length - side) / std::max<Index>(count - 1, 1)),

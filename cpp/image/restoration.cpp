@@ -10,7 +10,8 @@ const SparseModel& RestorationRun::learn(const Picture& picture, Quality quality
   constexpr double kWorkPerStep = 1000;
   constexpr double kShare = 0.08;
 
-  const int steps = static_cast<int>(std::clamp(kShare * work / kWorkPerStep, 10.0, 80.0));
+  const int steps = static_cast<int>(
+      std::clamp(kShare * work / kWorkPerStep, 10.0, quality == Quality::kBest ? 80.0 : 40.0));
   const PatchShape shape{dct::kSide, 1};
   const Index positions = (picture.width - shape.size + 1) * (picture.height - shape.size + 1);
   // With an atom for every few patches, a small picture's noise would be learnt too.

@@ -47,6 +47,14 @@ describe("white noise", () => {
     expect(psnr(denoise(withNoise(clean, 50), { sigma: 50 }).image, clean)).toBeGreaterThan(24);
   });
 
+  test("does not take a small picture's texture for noise", () => {
+    const clean = crop(chelsea, 200, 100, 48, 32);
+    const noisy = withNoise(clean, 10);
+    const { image, sigma } = denoise(noisy, fast);
+    la.expectRelative(sigma, 10, 0.15);
+    expect(psnr(image, clean)).toBeGreaterThan(psnr(noisy, clean) + 3);
+  });
+
   test("is not misled by a flat border, or by a long thin strip", () => {
     const noisy = withNoise(grey, 20);
     noisy.data.fill(16, 0, 70 * grey.width);
