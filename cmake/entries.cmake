@@ -18,6 +18,14 @@ add_library(runtime-threads OBJECT EXCLUDE_FROM_ALL
 set_source_files_properties(cpp/runtime/block_cache.cpp PROPERTIES COMPILE_OPTIONS -fno-lto)
 add_custom_target(threads)
 
+# The C library's own pow and log without tables, which do not compress: 8 KB of every download.
+set(musl ${EMSCRIPTEN_ROOT_PATH}/system/lib/libc/musl)
+enable_language(C)
+add_library(small-math OBJECT ${musl}/src/math/pow_small.c ${musl}/src/math/log_small.c)
+target_include_directories(small-math SYSTEM PRIVATE ${musl}/src/internal ${musl}/src/include
+                           ${musl}/arch/emscripten ${musl}/arch/generic)
+target_compile_options(small-math PRIVATE -O2 -w -fno-lto -fno-builtin)
+
 # Links `name`.wasm and `name`-threads.wasm, each with its glue, from the bindings that follow.
 function(add_binary name optimization)
   list(JOIN ARGN "|" wanted)
@@ -25,7 +33,7 @@ function(add_binary name optimization)
     # The core comes first: of the copies of a template, the linker keeps the first, and -Oz's are slow.
     add_executable(${name}${suffix} $<TARGET_OBJECTS:core> $<TARGET_OBJECTS:runtime${suffix}>
                    "$<FILTER:$<TARGET_OBJECTS:bindings>,INCLUDE,/(${wanted})\\.cpp>")
-    target_link_libraries(${name}${suffix} PRIVATE embind)
+    target_link_libraries(${name}${suffix} PRIVATE small-math embind)
     # Binaryen 121 does all that is asked of it, though Emscripten expects 123.
     target_link_options(${name}${suffix} PRIVATE ${optimization} -Wno-version-check --no-entry
       -sIMPORTED_MEMORY -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sINITIAL_MEMORY=4MB -sSTACK_SIZE=1MB

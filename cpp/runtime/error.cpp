@@ -1,14 +1,29 @@
 #include "runtime/error.h"
 
-#include <array>
-#include <cstdio>
+#include <cmath>
 
 namespace lf {
 
+// As printf's "%.4g", which would add 4 KB to every download.
 std::string wordsFor(double value) {
-  std::array<char, 32> digits{};
-  const int length = std::snprintf(digits.data(), digits.size(), "%.4g", value);
-  return {digits.data(), static_cast<std::size_t>(length)};
+  if (std::isnan(value)) return "nan";
+  if (value < 0) return "-" + wordsFor(-value);
+  if (value == 0 || std::isinf(value)) return value == 0 ? "0" : "inf";
+  constexpr int kDigits = 4;
+  auto exponent = static_cast<int>(std::floor(std::log10(value)));
+  // In two steps, since 10^exponent itself may be past the range of a double.
+  const int half = exponent / 2;
+  const double leading = value / std::pow(10, half) / std::pow(10, exponent - half);
+  std::string digits = std::to_string(static_cast<int>(std::rint(1000 * leading)));
+  exponent += static_cast<int>(digits.size()) - kDigits;
+  const bool isPlain = exponent >= -kDigits && exponent < kDigits;
+  if (isPlain && exponent < 0) digits.insert(0, -exponent, '0');
+  digits.insert(isPlain ? std::max(exponent, 0) + 1 : 1, ".");
+  digits.erase(digits.find_last_not_of('0') + 1);
+  if (digits.back() == '.') digits.pop_back();
+  if (isPlain) return digits;
+  return text(digits, exponent < 0 ? "e-" : "e+", std::abs(exponent) < 10 ? "0" : "",
+              std::abs(exponent));
 }
 
 std::string nameColumn(Index column) { return nameColumns({column}); }
