@@ -1,6 +1,7 @@
 #include "factors/correlations.h"
 
 #include "runtime/finite.h"
+#include "stats/rounding.h"
 #include "stats/whitening.h"
 
 namespace lf {
@@ -39,7 +40,8 @@ void requireVaryingColumns(const ColumnSummary& columns) {
 void requireIndependentColumns(const Moments& moments) {
   requireVaryingColumns(moments.columns());
   Matrix shifted = moments.correlation();
-  shifted.diagonal().array() -= 1e-3;
+  shifted.diagonal().array() -=
+      1e-3 + mostRoundingVariance(moments.steps, moments.columns().standardizer());
   if (choleskyFactor(shifted)) return;  // Far from singular, and much quicker to show than a rank.
   const Whitening whitening(moments);
   if (whitening.redundantColumns.empty()) return;

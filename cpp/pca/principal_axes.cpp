@@ -6,6 +6,7 @@
 #include "pca/few_axes.h"
 #include "pca/wide_axes.h"
 #include "runtime/error.h"
+#include "stats/rounding.h"
 #include "stats/whitening.h"
 
 namespace lf {
@@ -51,7 +52,8 @@ PrincipalAxes principalAxes(const Moments& moments, const AxesRequest& request) 
   if (most > d) requireRank(most, Whitening(moments).rank());
   const Matrix covariance = axes.scaled(moments.covariance);
   Eigenpairs pairs = leadingEigen(covariance, most);
-  if (axes.resolves(pairs)) return std::move(axes).with(std::move(pairs), d);
+  const bool clear = pairs.values.minCoeff() > mostRoundingVariance(moments.steps, axes.factors());
+  if (clear && axes.resolves(pairs)) return std::move(axes).with(std::move(pairs), d);
 
   const Index rank = Whitening(moments).rank();
   requireRank(1, rank);

@@ -6,6 +6,7 @@
 #include "linalg/products.h"
 #include "runtime/finite.h"
 #include "sfa/sequence_moments.h"
+#include "stats/rounding.h"
 #include "stats/whitening.h"
 
 namespace lf {
@@ -49,6 +50,20 @@ SequenceMoments expandedMoments(const View<T>& x, Expansion& expansion, const Se
   return moments;
 }
 
+/// Inputs of rank r have r (r + 1) / 2 products, and any further direction is their rounding.
+Whitening whitenExpanded(const Moments& moments, const Expansion& expansion, const Vector& steps) {
+  const Index m = steps.size() * (expansion.lags + 1);
+  const Vector scale = expansion.scale.replicate(expansion.lags + 1, 1);
+  Whitening inputs({.count = moments.count,
+                    .mean = scale.cwiseProduct(moments.mean.head(m)),
+                    .covariance = scale.asDiagonal() * moments.covariance.topLeftCorner(m, m) *
+                                  scale.asDiagonal(),
+                    .precision = moments.precision,
+                    .steps = steps.replicate(expansion.lags + 1, 1)});
+  if (expansion.degree == 1) return inputs;
+  return Whitening(moments, inputs.rank() * (inputs.rank() + 3) / 2);
+}
+
 }  // namespace
 
 template <class T>
@@ -83,7 +98,7 @@ Fitted<Sfa> fitSfa(const View<T>& x, const SfaOptions& options) {
                               rows.count(), " rows for ", expansion.width(), " features."));
   }
   const auto [moments, steps] = expandedMoments<T>(x, expansion, rows);
-  const Whitening whitening(moments);
+  const Whitening whitening = whitenExpanded(moments, expansion, roundingSteps<T>(x));
   Report report;
   const Index k = whitening.componentCount(options.nComponents, report, isIdentity(expansion));
 

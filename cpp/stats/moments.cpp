@@ -4,6 +4,7 @@
 #include "linalg/products.h"
 #include "runtime/error.h"
 #include "runtime/finite.h"
+#include "stats/rounding.h"
 
 namespace lf {
 namespace {
@@ -87,6 +88,7 @@ Moments momentsOf(const View<T>& x, double decay) {
     return centring.template of<T>(x.middleRows(range.first, range.count));
   });
   moments.precision = kEpsilon<T>;
+  moments.steps = roundingSteps<T>(x);
   if (decay < 1 && moments.covariance.allFinite() &&
       moments.covariance.maxCoeff() <= kMostVariance) {
     return withoutFadedColumns(std::move(moments));
@@ -113,6 +115,7 @@ Moments merge(const Moments& a, const Moments& b) {
   Moments both{a.count + b.count, a.mean + share * step,
                (1 - share) * a.covariance + share * b.covariance,
                std::max(a.precision, b.precision)};
+  if (a.steps.size() == b.steps.size()) both.steps = a.steps.cwiseMin(b.steps);
   addProduct<double>(both.covariance, spread, spread.transpose());
   requireNoOverflow(both.covariance.diagonal().maxCoeff() <= kMostVariance);
   return withoutFadedColumns(std::move(both));

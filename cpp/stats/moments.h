@@ -14,6 +14,7 @@ struct Moments {
   Matrix covariance;  ///< Divisor n.
   double precision = kEpsilon<double>;
   bool isSmoothed = false;  ///< The covariance was not valid as given.
+  Vector steps{};           ///< As `roundingSteps` gives them, if the rows were seen.
 
   [[nodiscard]] ColumnSummary columns() const {
     return {count, mean, covariance.diagonal(), precision};

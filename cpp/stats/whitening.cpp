@@ -1,5 +1,7 @@
 #include "stats/whitening.h"
 
+#include "stats/rounding.h"
+
 namespace lf {
 namespace {
 
@@ -33,18 +35,22 @@ Indices significantDirections(const Vector& values, const Vector& rounding) {
   return significant;
 }
 
-Whitening::Whitening(const Moments& moments) {
+Whitening::Whitening(const Moments& moments, std::optional<Index> mostRank) {
   const ColumnSummary columns = moments.columns();
   const Vector factors = columns.standardizer();
   const Eigenpairs pairs = symmetricEigen(moments.correlation());
-  const Indices kept = significantDirections(pairs.values, roundingAlong(pairs.vectors, columns));
+  Indices kept = significantDirections(pairs.values, roundingAlong(pairs.vectors, columns));
+  kept = directionsBeyondRounding(pairs, kept, moments.steps, factors, moments.count);
+  if (mostRank && *mostRank < std::ssize(kept)) kept.resize(*mostRank);
 
   const Matrix axes = pairs.vectors(kept, Eigen::placeholders::all);
   const Vector spreads = pairs.values(kept).cwiseSqrt();
   whiten = spreads.cwiseInverse().asDiagonal() * axes * factors.asDiagonal();
   unwhiten = spreads.asDiagonal() * axes * columns.variance.cwiseProduct(factors).asDiagonal();
+  // Rounding tilts the dropped directions a little towards every column.
+  const double tilt = 1e-6 + pairs.values.sum() - pairs.values(kept).sum();
   for (Index j = 0; j < axes.cols(); ++j) {
-    if (axes.col(j).squaredNorm() < 1 - 1e-6) redundantColumns.push_back(j);
+    if (axes.col(j).squaredNorm() < 1 - tilt) redundantColumns.push_back(j);
   }
 }
 

@@ -17,7 +17,8 @@ struct Whitening {
   Matrix unwhiten;           ///< rank × d: x − mean = unwhitenᵀ z.
   Indices redundantColumns;  ///< Those that are constant or that others determine.
 
-  explicit Whitening(const Moments& moments);
+  /// `mostRank` is for a caller who knows that the rank can be no more.
+  explicit Whitening(const Moments& moments, std::optional<Index> mostRank = std::nullopt);
 
   [[nodiscard]] Index rank() const { return whiten.rows(); }
 
