@@ -21,9 +21,9 @@ constexpr double kPooledHertz = 30;     // No such delay turns the phase far wit
 Alignment::Alignment(std::span<const Bin> bins, double binWidth)
     : sources_(bins[0].demixing().rows()),
       binWidth_(binWidth),
-      traits_(bins.size(), {Rows<float>(sources_, bins[0].frames())}),
+      cues_(bins.size(), {Rows<float>(sources_, bins[0].frames())}),
       stretches_{std::ssize(bins), static_cast<Index>(std::bit_ceil(bins.size() / 32 + 1))},
-      totals_(stretches_.count(), traits_[0].activity) {
+      totals_(stretches_.count(), cues_[0].activity) {
   const Index count = stretches_.total;
   const Rows<float>& sums = totals_[0];
   scratch_ = {sums, sums, sums, sums, std::vector<Complex>(count / binsIn(kPooledHertz))};
@@ -106,7 +106,7 @@ void Alignment::take(const Step& step, Scratch& scratch) {
 
 void Alignment::describe(Range band, Scratch& scratch) {
   for (Index f = band.first; f < band.end(); ++f) {
-    auto& [activity, phases, order] = traits_[f];
+    auto& [activity, phases, order] = cues_[f];
     order = kSameOrder;
     phases = mixingOf(bins_[f].demixing()).transpose();
     activity.setZero();
@@ -142,25 +142,25 @@ void Alignment::mergeHalves(Range band, Index half, Scratch& scratch) {
 }
 
 void Alignment::findDelay(Index source, Index channel, std::vector<Complex>& pooled) {
-  const double spacing = 1 / (8 * binWidth_ * static_cast<double>(traits_.size()));
+  const double spacing = 1 / (8 * binWidth_ * static_cast<double>(cues_.size()));
   const auto most = static_cast<Index>(kLongestDelay / spacing);
   const Index pool = binsIn(kPooledHertz);
   std::ranges::fill(pooled, 0);
   for (Index f = 0; f < std::ssize(pooled) * pool; ++f) {
-    pooled[f / pool] += traits_[f].phases(traits_[f].order[source], channel);
+    pooled[f / pool] += cues_[f].phases(cues_[f].order[source], channel);
   }
   double best = -kInfinity;
   for (Index i = 0; i <= most; ++i) {
     // Re(value · e^(±iθ)) for a delay and its opposite, from one run of phases.
     const double delay = static_cast<double>(i) * spacing;
-    const Complex turn = phaseOf(delay, static_cast<double>(pool));
+    const Complex phaseStep = phaseOf(delay, static_cast<double>(pool));
     Complex phase = phaseOf(delay, static_cast<double>(pool - 1) / 2);
     double even = 0;
     double odd = 0;
     for (const Complex& value : pooled) {
       even += value.real() * phase.real();
       odd += value.imag() * phase.imag();
-      phase *= turn;
+      phase *= phaseStep;
     }
     const double fit = even + std::abs(odd);
     if (fit <= best) continue;
@@ -199,9 +199,8 @@ void Alignment::refine(Range stretch, Index size, Scratch& scratch) {
 // Of the equally aligned results, the one that moves least of the voices' main frequencies.
 void Alignment::keepNames() {
   Scores votes = Scores::Zero();
-  for (Index f = binsIn(150); f < std::ssize(traits_); ++f) {
-    for (Index k = 0; k < sources_; ++k)
-      votes(k, traits_[f].order[k]) += 1 / static_cast<double>(f);
+  for (Index f = binsIn(150); f < std::ssize(cues_); ++f) {
+    for (Index k = 0; k < sources_; ++k) votes(k, cues_[f].order[k]) += 1 / static_cast<double>(f);
   }
   names_ = bestOrder(votes);
 }
@@ -209,7 +208,7 @@ void Alignment::keepNames() {
 void Alignment::apply(Range band) {
   reorder(band.first, band.end(), names_);
   for (Index f = band.first; f < band.end(); ++f) {
-    if (traits_[f].order != kSameOrder) bins_[f].reorder(traits_[f].order);
+    if (cues_[f].order != kSameOrder) bins_[f].reorder(cues_[f].order);
   }
 }
 
@@ -222,9 +221,9 @@ Complex Alignment::phaseOf(double delay, double bin) const {
 }
 
 void Alignment::addActivity(Rows<float>& sum, Index first, Index end, float sign) const {
-  for (Index f = std::max<Index>(first, 0); f < std::min(end, std::ssize(traits_)); ++f) {
+  for (Index f = std::max<Index>(first, 0); f < std::min(end, std::ssize(cues_)); ++f) {
     for (Index k = 0; k < sources_; ++k) {
-      simd::addScaled(sum.row(k).data(), sign, traits_[f].activity.row(traits_[f].order[k]).data(),
+      simd::addScaled(sum.row(k).data(), sign, cues_[f].activity.row(cues_[f].order[k]).data(),
                       sum.cols());
     }
   }
@@ -244,11 +243,11 @@ auto Alignment::delayScores(Range band) const -> Scores {
   Scores scores = Scores::Zero();
   for (Index k = 0; k < sources_; ++k) {
     for (Index c = 1; c < sources_; ++c) {
-      const Complex turn = phaseOf(-delays_(k, c), 1);
+      const Complex phaseStep = phaseOf(-delays_(k, c), 1);
       Complex phase = phaseOf(-delays_(k, c), static_cast<double>(band.first));
-      for (Index f = band.first; f < band.end(); ++f, phase *= turn) {
+      for (Index f = band.first; f < band.end(); ++f, phase *= phaseStep) {
         for (Index j = 0; j < sources_; ++j)
-          scores(j, k) += std::real(traits_[f].phases(traits_[f].order[j], c) * phase);
+          scores(j, k) += std::real(cues_[f].phases(cues_[f].order[j], c) * phase);
       }
     }
   }
@@ -280,8 +279,8 @@ auto Alignment::bestOrder(const Scores& scores) const -> Order {
 
 void Alignment::reorder(Index first, Index end, const Order& order) {
   for (Index f = first; f < end && order != kSameOrder; ++f) {
-    const Order old = traits_[f].order;
-    for (Index k = 0; k < sources_; ++k) traits_[f].order[k] = old[order[k]];
+    const Order old = cues_[f].order;
+    for (Index k = 0; k < sources_; ++k) cues_[f].order[k] = old[order[k]];
   }
 }
 

@@ -27,7 +27,7 @@ class Alignment {
   using Scores = Eigen::Matrix<double, kMostRoomChannels, kMostRoomChannels>;
 
   /// What is known of one frequency's outputs, one per row.
-  struct Traits {
+  struct BinCues {
     Rows<float> activity;  ///< Its share of the power in each frame, centred and of unit length.
     Demixing phases{};     ///< At each channel, relative to the first, with modulus 1.
     Order order{};         ///< Source k is output order[k].
@@ -72,7 +72,7 @@ class Alignment {
 
   Index sources_;
   double binWidth_;
-  std::vector<Traits> traits_;
+  std::vector<BinCues> cues_;
   Blocks stretches_;
   Scratch scratch_;
   std::vector<Rows<float>> totals_;  // The sum of activity in each stretch.

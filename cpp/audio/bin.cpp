@@ -97,12 +97,12 @@ double Bin::updatePair(Index a, Index b, const View<float>& weights, double nois
     forFirst.add(load(firstWeights + t), first.power(), second.power(), product);
     forSecond.add(load(secondWeights + t), first.power(), second.power(), product);
   }
-  const PairTurn turn = bestTurn(forFirst.mean(w_, a, b, noisePower, frames),
-                                 forSecond.mean(w_, a, b, noisePower, frames));
-  applyTurn(w_, a, b, turn);
+  const PairUnmixing pair = bestPairUnmixing(forFirst.mean(w_, a, b, noisePower, frames),
+                                             forSecond.mean(w_, a, b, noisePower, frames));
+  unmixPair(w_, a, b, pair);
 
-  const std::array by{Complexes::all(turn[0]), Complexes::all(turn[1]), Complexes::all(turn[2]),
-                      Complexes::all(turn[3])};
+  const std::array by{Complexes::all(pair[0]), Complexes::all(pair[1]), Complexes::all(pair[2]),
+                      Complexes::all(pair[3])};
   float* firstReal = outputs_.row(2 * a).data();
   float* secondReal = outputs_.row(2 * b).data();
   for (Index t = 0; t < frames; t += 4) {
@@ -115,8 +115,8 @@ double Bin::updatePair(Index a, Index b, const View<float>& weights, double nois
     simd::store(secondReal + t, newSecond.real);
     simd::store(secondReal + frames + t, newSecond.imag);
   }
-  const double crossed = std::norm(turn[1] * turn[2]);
-  return crossed / (crossed + std::norm(turn[0] * turn[3]));
+  const double crossed = std::norm(pair[1] * pair[2]);
+  return crossed / (crossed + std::norm(pair[0] * pair[3]));
 }
 
 void Bin::setDemixing(const Demixing& w) {

@@ -10,6 +10,7 @@ enum class Mixing : std::uint8_t { kAuto, kInstantaneous, kRoom };
 /// Without delays, u = Im(xᵢ xⱼ*) has mean zero at each frequency, whatever the mixing matrix and
 /// the sensor noise. So (Σ u)² / Σ u² over frames is about 1, and in a room it grows with their
 /// number. Each u is divided by the frame's power, so that quiet frames count as much as loud ones.
+/// The channels are brought to one level first, so that their gains do not count.
 class DelayEvidence {
  public:
   /// Past frames' weight shrinks by `keep` with each new one.
@@ -26,6 +27,7 @@ class DelayEvidence {
   Matrix sums_;
   Matrix squares_;
   Matrix powers_;  // Σ p and Σ p² of the first channel.
+  Vector levels_;  // Each channel's Σ p over all these frequencies.
   double frames_ = 0;
 };
 

@@ -28,7 +28,7 @@ void PairCovariance::addSensorNoise(const Demixing& w, Index a, Index b, double 
   }
 }
 
-PairTurn bestTurn(const PairCovariance& forFirst, const PairCovariance& forSecond) {
+PairUnmixing bestPairUnmixing(const PairCovariance& forFirst, const PairCovariance& forSecond) {
   PairCovariance a = forFirst;
   PairCovariance b = forSecond;
   // The sums were made in float, and must stay positive definite despite its rounding.
@@ -47,11 +47,11 @@ PairTurn bestTurn(const PairCovariance& forFirst, const PairCovariance& forSecon
   return {first[0], first[1], second[0], second[1]};
 }
 
-void applyTurn(Demixing& w, Index a, Index b, const PairTurn& turn) {
+void unmixPair(Demixing& w, Index a, Index b, const PairUnmixing& pair) {
   for (Index c = 0; c < w.cols(); ++c) {
     const Complex first = w(a, c);
-    w(a, c) = turn[0] * first + turn[1] * w(b, c);
-    w(b, c) = turn[2] * first + turn[3] * w(b, c);
+    w(a, c) = pair[0] * first + pair[1] * w(b, c);
+    w(b, c) = pair[2] * first + pair[3] * w(b, c);
   }
 }
 

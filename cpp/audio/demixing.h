@@ -27,13 +27,13 @@ struct PairCovariance {
 };
 
 /// New outputs as combinations of a and b: a′ = [0] a + [1] b, and b′ = [2] a + [3] b.
-using PairTurn = std::array<Complex, 4>;
+using PairUnmixing = std::array<Complex, 4>;
 
 /// The exact maximum of the auxiliary function for one pair (Ono 2012): the generalized
 /// eigenvectors of the covariances weighted by 1 / variance of a, and of b.
-PairTurn bestTurn(const PairCovariance& forFirst, const PairCovariance& forSecond);
+PairUnmixing bestPairUnmixing(const PairCovariance& forFirst, const PairCovariance& forSecond);
 
-void applyTurn(Demixing& w, Index a, Index b, const PairTurn& turn);
+void unmixPair(Demixing& w, Index a, Index b, const PairUnmixing& pair);
 
 /// W⁻¹: channels × sources.
 Demixing mixingOf(Demixing w);

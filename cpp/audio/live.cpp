@@ -14,6 +14,7 @@ LiveSeparator::LiveSeparator(const LiveOptions& options)
       blockLength_(kTicksPerBlock *
                    std::lround(options.sampleRate * kBlockSeconds / kTicksPerBlock)),
       monitor_(options.channels, kBlockSeconds),
+      tracker_(kBlockSeconds),
       instantaneous_(options.channels, kBlockSeconds),
       gains_(Demixing::Identity(options.channels, options.channels)),
       lastGains_(gains_) {
@@ -31,6 +32,7 @@ void LiveSeparator::process(Rows<float>& samples, Index count) {
     const Range columns{
         at, std::min({count - at, tick - filled_ % tick, room_ ? room_->leftInHop() : count})};
     listen(samples, columns);
+    removeOffsets(samples, columns);
     if (room_) {
       room_->exchange(samples, columns);
     } else {
@@ -59,16 +61,26 @@ void LiveSeparator::listen(const Rows<float>& samples, Range columns) {
   Eigen::Vector4d sample = Eigen::Vector4d::Zero();
   for (Index t = columns.first; t < columns.end(); ++t) {
     for (Index c = 0; c < samples.rows(); ++c) sample[c] = samples(c, t);
-    const Eigen::Vector4d step = sample - std::exchange(lastSample_, sample);
+    const Eigen::Vector4d step = sample - lastSample_.value_or(sample);
+    lastSample_ = sample;
+    sum_ += sample;
     covariance_.noalias() += step * step.transpose();
+  }
+}
+
+void LiveSeparator::removeOffsets(Rows<float>& samples, Range columns) const {
+  for (Index c = 0; c < samples.rows(); ++c) {
+    const double change = offsets_[c] - lastOffsets_[c];
+    if (offsets_[c] == 0 && change == 0) continue;
+    for (Index i = 0; i < columns.count; ++i)
+      samples(c, columns.first + i) -= static_cast<float>(lastOffsets_[c] + fadeAt(i) * change);
   }
 }
 
 void LiveSeparator::applyGains(Rows<float>& samples, Range columns) const {
   const Index n = samples.rows();
   for (Index t = columns.first; t < columns.end(); ++t) {
-    const double fade =
-        static_cast<double>(filled_ + t - columns.first + 1) / static_cast<double>(blockLength_);
+    const double fade = fadeAt(t - columns.first);
     std::array<double, kMostRoomChannels> sources{};
     for (Index i = 0; i < n * n; ++i) {
       const double last = lastGains_.data()[i].real();
@@ -83,13 +95,18 @@ void LiveSeparator::finishBlock() {
     heardInHop_ = started_ = true;
     if (wanted_ != Mixing::kRoom) instantaneous_.add(covariance_);
   }
+  tracker_.add(sum_ / static_cast<double>(blockLength_), covariance_.trace());
   covariance_.setZero();
+  sum_.setZero();
   filled_ = 0;
   lastGains_ = gains_;
+  lastOffsets_ = offsets_;
   if (started_ && inputState() == InputState::kUsable) {
     gains_ = asFirstChannelHears(instantaneous_.demixing());
+    offsets_ = tracker_.offsets();
   } else {
     gains_.setIdentity();
+    offsets_.setZero();
   }
 }
 

@@ -3,6 +3,7 @@
 
 #include "audio/input_monitor.h"
 #include "audio/live_room.h"
+#include "audio/offset_tracker.h"
 
 namespace lf {
 
@@ -30,22 +31,32 @@ class LiveSeparator {
 
  private:
   void listen(const Rows<float>& samples, Range columns);
+  void removeOffsets(Rows<float>& samples, Range columns) const;
   void applyGains(Rows<float>& samples, Range columns) const;
   void finishBlock();
+
+  /// How far through the block the sample is that lies this far into the columns at hand.
+  [[nodiscard]] double fadeAt(Index sample) const {
+    return static_cast<double>(filled_ + sample + 1) / static_cast<double>(blockLength_);
+  }
 
   Mixing wanted_;
   Index blockLength_;
   InputMonitor monitor_;
+  OffsetTracker tracker_;
   LiveInstantaneous instantaneous_;
   std::optional<LiveRoom> room_;
 
   Index filled_ = 0;
   ChannelMatrix covariance_ = ChannelMatrix::Zero();
-  Eigen::Vector4d lastSample_ = Eigen::Vector4d::Zero();
+  Eigen::Vector4d sum_ = Eigen::Vector4d::Zero();
+  std::optional<Eigen::Vector4d> lastSample_;
   bool heardInHop_ = false;
   bool started_ = false;
-  Demixing gains_;      // They fade in over the block,
-  Demixing lastGains_;  // from these, so that nothing clicks.
+  Demixing gains_;                                   // They fade in over the block,
+  Demixing lastGains_;                               // from these, so that nothing clicks.
+  Eigen::Array4d offsets_ = Eigen::Array4d::Zero();  // So do these.
+  Eigen::Array4d lastOffsets_ = offsets_;
 };
 
 }  // namespace lf

@@ -44,9 +44,9 @@ void LiveInstantaneous::updatePair(Index a, Index b) {
     forSecond += weight / entries[1] * entries;
     at = (at == 0 ? std::ssize(blocks_) : at) - 1;
   }
-  const PairTurn turn =
-      bestTurn({forFirst[0], forFirst[1], forFirst[2]}, {forSecond[0], forSecond[1], forSecond[2]});
-  applyTurn(w_, a, b, turn);
+  const PairUnmixing pair = bestPairUnmixing({forFirst[0], forFirst[1], forFirst[2]},
+                                             {forSecond[0], forSecond[1], forSecond[2]});
+  unmixPair(w_, a, b, pair);
 }
 
 }  // namespace lf
