@@ -1,5 +1,6 @@
 #include "audio/separate.h"
 
+#include "audio/clicks.h"
 #include "audio/demixing.h"
 #include "audio/room.h"
 #include "ica/ica.h"
@@ -53,6 +54,27 @@ void requireDifferentChannels(const Rows<float>& channels) {
                 text("The ", count, " channels hold only ", rank, " different signals.", why));
 }
 
+/// An offset is no sound, and unmixing would amplify it.
+void removeOffsets(Rows<float>& channels) {
+  for (auto channel : channels.rowwise())
+    channel.array() -= static_cast<float>(channel.cast<double>().mean());
+}
+
+/// Brings each channel to about the first one's level, by a power of two.
+void matchGains(Rows<float>& channels) {
+  const double first = channels.row(0).norm();
+  for (auto channel : channels.rowwise())
+    channel *= static_cast<float>(std::exp2(std::round(std::log2(first / channel.norm()))));
+}
+
+void warnOfClicks(Report& report, const Indices& clicks) {
+  if (clicks.empty()) return;
+  report.warn(
+      "glitches",
+      text("The sources leave out ", clicks.size(), clicks.size() > 1 ? " clicks" : " click",
+           ", far above all other sound. The first is at sample ", clicks[0], "."));
+}
+
 Mixing detectMixing(const Rows<float>& channels, double sampleRate) {
   constexpr Index kMostFrames = 400;
   const Stft stft(0.064, sampleRate);
@@ -67,28 +89,27 @@ Mixing detectMixing(const Rows<float>& channels, double sampleRate) {
 
 /// ICA learns from the differences of successive samples. They are mixed by the same matrix, are
 /// free of rumble and hum, and are further from Gaussian.
-Rows<float> separateInstantaneous(Rows<float> channels, Seed seed, Report& report,
+Rows<float> separateInstantaneous(const Rows<float>& channels, Seed seed, Report& report,
                                   const std::function<void(const Progress&)>& onProgress) {
   constexpr Index kMostSamples = 1 << 20;
   const Index stride = divideRoundingUp(channels.cols(), kMostSamples);
-  Rows<float> steps((channels.cols() - 1) / stride, channels.rows());
-  for (Index c = 0; c < steps.cols(); ++c) {
-    for (Index i = 0; i < steps.rows(); ++i)
-      steps(i, c) = channels(c, i * stride + 1) - 0.9F * channels(c, i * stride);
-  }
+  const auto makeSteps = [&] {
+    Rows<float> steps((channels.cols() - 1) / stride, channels.rows());
+    for (Index c = 0; c < steps.cols(); ++c) {
+      for (Index i = 0; i < steps.rows(); ++i)
+        steps(i, c) = channels(c, i * stride + 1) - 0.9F * channels(c, i * stride);
+    }
+    return steps;
+  };
   Observer<Ica> observer;
   if (onProgress) observer = [&](const Progress& progress, const auto&) { onProgress(progress); };
-  const Fitted<Ica> fit = fitIca(std::move(steps), {.seed = seed}, observer);
+  const Fitted<Ica> fit = fitIca<float>(makeSteps(), makeSteps, {.seed = seed}, observer);
   report = fit.report;
+  // Steps that ICA did not learn from are still in the sources, so nothing is left out.
+  std::erase_if(report.warnings, [](const Warning& warning) { return warning.code == "glitches"; });
   const Rows<float> filters =
       (fit.model.loadings.row(0).asDiagonal() * fit.model.unmixing).cast<float>();
-  // The filters could amplify the channels' offsets, so the first channel's is shared out instead.
-  const Eigen::VectorXf offsets = channels.cast<double>().rowwise().mean().cast<float>();
-  channels.colwise() -= offsets;
-  Rows<float> sources = Rows<float>::Constant(filters.rows(), channels.cols(),
-                                              offsets[0] / static_cast<float>(filters.rows()));
-  addProduct<float>(sources, filters, channels);
-  return sources;
+  return product<float>(filters, channels);
 }
 
 }  // namespace
@@ -99,20 +120,24 @@ Separation separate(Rows<float> channels, const SeparationOptions& options,
   // A power of two, so that scaling changes no bit.
   const int exponent = std::clamp(std::ilogb(channels.cwiseAbs().maxCoeff()), -120, 120);
   channels *= std::ldexp(1.0F, -exponent);
+  removeOffsets(channels);
+  const Indices clicks = removeClicks(channels, options.sampleRate);
+  if (!clicks.empty()) removeOffsets(channels);
   requireDifferentChannels(channels);
+  matchGains(channels);
 
   Separation result{{}, options.mixing, {}};
   if (result.mixing == Mixing::kAuto) result.mixing = detectMixing(channels, options.sampleRate);
   if (result.mixing == Mixing::kInstantaneous) {
-    result.sources =
-        separateInstantaneous(std::move(channels), options.seed, result.report, onProgress);
+    result.sources = separateInstantaneous(channels, options.seed, result.report, onProgress);
   } else if (channels.rows() <= kMostRoomChannels) {
     result.sources = separateInRoom(channels, options.sampleRate, result.report, onProgress);
-    channels = {};
   } else {
     throw Error("too-large", text("Separation in a room takes at most ", kMostRoomChannels,
                                   " channels, and got ", channels.rows(), "."));
   }
+  channels = {};
+  warnOfClicks(result.report, clicks);
   const Indices order = descendingOrder(result.sources.rowwise().squaredNorm().cast<double>());
   result.sources =
       std::ldexp(1.0F, exponent) * result.sources(order, Eigen::placeholders::all).eval();

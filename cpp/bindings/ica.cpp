@@ -45,7 +45,9 @@ namespace {
 
 val icaFit(const Request& request) {
   return request.withData([&](auto x) {
-    return fitIca(std::move(x), request.options<IcaOptions>(), request.observer<Ica>());
+    const auto readAgain = [&] { return request.get<decltype(x)>("x"); };
+    return fitIca<ScalarOf<decltype(x)>>(std::move(x), readAgain, request.options<IcaOptions>(),
+                                         request.observer<Ica>());
   });
 }
 

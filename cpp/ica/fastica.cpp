@@ -11,18 +11,19 @@ Matrix fixedPoint(const Matrix& w, const Sweep& sweep, const Vector& signs) {
   return signs.asDiagonal() * (sweep.slope.asDiagonal() * w - sweep.cross);
 }
 
-bool convergeRow(const SolverRun& run, Matrix& w, Index row, Random& random) {
+Termination convergeRow(const SolverRun& run, Matrix& w, Index row, Random& random) {
   const auto earlier = w.topRows(row);
   double damping = 1;
   Matrix previous = w.row(row);
   for (int iteration = 0; iteration < run.stopping.maxIterations; ++iteration) {
     const Matrix current = w.row(row);
-    const Sweep sweep = run.samples.sweep(current, run.contrast, false);
+    const Sweep sweep = run.objective.sweep(current, false);
     const Matrix relative = rowProducts<double>(sweep.cross, current);
     Matrix gradient = sweep.cross - relative(0, 0) * current;
     gradient -= product<double>(rowProducts<double>(gradient, earlier), earlier);
     const double error = gradient.norm();
-    if (error <= run.stopping.tolerance) return true;
+    if (error <= run.stopping.tolerance) return Termination::kTolerance;
+    if (std::isnan(error)) return Termination::kStalled;
 
     const Matrix target = fixedPoint(current, sweep, sourceSigns(sweep, relative, current));
     w.row(row) = damping * target.normalized() + (1 - damping) * current;
@@ -31,9 +32,9 @@ bool convergeRow(const SolverRun& run, Matrix& w, Index row, Random& random) {
     const bool cycles = (w.row(row) - previous).norm() < (w.row(row) - current).norm() / 2;
     if (cycles) damping = std::max(damping / 2, 1.0 / 16);
     previous = current;
-    run.onStep(w, nonGaussianity(sweep, run.contrast), error);
+    if (!run.onStep({w, sweep, run.objective.nonGaussianity(sweep), error})) break;
   }
-  return false;
+  return Termination::kMaxIterations;
 }
 
 }  // namespace
@@ -42,18 +43,21 @@ Solution symmetricFastIca(const SolverRun& run, Matrix w, Patience patience) {
   double lastObjective = 0;
   double lastError = kInfinity;
   for (int iteration = 0;; ++iteration) {
-    Sweep sweep = run.samples.sweep(w, run.contrast, false);
+    Sweep sweep = run.objective.sweep(w, false);
     const Matrix relative = rowProducts<double>(sweep.cross, w);
     const Vector signs = sourceSigns(sweep, relative, w);
     const double error = rotationGradient(relative, signs).lpNorm<Eigen::Infinity>();
-    const double objective = nonGaussianity(sweep, run.contrast);
-    if (iteration > 0) run.onStep(w, objective, error);
+    const double objective = run.objective.nonGaussianity(sweep);
+    const bool goesOn = iteration == 0 || run.onStep({w, sweep, objective, error});
 
-    const bool converged = error <= run.stopping.tolerance;
+    if (!relative.allFinite()) return {std::move(w), std::move(sweep), Termination::kStalled};
+    if (error <= run.stopping.tolerance) {
+      return {std::move(w), std::move(sweep), Termination::kTolerance};
+    }
     const bool quick = objective > 1.01 * lastObjective || error < lastError / 5;
-    if (converged || iteration == run.stopping.maxIterations ||
+    if (!goesOn || iteration == run.stopping.maxIterations ||
         (patience == Patience::kWhileQuick && !quick)) {
-      return {std::move(w), std::move(sweep), converged};
+      return {std::move(w), std::move(sweep), Termination::kMaxIterations};
     }
     lastObjective = objective;
     lastError = error;
@@ -64,9 +68,12 @@ Solution symmetricFastIca(const SolverRun& run, Matrix w, Patience patience) {
 
 Solution deflationFastIca(const SolverRun& run, Matrix w) {
   Random random(kDefaultSeed);
-  bool converged = true;
-  for (Index row = 0; row + 1 < w.rows(); ++row) converged &= convergeRow(run, w, row, random);
-  return {std::move(w), {}, converged};
+  Termination termination = Termination::kTolerance;
+  for (Index row = 0; row + 1 < w.rows(); ++row) {
+    const Termination own = convergeRow(run, w, row, random);
+    if (!isConverged(own)) termination = own;
+  }
+  return {std::move(w), {}, termination};
 }
 
 }  // namespace lf

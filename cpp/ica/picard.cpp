@@ -1,5 +1,6 @@
 #include "ica/picard.h"
 
+#include "ica/fastica.h"
 #include "linalg/decompositions.h"
 #include "linalg/lbfgs.h"
 #include "linalg/products.h"
@@ -21,8 +22,8 @@ struct Point {
 struct Rotations {
   static double loss(const Point& at, const Vector& signs) { return signs.dot(at.sweep.value); }
 
-  static double objective(const Point& at, const Vector& /*signs*/, Contrast contrast) {
-    return nonGaussianity(at.sweep, contrast);
+  static double objective(const Point& at, const Vector& /*signs*/, const Objective& of) {
+    return of.nonGaussianity(at.sweep);
   }
 
   /// Half, because each angle stands twice in the skew-symmetric E.
@@ -49,7 +50,7 @@ struct Likelihood {
     return signs.dot(at.sweep.value) + at.w.squaredNorm() / 2 - invert(at.w).logDeterminant;
   }
 
-  static double objective(const Point& at, const Vector& signs, Contrast /*contrast*/) {
+  static double objective(const Point& at, const Vector& signs, const Objective& /*of*/) {
     return -loss(at, signs);
   }
 
@@ -95,25 +96,33 @@ class Descent {
       if (here_.sweep.curvature.size() > 0) curvature_ = Problem::curvature(here_, signs_);
       const Vector gradient = flat(Problem::gradient(here_, signs_));
       const double error = Problem::kGradientScale * gradient.lpNorm<Eigen::Infinity>();
-      if (iteration > 0)
-        run_.onStep(here_.w, Problem::objective(here_, signs_, run_.contrast), error);
+      const double objective = Problem::objective(here_, signs_, run_.objective);
+      const bool goesOn = iteration == 0 || run_.onStep({here_.w, here_.sweep, objective, error});
 
-      const bool converged = error <= run_.stopping.tolerance;
-      const bool withCurvature = (iteration + 1) % kStepsPerCurvature == 0;
-      if (converged || iteration == run_.stopping.maxIterations || !step(gradient, withCurvature)) {
-        return {std::move(here_.w), std::move(here_.sweep), converged};
+      if (!gradient.allFinite()) return end(Termination::kStalled);
+      if (error <= run_.stopping.tolerance) return end(Termination::kTolerance);
+      if (!goesOn || iteration == run_.stopping.maxIterations) {
+        return end(Termination::kMaxIterations);
       }
+      if (step(gradient, (iteration + 1) % kStepsPerCurvature == 0)) continue;
+      // A step gains about the gradient's square, so below this rounding hides it.
+      const bool small = square(error) <= run_.objective.precision;
+      return end(small ? Termination::kStalledAtOptimum : Termination::kStalled);
     }
   }
 
  private:
+  Solution end(Termination termination) {
+    return {std::move(here_.w), std::move(here_.sweep), termination};
+  }
+
   [[nodiscard]] Point evaluate(Matrix w, bool withCurvature) const {
-    Sweep sweep = run_.samples.sweep(w, run_.contrast, withCurvature);
+    Sweep sweep = run_.objective.sweep(w, withCurvature);
     Matrix relative = rowProducts<double>(sweep.cross, w);
     return {std::move(w), std::move(sweep), std::move(relative)};
   }
 
-  [[nodiscard]] Matrix square(const Vector& entries) const {
+  [[nodiscard]] Matrix asMatrix(const Vector& entries) const {
     return Eigen::Map<const Matrix>(entries.data(), here_.w.rows(), here_.w.rows());
   }
 
@@ -132,7 +141,7 @@ class Descent {
 
   bool step(const Vector& gradient, bool withCurvature) {
     const auto precondition = [&](const Vector& v) {
-      return flat(Problem::solve(curvature_, square(v)));
+      return flat(Problem::solve(curvature_, asMatrix(v)));
     };
     if (search(memory_.direction(gradient, precondition), gradient, withCurvature)) return true;
     if (memory_.empty()) return false;
@@ -146,10 +155,10 @@ class Descent {
     constexpr int kMostTries = 10;
     constexpr double kLongestStep = 0.6;
     const double loss = Problem::loss(here_, signs_);
-    const double rounding = 4 * run_.samples.precision * here_.sweep.value.sum() + 1e-12;
+    const double rounding = 4 * run_.objective.precision * here_.sweep.value.lpNorm<1>() + 1e-12;
     step /= std::max(1.0, step.lpNorm<Eigen::Infinity>() / kLongestStep);
     for (int attempt = 0; attempt < kMostTries; ++attempt, step /= 3) {
-      Point there = evaluate(moved(here_.w, square(step)), withCurvature);
+      Point there = evaluate(moved(here_.w, asMatrix(step)), withCurvature);
       const Vector next = flat(Problem::gradient(there, signs_));
       const double change = Problem::loss(there, signs_) - loss;
       const bool gains =
@@ -174,6 +183,19 @@ class Descent {
 
 Solution orthogonalPicard(const SolverRun& run, Matrix w) {
   return Descent<Rotations>(run, std::move(w)).solve();
+}
+
+Solution fastIcaThenPicard(const SolverRun& run, Matrix w) {
+  SolverRun rest = run;
+  bool goesOn = true;
+  const auto onStride = [&](const SolverStep& step) {
+    --rest.stopping.maxIterations;
+    return goesOn = run.onStep(step);
+  };
+  Solution solution = symmetricFastIca({run.objective, run.stopping, onStride}, std::move(w),
+                                       Patience::kWhileQuick);
+  if (!goesOn || isConverged(solution.termination)) return solution;
+  return orthogonalPicard(rest, std::move(solution.w));
 }
 
 Solution infomaxPicard(const SolverRun& run, Matrix w) {

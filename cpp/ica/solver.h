@@ -1,23 +1,30 @@
 // What the ICA solvers share. Each improves an unmixing matrix W of the whitened samples.
 #pragma once
 
-#include "ica/white_samples.h"
+#include "ica/objective.h"
 #include "runtime/report.h"
 
 namespace lf {
 
+/// What a solver tells of each new W.
+struct SolverStep {
+  const Matrix& w;
+  const Sweep& sweep;
+  double objective;
+  double error;  ///< What the tolerance is on: the largest entry of the relative gradient.
+};
+
 struct SolverRun {
-  Sweeper samples;
-  Contrast contrast;
-  Stopping stopping;  ///< The tolerance is on the largest entry of the relative gradient.
-  /// Hears of each new W, with the objective and the gradient's largest entry.
-  std::function<void(const Matrix&, double, double)> onStep;
+  Objective objective;
+  Stopping stopping;
+  /// Tells whether to go on. A run that it ends counts as out of iterations.
+  std::function<bool(const SolverStep&)> onStep;
 };
 
 struct Solution {
   Matrix w;
   Sweep sweep;  ///< At w; empty after deflation.
-  bool converged;
+  Termination termination;
 };
 
 /// +1 for a source that is heavier-tailed than a Gaussian, else −1: the sign of
@@ -31,11 +38,6 @@ inline Vector sourceSigns(const Sweep& sweep, const Matrix& relative, const Matr
 inline Matrix rotationGradient(const Matrix& relative, const Vector& signs) {
   const Matrix weighted = signs.asDiagonal() * relative;
   return weighted - weighted.transpose();
-}
-
-/// Σ |E[G(yᵢ)] − E[G(ν)]|: the objective that the orthogonal solvers report.
-inline double nonGaussianity(const Sweep& sweep, Contrast contrast) {
-  return (sweep.value.array() - gaussianContrast(contrast)).abs().sum();
 }
 
 }  // namespace lf

@@ -1,8 +1,9 @@
-// Whitened samples z, and the pass over them that every ICA solver repeats.
+// Whitened samples z, and the passes over them that ICA makes.
 #pragma once
 
+#include <memory>
+
 #include "ica/contrast.h"
-#include "runtime/parallel.h"
 
 namespace lf {
 
@@ -14,51 +15,53 @@ struct Sweep {
   Matrix cross;      ///< E[g(yᵢ) zⱼ]
   Matrix curvature;  ///< E[g′(yᵢ) yⱼ²], if asked for.
 
+  static Sweep zero(Index sources, Index channels, bool withCurvature);
   Sweep& operator+=(const Sweep& other);
 };
 
-/// What a solver sees of the samples, whatever their precision.
-struct Sweeper {
-  std::function<Sweep(const Matrix& w, Contrast, bool withCurvature)> sweep;
-  double precision;
+/// How each output moves from one sample to the next.
+struct Smoothness {
+  Eigen::ArrayXd correlation;
+  Eigen::ArrayXd stepKurtosis;  ///< Excess.
 };
 
-/// The samples lie in blocks of channels × time, so that vectors run along time and are full
-/// however few the channels are.
-template <class T>
+/// The same in either precision, so that all that uses it is compiled once.
 class WhiteSamples {
  public:
   /// Whitens in place, since recordings are large.
-  WhiteSamples(Rows<T> x, const Vector& mean, const Matrix& whiten);
+  template <class T>
+  static std::unique_ptr<WhiteSamples> of(Rows<T> x, const Vector& mean, const Matrix& whiten);
 
-  /// Every `stride`-th of another set's samples.
-  template <class U>
-  WhiteSamples(const WhiteSamples<U>& all, Index stride);
+  virtual ~WhiteSamples() = default;
 
-  [[nodiscard]] Sweep sweep(const Matrix& w, Contrast contrast, bool withCurvature) const;
+  [[nodiscard]] virtual Index count() const = 0;
+  [[nodiscard]] virtual double precision() const = 0;
 
-  /// Each output's correlation with its next sample, from some of the blocks.
-  [[nodiscard]] Vector autocorrelation(const Matrix& w) const;
+  /// Every `stride`-th sample, as floats.
+  [[nodiscard]] virtual std::unique_ptr<WhiteSamples> thinned(Index stride) const = 0;
 
-  /// Valid while this object lives.
-  [[nodiscard]] Sweeper sweeper() const {
-    return {[this](const Matrix& w, Contrast contrast, bool withCurvature) {
-              return sweep(w, contrast, withCurvature);
-            },
-            kEpsilon<T>};
-  }
+  [[nodiscard]] virtual Sweep sweep(const Matrix& w, Contrast, bool withCurvature) const = 0;
 
- private:
-  template <class>
-  friend class WhiteSamples;
+  /// Of each output, by its histogram.
+  [[nodiscard]] virtual Vector negentropies(const Matrix& w) const = 0;
 
-  [[nodiscard]] Blocks blocks() const { return {storage_.rows(), kLongestContrastRun}; }
-  [[nodiscard]] Eigen::Map<const Rows<T>> block(Range range) const {
-    return {storage_.row(range.first).data(), channels_, range.count};
-  }
+  /// With each G learnt from its output's own histogram. `value` is minus the negentropy, and
+  /// `fourth` is 0.
+  [[nodiscard]] virtual Sweep sweepEntropy(const Matrix& w, bool withCurvature) const = 0;
 
-  Index channels_;
-  Rows<T> storage_;
+  /// y, one output per row, for at most about `most` evenly spaced samples.
+  [[nodiscard]] virtual Rows<float> outputs(const Matrix& w, Index most) const = 0;
+
+  /// From some of the blocks.
+  [[nodiscard]] virtual Smoothness smoothness(const Matrix& w) const = 0;
+
+  /// |z|² of each sample.
+  [[nodiscard]] virtual Row<float> squaredRadii() const = 0;
 };
+
+/// Odd, so that it is not in step with the usual periods.
+constexpr Index strideToKeep(Index wanted, Index samples) {
+  return samples < 2 * wanted ? 1 : (samples / wanted - 1) | 1;
+}
 
 }  // namespace lf

@@ -45,7 +45,8 @@ TEST(Ica, UnmixesFlatAndSpikySourcesByEveryAlgorithm) {
        {IcaOptions{}, IcaOptions{.algorithm = IcaAlgorithm::kFastIca, .deflation = true},
         IcaOptions{.algorithm = IcaAlgorithm::kPicard},
         IcaOptions{.algorithm = IcaAlgorithm::kInfomax}}) {
-    const auto [model, report] = fitIca<float>(x.cast<float>(), options, {});
+    const auto read = [&]() -> Rows<float> { return x.cast<float>(); };
+    const auto [model, report] = fitIca<float>(read(), read, options, {});
     EXPECT_TRUE(report.converged);
     EXPECT_LT(amariDistance(model.unmixing, mixing * Vector{{0.29, 1.41, 0.29}}.asDiagonal()),
               0.02);

@@ -44,16 +44,16 @@ describe("the EEG, high-passed at 1 Hz", () => {
 describe("two voices in the measured office", () => {
   const scenes = [...officeScenes(60)];
 
-  test("all gain 6 dB, and on average 2.5 dB more than ILRMA's 9.7", () => {
+  test("all gain 14 dB, and 18 dB on average", () => {
     const gains = scenes.map(({ channels, truths }) =>
       meanGain(separate(channels, { sampleRate: 16_000 }).sources, truths, channels[0]),
     );
-    expect(Math.min(...gains)).toBeGreaterThanOrEqual(6);
-    expect(la.mean(gains)).toBeGreaterThanOrEqual(12.2);
+    expect(Math.min(...gains)).toBeGreaterThanOrEqual(14);
+    expect(la.mean(gains)).toBeGreaterThanOrEqual(17.8);
   });
 
-  test("gain 5 dB on average when live, after 5 s", () => {
+  test("gain 7.6 dB on average when live, after 5 s", () => {
     const gains = scenes.map(liveGain);
-    expect(la.mean(gains)).toBeGreaterThanOrEqual(5);
+    expect(la.mean(gains)).toBeGreaterThanOrEqual(7.3);
   });
 });

@@ -31,13 +31,21 @@ const plain = instantaneous([
 const room = inRoom([-40, 35]);
 const gainOf = (sources, { channels, truths }, from, to) =>
   meanGain(sources, truths, channels[0], from, to);
+const MISMATCHES = [
+  ["at half gain", (sample, c) => (c ? sample / 2 : sample)],
+  ["at double gain", (sample, c) => (c ? sample * 2 : sample)],
+  ["at a thirtieth of the gain", (sample, c) => (c ? sample / 30 : sample)],
+  ["with an offset", (sample, c) => sample + (c ? -3 : 0.5)],
+];
+const altered = ({ channels }, change) =>
+  channels.map((channel, c) => channel.map((sample, t) => change(sample, c, t)));
 const join = (...parts) =>
   parts[0].map((_, c) => Float32Array.from(parts.flatMap((part) => [...part[c]])));
 
 describe("separate", () => {
   test.each([
     ["instantaneous", plain, 35],
-    ["room", room, 10],
+    ["room", room, 18],
   ])(
     "recognizes %s mixing, and gives each source as the first microphone heard it",
     async (mixing, mixture, least) => {
@@ -48,6 +56,42 @@ describe("separate", () => {
       expect(await audio.separateAsync(mixture.channels, { sampleRate })).toEqual(result);
     },
   );
+
+  describe.each([
+    ["instantaneous", plain],
+    ["room", room],
+  ])("in %s mixing", (mixing, mixture) => {
+    const expectNoLoss = (change) => {
+      const result = separate(altered(mixture, change), { sampleRate, ...quiet });
+      const clean = gainOf(separate(mixture.channels, { sampleRate }).sources, mixture);
+      expect(result.mixing).toBe(mixing);
+      expect(gainOf(result.sources, mixture)).toBeGreaterThan(Math.min(clean - 0.5, 50));
+      return result.report.warnings;
+    };
+
+    test.each(MISMATCHES)("loses nothing to a microphone %s", (_, change) => {
+      expect(expectNoLoss(change)).toEqual([]);
+    });
+
+    test.each([
+      ["in one channel", (sample, c, t) => (c === 1 && t === 50_000 ? 300 : sample)],
+      ["in both", (sample, c, t) => (t >= 50_000 && t < 50_003 ? -30_000 : sample)],
+    ])("leaves out a click %s, and says where", (_, change) => {
+      expect(expectNoLoss(change)).toEqual([
+        { code: "glitches", message: expect.stringMatching(/1 click.*sample 50000/) },
+      ]);
+    });
+  });
+
+  test("keeps a source that is all clicks", () => {
+    const ticks = Float32Array.from({ length: LENGTH }, (_, t) => (t % 12_000 === 500 ? 100 : 0));
+    const gains = [
+      [1, 0.6],
+      [0.4, -0.9],
+    ];
+    const mixture = instantaneous(gains, [voices[0], ticks]);
+    expect(gainOf(separate(mixture.channels, { sampleRate }).sources, mixture)).toBeGreaterThan(35);
+  });
 
   test("aligns the low bands of a deep and a high voice, wherever the recording starts", () => {
     for (let start = 0; start < 12_000; start += 1500) {
@@ -168,6 +212,20 @@ describe("LiveSeparator", () => {
     expect(
       gainOf(stream(mixture.channels, { mixing }), mixture, ...lastSeconds(LENGTH)),
     ).toBeGreaterThan(least);
+  });
+
+  describe.each([
+    ["instantaneous", plain],
+    ["auto", plain],
+    ["auto", room],
+  ])("as %s (%#)", (mixing, mixture) => {
+    const gainFor = (channels) =>
+      gainOf(stream(channels, { mixing }), mixture, ...lastSeconds(LENGTH));
+
+    test.each(MISMATCHES)("loses nothing to a microphone %s", (_, change) => {
+      const least = Math.min(gainFor(mixture.channels) - 1, 50);
+      expect(gainFor(altered(mixture, change))).toBeGreaterThan(least);
+    });
   });
 
   test("separates three channels", () => {

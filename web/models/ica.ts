@@ -18,13 +18,16 @@ export interface ICAOptions extends IterativeOptions<ICA> {
   /** The number of sources. Default: the data's rank. */
   nComponents?: number | undefined;
   /**
-   * `"auto"`, the default, starts with FastICA and ends with Picard; all three seek the same
-   * optimum. `"infomax"` is extended Infomax, whose sources need not be exactly uncorrelated.
+   * `"auto"`, the default, starts with FastICA and ends with Picard. The others are the published
+   * methods alone. `"infomax"` is extended Infomax, whose sources need not be exactly uncorrelated.
    */
   algorithm?: "auto" | "fastica" | "picard" | "infomax" | undefined;
   /** FastICA for one source after another, instead of all at once. Default: false. */
   deflation?: boolean | undefined;
-  /** The measure of non-Gaussianity. Default: `"logcosh"`. */
+  /**
+   * The measure of non-Gaussianity. By default `"logcosh"`, to which the algorithm `"auto"` adds
+   * the sources' histograms where they tell more, as of skewed sources.
+   */
   contrast?: "logcosh" | "exp" | "kurtosis" | undefined;
   /** An earlier fit's `loadings` to start from. The new fit keeps their order and signs. */
   initialLoadings?: MatrixLike | undefined;

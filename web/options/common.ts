@@ -10,6 +10,7 @@ export interface Warning {
     | "stopped"
     | "heywood"
     | "gaussian-sources"
+    | "glitches"
     | "no-factors"
     | "uneven-gaps"
     | "smoothed"
