@@ -13,11 +13,15 @@ constexpr double kBlockSeconds = 0.016;
 constexpr double kLongestClick = 0.005;  // Seconds.
 constexpr float kLeastRatio = 4;         // Of a click's height to that of the loudest other sound.
 
-/// The highest sample but for those in a few blocks. Sound that repeats more often is a source.
+/// The highest sample but for those in a few blocks. Sound that repeats more often is a source,
+/// and so is sound with only silence around it, for which this gives 0.
 float usualPeak(const Signal& signal, const Blocks& blocks) {
   std::vector<float> peaks;
-  for (const Range block : blocks)
-    peaks.push_back(signal.segment(block.first, block.count).cwiseAbs().maxCoeff());
+  for (const Range block : blocks) {
+    const auto samples = signal.segment(block.first, block.count);
+    const bool silent = (samples.array() == samples[0]).all();
+    peaks.push_back(silent ? 0 : samples.cwiseAbs().maxCoeff());
+  }
   const auto usual = peaks.end() - std::min<Index>(5 + blocks.count() / 1000, blocks.count());
   std::nth_element(peaks.begin(), usual, peaks.end());
   return *usual;

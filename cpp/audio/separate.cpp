@@ -54,10 +54,11 @@ void requireDifferentChannels(const Rows<float>& channels) {
                 text("The ", count, " channels hold only ", rank, " different signals.", why));
 }
 
-/// An offset is no sound, and unmixing would amplify it.
-void removeOffsets(Rows<float>& channels) {
-  for (auto channel : channels.rowwise())
-    channel.array() -= static_cast<float>(channel.cast<double>().mean());
+/// Unmixing would amplify the channels' offsets. Returns the first one's.
+float removeOffsets(Rows<float>& channels) {
+  const Eigen::VectorXf offsets = channels.cast<double>().rowwise().mean().cast<float>();
+  channels.colwise() -= offsets;
+  return offsets[0];
 }
 
 /// Brings each channel to about the first one's level, by a power of two.
@@ -120,9 +121,9 @@ Separation separate(Rows<float> channels, const SeparationOptions& options,
   // A power of two, so that scaling changes no bit.
   const int exponent = std::clamp(std::ilogb(channels.cwiseAbs().maxCoeff()), -120, 120);
   channels *= std::ldexp(1.0F, -exponent);
-  removeOffsets(channels);
+  float offset = removeOffsets(channels);
   const Indices clicks = removeClicks(channels, options.sampleRate);
-  if (!clicks.empty()) removeOffsets(channels);
+  if (!clicks.empty()) offset += removeOffsets(channels);
   requireDifferentChannels(channels);
   matchGains(channels);
 
@@ -139,6 +140,8 @@ Separation separate(Rows<float> channels, const SeparationOptions& options,
   channels = {};
   warnOfClicks(result.report, clicks);
   const Indices order = descendingOrder(result.sources.rowwise().squaredNorm().cast<double>());
+  // So that the sources add up to the first channel.
+  result.sources.array() += offset / static_cast<float>(order.size());
   result.sources =
       std::ldexp(1.0F, exponent) * result.sources(order, Eigen::placeholders::all).eval();
   requireNoOverflow(allFinite<float>(result.sources));

@@ -65,7 +65,9 @@ describe("separate", () => {
       const result = separate(altered(mixture, change), { sampleRate, ...quiet });
       const clean = gainOf(separate(mixture.channels, { sampleRate }).sources, mixture);
       expect(result.mixing).toBe(mixing);
-      expect(gainOf(result.sources, mixture)).toBeGreaterThan(Math.min(clean - 0.5, 50));
+      const offset = change(0, 0, 0); // The first microphone's, which the sources share.
+      const sounds = result.sources.map((source) => source.map((sample) => sample - offset / 2));
+      expect(gainOf(sounds, mixture)).toBeGreaterThan(Math.min(clean - 0.5, 50));
       return result.report.warnings;
     };
 
