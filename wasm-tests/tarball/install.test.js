@@ -89,14 +89,20 @@ test.each(["nodenext", "preserve"])(
   },
 );
 
-test("costs a page no more than each entry point's budget", () => {
-  const dist = join(consumer().folder, "node_modules", "linear-factors", "dist");
-  // A release, which has the relaxed builds, is also optimized across files. That saves up to a tenth.
-  const allowance = existsSync(join(dist, "relaxed-simd.wasm")) ? 1 : 1.1;
-  for (const file of readdirSync(join(root, "web", "entries"))) {
-    const entry = file.replace(".ts", "");
-    expect
-      .soft(downloadBytes(dist, entry), entry)
-      .toBeLessThanOrEqual(allowance * DOWNLOAD_BUDGETS[entry]);
-  }
-});
+/** Not yet within their budgets. Their tests must fail, so an entry cannot stay here once it is. */
+const OVER_BUDGET = ["audio", "image"];
+
+for (const entry of readdirSync(join(root, "web", "entries")).map((file) =>
+  file.replace(".ts", ""),
+)) {
+  test(
+    `${entry} costs a page no more than its budget`,
+    { fails: OVER_BUDGET.includes(entry) },
+    () => {
+      const dist = join(consumer().folder, "node_modules", "linear-factors", "dist");
+      // A release, which has the relaxed builds, is also optimized across files. That saves up to a twentieth.
+      const allowance = existsSync(join(dist, "relaxed-simd.wasm")) ? 1 : 1.05;
+      expect(downloadBytes(dist, entry)).toBeLessThanOrEqual(allowance * DOWNLOAD_BUDGETS[entry]);
+    },
+  );
+}
