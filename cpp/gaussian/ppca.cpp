@@ -113,7 +113,8 @@ GaussianModel roughStart(const Observations& data, const Units& units, Index k, 
 GaussianModel bestStart(const Observations& data, const Units& units, Index k, Seed seed,
                         Seed randomStarts) {
   std::vector<GaussianModel> starts{roughStart(data, units, k, seed)};
-  const double rowWork = static_cast<double>(data.cols + k * k / 4) * static_cast<double>(k + 4);
+  const Index perComponent = data.cols + k * k / 4;
+  const double rowWork = static_cast<double>(perComponent) * static_cast<double>(k + 4);
   const Index rows = std::min(data.rows, static_cast<Index>(1e6 / rowWork));
   if (units.fewestEntries() >= 0.75 * static_cast<double>(data.rows) ||
       rows < std::min(data.rows, 20 * k + 100)) {

@@ -1,6 +1,17 @@
 #include "gaussian/squarem.h"
 
 namespace lf {
+namespace {
+
+/// At a maximum, an EM step all but stays put, and loses only what rounding does.
+Termination stallAt(const Vector& point, const EmStep& step, double loss) {
+  const bool atMaximum =
+      std::isfinite(loss) &&
+      (loss <= step.rounding || (step.next - point).lpNorm<Eigen::Infinity>() <= 1e-5);
+  return atMaximum ? Termination::kStalledAtOptimum : Termination::kStalled;
+}
+
+}  // namespace
 
 EmResult accelerateEm(const EmProblem& problem, const Vector& start, const Stopping& stopping) {
   Vector point = start;
@@ -37,13 +48,8 @@ EmResult accelerateEm(const EmProblem& problem, const Vector& start, const Stopp
     const double before = here.logLikelihood;
     const double lastGain = gain;
     if (!moveTo(here.next)) {
-      // At a maximum, an EM step all but stays put, and loses only what rounding does.
       if (refusedLoss <= stopping.tolerance) return settled();
-      const bool atMaximum =
-          std::isfinite(refusedLoss) &&
-          (refusedLoss <= here.rounding || (here.next - point).lpNorm<Eigen::Infinity>() <= 1e-5);
-      return {point, here.logLikelihood,
-              atMaximum ? Termination::kStalledAtOptimum : Termination::kStalled};
+      return {point, here.logLikelihood, stallAt(point, here, refusedLoss)};
     }
     const bool settlesQuickly = gain < lastGain / 4;
     if (settlesQuickly && gain <= stopping.tolerance && iteration > 1 && longestStride == 4) {

@@ -54,8 +54,9 @@ EntropyEstimator::EntropyEstimator(Index samples)
   const double variance = square(cellsPerUnit_) + 1.0 / 3;
   Vector shares(cells_ - 3);
   double freedom = -2.8;  // The sum, the mean and most of the variance are fixed.
+  const Index middle = shares.size() / 2;
   for (Index bin = 0; bin < shares.size(); ++bin) {
-    const auto place = static_cast<double>(bin - shares.size() / 2);
+    const auto place = static_cast<double>(bin - middle);
     shares[bin] =
         std::exp(-square(place) / (2 * variance)) / std::sqrt(2 * std::numbers::pi * variance);
     freedom += 0.479 * shares[bin] / (shares[bin] + 1 / samples_);  // The spline's ∫ B².

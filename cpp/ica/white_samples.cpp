@@ -31,7 +31,7 @@ class SampleBlocks final : public WhiteSamples {
   [[nodiscard]] std::unique_ptr<WhiteSamples> thinned(Index stride) const override {
     auto some =
         std::make_unique<SampleBlocks<float>>(Rows<float>(count() / stride, channels_), channels_);
-    some->fill([&](Span<float> z, Range range) { gather(z, range.first, stride); });
+    some->fill([&](const Span<float>& z, Range range) { gather(z, range.first, stride); });
     return some;
   }
 
@@ -191,7 +191,7 @@ std::unique_ptr<WhiteSamples> WhiteSamples::of(Rows<T> x, const Vector& mean,
       (whiten * (sizes.array() > 0).select(sizes.cwiseInverse(), 0).asDiagonal())
           .template cast<T>();
   auto samples = std::make_unique<SampleBlocks<T>>(std::move(x), whiten.rows());
-  samples->fill([&](Span<T> z, Range range) {
+  samples->fill([&](const Span<T>& z, Range range) {
     const auto rows = samples->storage().middleRows(range.first, range.count);
     multiply<T>(z, weights, centring.template transposed<T>(rows));
   });

@@ -24,22 +24,48 @@ Vector LbfgsMemory::direction(const Vector& gradient, const Preconditioner& prec
   return q;
 }
 
+namespace {
+
+Vector project(const BoxProblem& problem, const Vector& x) {
+  return x.cwiseMax(problem.lower).cwiseMin(problem.upper);
+}
+
+/// Clamping the gradient, and not x less the gradient, keeps entries that x's rounding would lose.
+Vector projectedGradient(const BoxProblem& problem, const Vector& x, const Slope& slope) {
+  return slope.gradient.array().min(x.array() - problem.lower).max(x.array() - problem.upper);
+}
+
+bool isFinite(const Slope& slope) {
+  return std::isfinite(slope.value) && slope.gradient.allFinite();
+}
+
+/// Halves the step until it gains, and gives the new point with its slope.
+std::optional<std::pair<Vector, Slope>> searchLine(const BoxProblem& problem, const Vector& x,
+                                                   const Slope& here, Vector step) {
+  constexpr int kMostHalvings = 30;
+  // Near a minimum rounding hides the gain in the value, but not the fall of the gradient.
+  const double rounding = 1e-12 * std::max(1.0, std::abs(here.value));
+  const double pull = projectedGradient(problem, x, here).norm();
+  for (int halving = 0; halving < kMostHalvings; ++halving, step /= 2) {
+    Vector next = project(problem, x + step);
+    if (next == x) break;
+    Slope there = problem.evaluate(next);
+    if (!isFinite(there)) continue;
+    if (there.value < here.value + 1e-4 * std::min(0.0, here.gradient.dot(next - x)) ||
+        (there.value <= here.value + rounding &&
+         projectedGradient(problem, next, there).norm() < 0.99 * pull))
+      return std::pair{std::move(next), std::move(there)};
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
 // Projected L-BFGS: coordinates that press on a bound are held, and the rest take the usual step.
 Minimum minimizeInBox(const BoxProblem& problem, const Vector& start, const Stopping& stopping) {
-  constexpr int kMostHalvings = 30;
   constexpr double kLongestStep = 2;
   constexpr double kSmallGradient = 1e-6;
-  const auto project = [&](const Vector& x) -> Vector {
-    return x.cwiseMax(problem.lower).cwiseMin(problem.upper);
-  };
-  // Clamping the gradient, and not x less the gradient, keeps entries that x's rounding would lose.
-  const auto projectedGradient = [&](const Vector& x, const Slope& slope) -> Vector {
-    return slope.gradient.array().min(x.array() - problem.lower).max(x.array() - problem.upper);
-  };
-  const auto isFinite = [](const Slope& slope) {
-    return std::isfinite(slope.value) && slope.gradient.allFinite();
-  };
-  Vector x = project(start);
+  Vector x = project(problem, start);
   Slope here = problem.evaluate(x);
   if (!isFinite(here)) return {x, kInfinity, Termination::kStalled};
   LbfgsMemory memory(12);
@@ -47,8 +73,7 @@ Minimum minimizeInBox(const BoxProblem& problem, const Vector& start, const Stop
   Vector wasFree;
 
   for (int iteration = 0;;) {
-    const Vector pull = projectedGradient(x, here);
-    const double error = pull.lpNorm<Eigen::Infinity>();
+    const double error = projectedGradient(problem, x, here).lpNorm<Eigen::Infinity>();
     // A gradient can round to zero, which shows nothing finer than the rounding.
     if (error <= stopping.tolerance) {
       const bool shown = stopping.tolerance >= kEpsilon<double>;
@@ -64,20 +89,7 @@ Minimum minimizeInBox(const BoxProblem& problem, const Vector& start, const Stop
     Vector direction = memory.direction(here.gradient.cwiseProduct(free), std::identity{});
     direction /= std::max(1.0, direction.lpNorm<Eigen::Infinity>() / kLongestStep);
 
-    // Near a minimum rounding hides the gain in the value, but not the fall of the gradient.
-    const double rounding = 1e-12 * std::max(1.0, std::abs(here.value));
-    Vector next;
-    Slope there;
-    bool accepted = false;
-    for (int halving = 0; halving < kMostHalvings && !accepted; ++halving, direction /= 2) {
-      next = project(x + direction);
-      if (next == x) break;
-      there = problem.evaluate(next);
-      if (!isFinite(there)) continue;
-      accepted = there.value < here.value + 1e-4 * std::min(0.0, here.gradient.dot(next - x)) ||
-                 (there.value <= here.value + rounding &&
-                  projectedGradient(next, there).norm() < 0.99 * pull.norm());
-    }
+    auto accepted = searchLine(problem, x, here, std::move(direction));
     if (!accepted && memory.empty()) {
       const bool small = error <= kSmallGradient * std::sqrt(std::max(1.0, std::abs(here.value)));
       return {x, here.value, small ? Termination::kStalledAtOptimum : Termination::kStalled};
@@ -86,6 +98,7 @@ Minimum minimizeInBox(const BoxProblem& problem, const Vector& start, const Stop
       memory.clear();
       continue;
     }
+    auto& [next, there] = *accepted;
     memory.add(next - x, (there.gradient - here.gradient).cwiseProduct(free));
     x = std::move(next);
     here = {std::min(here.value, there.value), std::move(there.gradient)};

@@ -29,17 +29,19 @@ struct Violator {
 ///   accept()               sees each new code, and may refuse to go on from it
 template <class T, class Algebra>
 class ActiveSet {
- protected:
-  struct Member {
-    Index atom;
-    T sign;
-  };
+  friend Algebra;
 
   /// One more member than there are features fits, since it pushes another out.
   ActiveSet(const CodingRule& rule, Index atoms, Index features)
       : rule(rule), coefficients(std::min(atoms, features + 1)), features_(features) {
     members.reserve(capacity());
   }
+
+ protected:
+  struct Member {
+    Index atom;
+    T sign;
+  };
 
   /// Whether it reached the optimum, or for OMP one of the rule's limits. `unit` is that in which
   /// the algebra measures x.

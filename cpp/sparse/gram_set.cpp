@@ -23,7 +23,7 @@ constexpr T kRounding = 16 * static_cast<T>(kEpsilon<T>);
 
 /// √ε: what is this small has kept half of its digits.
 template <class T>
-constexpr T kHalfPrecision = std::is_same_v<T, float> ? T(3.5e-4) : T(1.5e-8);
+constexpr T kHalfPrecision = static_cast<T>(std::is_same_v<T, float> ? 3.5e-4 : 1.5e-8);
 
 /// 0 for an atom that has no length.
 template <class T>

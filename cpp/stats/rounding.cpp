@@ -49,7 +49,8 @@ struct Notation {
   /// Tells whether the value has few digits.
   bool admit(double size) {
     if (size == 0) return true;
-    if (!(size >= tenTo(-kMostDecades) && size < tenTo(kMostDecades))) return false;
+    const bool isInRange = size >= tenTo(-kMostDecades) && size < tenTo(kMostDecades);
+    if (!isInRange) return false;
     const auto fits = [&](int places) {
       const double scaled = size * tenTo(places);
       return std::abs(scaled - std::rint(scaled)) <= (0.6 * precision + 1e-15) * scaled;

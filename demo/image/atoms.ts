@@ -1,4 +1,5 @@
-import { Matrix, type SparseCoding } from "linear-factors/image";
+import type { SparseCoding } from "linear-factors";
+import { Matrix } from "linear-factors/image";
 
 const MAX_FILE_MEGABYTES = 20;
 const MAX_PATCH_SIZE = 16;

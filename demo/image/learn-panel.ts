@@ -1,4 +1,5 @@
-import { init, learnAtomsAsync, type SparseCoding } from "linear-factors/image";
+import type { SparseCoding } from "linear-factors";
+import { init, learnAtomsAsync } from "linear-factors/image";
 import { button, checkbox, select } from "../kit/controls.ts";
 import { el, fillSlots } from "../kit/dom.ts";
 import { derivedName, download, downloadJson, filePicker } from "../kit/files.ts";

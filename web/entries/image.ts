@@ -33,4 +33,3 @@ export {
   type Region,
   type RestoreOptions,
 } from "../image/restoration.js";
-export type { SparseCoding } from "../models/sparse-coding.js";
