@@ -126,6 +126,6 @@ export const gaussianJobs = [
 ];
 
 export const gaussianJavascriptJobs = [
-  pcaJob([100_000, 64], 10, { target: 20, within: 1e-8, peer: javascript.pca }),
+  pcaJob([100_000, 64], 10, { within: 1e-8, peer: javascript.pca }),
   pcaJob([5000, 768], 2, { Storage: Float32Array, target: 20, within: 1e-4, peer: javascript.pca }),
 ];

@@ -120,8 +120,10 @@ export const sourceJobs = [
   voicesJob(8, 2),
   picardJob("picard"),
   picardJob("infomax"),
-  defaultEegJob("ICA, the same EEG, defaults, float", [0]),
-  defaultEegJob("ICA, the same with 10 seeds in turn", [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]),
+  defaultEegJob(
+    "ICA, the same EEG, defaults, float, 10 seeds in turn",
+    [0, 1, 2, 3, 4, 5, 6, 7, 8, 9],
+  ),
   {
     title: "Room separation, 2 voices, 10 s",
     target: 3,
