@@ -66,7 +66,7 @@ TrainingRows::TrainingRows(const View<T>& x, bool center, bool shrinksHugeRows, 
 
 template <class S>
 Rows<S> TrainingRows::at(Range places) const {
-  return read_(std::span(order_).subspan(places.first, places.count)).cast<S>();
+  return read_(std::span(order_).subspan(places.first, places.count)).template cast<S>();
 }
 
 Range TrainingRows::tail(Index most) const {

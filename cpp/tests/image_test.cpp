@@ -5,6 +5,7 @@
 #include "image/denoise.h"
 #include "image/inpaint.h"
 #include "image/ridge_solve.h"
+#include "image/tiles.h"
 #include "tests/support.h"
 
 namespace lf::testing {
