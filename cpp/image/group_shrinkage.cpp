@@ -22,7 +22,7 @@ constexpr float kRidge = 43;
 /// A group with less variance than this share of the ridge becomes its mean, at no cost.
 constexpr float kFlat = 0.7F;
 /// Likewise under the noise in the mean, since the guide is sparser than the signal.
-constexpr float kMeanNoise = 0.3F;
+constexpr float kMeanNoise = 0.15F;
 
 float* entries(Patch& patch) { return reinterpret_cast<float*>(patch.data()); }
 

@@ -25,7 +25,7 @@ Effort Effort::of(Quality quality, Index planeCount) {
   if (quality == Quality::kFast)
     return {.atomStride = 4, .colourStride = 4, .groupStride = 6, .rounds = 0};
   // A grey picture spends the colours' time on its one plane.
-  return {.atomStride = 3, .colourStride = 2, .groupStride = 4, .rounds = planeCount == 1 ? 5 : 3};
+  return {.atomStride = 3, .colourStride = 2, .groupStride = 5, .rounds = planeCount == 1 ? 4 : 3};
 }
 
 double Effort::workPerPixel(Index planeCount) const {
@@ -69,22 +69,21 @@ Planes TileDenoiser::denoise(const Planes& noisy, Index level) const {
   }
   parallelFor(goesOn ? std::ssize(clean) : 0, [&](Index c) {
     // Edges in brightness are sharper, and would ring.
-    clean[c] += enlarged(blurred(coarse[c] - halved(clean[c]), c == 0 ? 1 : 0), clean[c]);
+    clean[c] += enlarged(blurred(coarse[c] - halved(clean[c]), c == 0 ? 2 : 0), clean[c]);
   });
   return clean;
 }
 
 Plane TileDenoiser::denoiseBrightness(const Plane& noisy, const PlaneNoise& noise, Index level,
                                       Groups& groups) const {
-  constexpr float kAtomShare = 0.6F;
+  // Estimates of different kinds err differently, so a mean of two is better than either.
+  constexpr float kLaterShare = 0.6F;
   Plane guide = codeWithCosines(noisy, noise, 3);
-  if (level == 0) {
-    // The two dictionaries err differently, so a mean of them is better than either.
-    guide += kAtomShare * (atoms_.code(noisy, noise, effort_.atomStride) - guide);
-    if (effort_.rounds > 0) return refineInRounds(noisy, std::move(guide), noise, groups);
-  }
+  if (level == 0) guide += kLaterShare * (atoms_.code(noisy, noise, effort_.atomStride) - guide);
   groups = matchPatches(guide, {.members = 16, .stride = effort_.groupStride, .window = 16});
-  return shrinkGroups(noisy, guide, groups, noise.times(kSinglePass));
+  Plane estimate = shrinkGroups(noisy, guide, groups, noise.times(kSinglePass));
+  if (level > 0 || effort_.rounds == 0) return estimate;
+  return refineInRounds(noisy, guide + kLaterShare * (estimate - guide), noise, groups);
 }
 
 // Each round takes out part of the noise that is left, and improves the guide for the next

@@ -13,7 +13,7 @@ struct Effort {
   Index atomStride;
   Index colourStride;
   Index groupStride;
-  int rounds;  ///< With large groups, at full size. With none, small groups serve there too.
+  int rounds;  ///< With large groups, at full size.
 
   static Effort of(Quality quality, Index planeCount);
 

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "sparse/learning.h"
 #include "tests/support.h"
 
 namespace lf::testing {
