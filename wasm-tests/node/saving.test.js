@@ -8,7 +8,7 @@ import { expectError, fixture, MODELS } from "../support/calls.js";
 const { rows, models, moments } = fixture("saved/version-1");
 
 describe("format version 1", () => {
-  test.each(MODELS)("opens a saved %s whole, and it computes what it did", (name) => {
+  test.each(Object.keys(models))("opens a saved %s whole, and it computes what it did", (name) => {
     const model = loadModel(models[name].saved);
     const { fitIndices } = models[name].saved;
     // Six items: the mean square over 15 pairs becomes one over 21 entries.
@@ -47,15 +47,14 @@ test("Moments open after postMessage, with or without rows", () => {
 });
 
 describe("format version 2", () => {
-  const latest = fixture("saved/version-2");
-
   test.each(MODELS)("opens a saved %s whole, and it computes what it did", (name) => {
-    const { saved, scores } = latest.models[name];
+    const { rows, saved, scores } = fixture(`saved/version-2/${name}`);
     expect(loadModel(saved).toJSON()).toEqual(saved);
-    la.expectClose(la.dense(loadModel(saved).transform(latest.rows)), scores, 1e-10);
+    la.expectClose(la.dense(loadModel(saved).transform(rows)), scores, 1e-10);
   });
 
   test("opens saved Moments, and what came of a table without its means", () => {
+    const latest = fixture("saved/version-2/Moments");
     for (const saved of [latest.moments, latest.table]) {
       expect(Moments.fromJSON(saved).toJSON()).toEqual(saved);
     }
@@ -64,7 +63,7 @@ describe("format version 2", () => {
 });
 
 describe.each(MODELS)("a saved %s", (name) => {
-  const { saved } = models[name];
+  const { rows, saved } = fixture(`saved/version-2/${name}`);
 
   test("opens as an editor leaves it, with a byte-order mark and Windows line ends", () => {
     expect(

@@ -18,7 +18,9 @@ const PRELUDE =
   "JSON.stringify(value, (_, part) => (ArrayBuffer.isView(part) ? Array.from(part) : part))]);";
 const POSTLUDE = `console.log(${JSON.stringify(MARK)} + JSON.stringify(observations));`;
 
-export const PAGES = ["README.md", ...pagesIn("docs")].filter((page) => !EXEMPT.includes(page));
+export const PAGES = ["README.md", ...pagesIn("docs", { recursive: true })].filter(
+  (page) => !EXEMPT.includes(page) && !page.startsWith("docs/reference/"),
+);
 
 /** The blocks fenced as `lang`, as one module in which each line keeps its number in the page. */
 export function programOf(markdown, lang) {

@@ -1,4 +1,5 @@
 import { execFile } from "node:child_process";
+import { join } from "node:path";
 import { promisify } from "node:util";
 import { describe, expect, test } from "vitest";
 import { root } from "../../../scripts/lib/shell.js";
@@ -8,7 +9,8 @@ import { readPage, tokensOf } from "./pages.js";
 /** In a process of its own, as a reader would run it: it must warn of nothing, and end by itself. */
 async function check(program) {
   const args = ["--input-type=module", "--eval", program.source];
-  const { stdout, stderr } = await promisify(execFile)(process.execPath, args, { cwd: root });
+  const cwd = join(root, "docs"); // Where "./samples.js" is.
+  const { stdout, stderr } = await promisify(execFile)(process.execPath, args, { cwd });
   expect(stderr).toBe("");
   expectClaims(program, stdout);
 }
