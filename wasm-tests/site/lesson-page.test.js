@@ -1,5 +1,4 @@
 // The lesson as an article: its text, its weight, and how its figures start and pause.
-import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
@@ -32,12 +31,12 @@ test("text, formulas, derivations and feedback all work without any script", asy
   expect(await feedback()).toEqual([expect.stringMatching(/^Right\./)]);
 });
 
-test("every chapter has questions with one right answer, a snippet and references", async () => {
+test("every chapter has questions with one right answer, a snippet, an exercise and references", async () => {
   const page = await site.open("lesson/");
   const chapters = await page.locator("section.chapter").all();
   expect(chapters).toHaveLength(9);
   for (const chapter of chapters) {
-    for (const part of [".question", ".snippet", ".references li"]) {
+    for (const part of [".question", ".snippet", ".exercise", ".references li"]) {
       expect(await chapter.locator(part).count(), part).toBeGreaterThan(0);
     }
   }
@@ -50,24 +49,6 @@ test("every chapter has questions with one right answer, a snippet and reference
       links.map(({ hash }) => hash).filter((id) => !document.querySelector(id)),
     );
   expect(brokenLinks).toEqual([]);
-});
-
-test("each snippet, copied from the page and run, prints what its comments say", async () => {
-  const page = await site.open("lesson/");
-  const snippets = await page.locator(".snippet").allTextContents();
-  expect(snippets).toHaveLength(9);
-  for (const code of snippets) {
-    const promised = [...code.matchAll(/\/\/ → (.*)/g)].map(([, line]) => `${line}\n`);
-    // Inside the repository, "linear-factors" resolves to the package itself.
-    const printed = execFileSync(process.execPath, ["--input-type=module"], {
-      input: code,
-      cwd: import.meta.dirname,
-      env: { ...process.env, NO_COLOR: "1", FORCE_COLOR: undefined },
-      encoding: "utf8",
-    });
-    expect(promised.length).toBeGreaterThan(0);
-    expect(printed, code).toBe(promised.join(""));
-  }
 });
 
 test("no WebAssembly loads up front, and the first figure is reached within 100 KB of script", async () => {

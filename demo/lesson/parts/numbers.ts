@@ -50,3 +50,9 @@ export function gaussianDensity(value: number, centre = 0, spreadSquared = 1): n
   const exponent = (value - centre) ** 2 / (2 * spreadSquared);
   return Math.exp(-exponent) / Math.sqrt(2 * Math.PI * spreadSquared);
 }
+
+/** Gaussian at every moment, and keeping `memory` of its last value. */
+export function drifting(innovations: number[], memory: number): number[] {
+  let value = 0;
+  return standardized(innovations.map((push) => (value = memory * value + push)));
+}

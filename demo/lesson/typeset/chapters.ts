@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Marked, type TokenizerAndRendererExtension } from "marked";
 import { displayFormula, inlineFormula } from "./formulas.ts";
-import { snippet } from "./snippets.ts";
+import { exercise, snippet } from "./snippets.ts";
 
 const FOLDER = join(import.meta.dirname, "../chapters");
 
@@ -76,6 +76,7 @@ export function typesetLesson(): Lesson {
     derivation: (title, body) =>
       `<details class="derivation"><summary>${phrase(title)}</summary>${paragraphs(body)}</details>`,
     snippet: (name, body) => `<h3>In code</h3>${paragraphs(body)}${snippet(name)}`,
+    exercise: (name, body) => `<h3>Your turn</h3>${paragraphs(body)}${exercise(name)}`,
     table: (label, body) =>
       `<div class="wide-table scroll-x" tabindex="0" role="region" aria-label="${label}">${paragraphs(body)}</div>`,
     references: (_, body) => `<div class="references"><h3>References</h3>${paragraphs(body)}</div>`,

@@ -48,7 +48,7 @@ export function lesson(): Plugin {
 
     configureServer(server) {
       server.watcher.on("change", (file) => {
-        if (!/lesson.(chapters|snippets)/.test(file)) return;
+        if (!/lesson.(chapters|snippets|exercises)/.test(file)) return;
         try {
           typeset = typesetLesson();
           server.ws.send({ type: "full-reload" });

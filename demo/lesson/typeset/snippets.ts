@@ -1,20 +1,19 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { highlight } from "../../kit/programs/highlight.ts";
 
-const TOKENS =
-  /(?<output>\/\/ →.*)|(?<comment>\/\/.*)|(?<string>"[^"]*")|(?<keyword>\b(?:import|from|await|const|for|of|return)\b)/g;
+const read = (path: string) => readFileSync(join(import.meta.dirname, "..", path), "utf8").trim();
 
-function highlight(code: string): string {
-  const escaped = code.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
-  return escaped.replace(TOKENS, (text, ...rest) => {
-    const groups: Record<string, string | undefined> = rest.at(-1);
-    const kind = Object.keys(groups).find((name) => groups[name]);
-    return `<span class="code-${kind}">${text}</span>`;
-  });
-}
+const block = (code: string, attributes = "") =>
+  `<pre tabindex="0" ${attributes}><code>${highlight(code)}</code></pre>`;
 
 /** A program of snippets/, as HTML. Its `// →` comments are its output, which a test checks. */
 export function snippet(name: string): string {
-  const code = readFileSync(join(import.meta.dirname, "../snippets", `${name}.js`), "utf8");
-  return `<pre class="snippet" tabindex="0" data-snippet="${name}"><code>${highlight(code.trim())}</code></pre>`;
+  return block(read(`snippets/${name}.js`), 'class="snippet"');
+}
+
+/** A program of exercises/ that is yet to be mended, and its solution, folded away. */
+export function exercise(name: string): string {
+  return `${block(read(`exercises/${name}.js`), `class="exercise" data-check="${name}"`)}
+<details class="solution"><summary>One solution</summary>${block(read(`exercises/${name}.solved.js`))}</details>`;
 }

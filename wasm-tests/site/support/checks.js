@@ -2,10 +2,13 @@ import { readFile } from "node:fs/promises";
 import axe from "axe-core";
 import { expect } from "vitest";
 
-/** Fails on any violation that axe-core rates serious or critical. */
-export async function expectAccessible(page) {
+/** Fails on any violation that axe-core rates serious or critical, within a selector if given. */
+export async function expectAccessible(page, selector = "html") {
   await page.evaluate(axe.source);
-  const { violations } = await page.evaluate(() => window.axe.run({ resultTypes: ["violations"] }));
+  const { violations } = await page.evaluate(
+    (scope) => window.axe.run(scope, { resultTypes: ["violations"] }),
+    selector,
+  );
   const serious = violations
     .filter(({ impact }) => impact === "serious" || impact === "critical")
     .flatMap(({ id, nodes }) =>
