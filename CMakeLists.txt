@@ -58,11 +58,11 @@ target_precompile_headers(core PRIVATE <Eigen/Core> <functional> <optional> <str
 if(EMSCRIPTEN)
   include(cmake/entries.cmake)
   # Each entry point in web/entries/, with the files of cpp/bindings/ that its binary holds.
-  add_entry(index decoder moments pca gaussian ppca factor_analysis factor_tools ica sfa sparse
+  add_entry(index decoder matching moments pca gaussian ppca factor_analysis factor_tools ica sfa sparse
             sparse_fit high_pass)
-  add_entry(pca moments pca)
+  add_entry(pca matching moments pca)
   add_entry(audio audio)
-  add_entry(image image sparse)
+  add_entry(image matching image sparse)
   require_entries_to_hold_all_bindings()
 else()
   find_package(GTest REQUIRED)

@@ -134,6 +134,7 @@ const loadings = library.Matrix.from(x).toArray().slice(0, 8);
 const TOOLS = {
   momentsOfRows: () => new library.Moments().add(x),
   mergeMoments: () => new library.Moments().add(x).add(x),
+  matchComponents: () => library.PPCA.fit(x).alignTo(loadings.slice(0, 6)),
   amariDistance: () => library.amariDistance([[1]], [[1]]),
   highPass: () => new library.HighPass({ channels: 6, sampleRate: 100, cutoff: 1 }).process(x),
   openStream: (options) => new audio.LiveSeparator({ sampleRate: 8000, ...options }).close(),

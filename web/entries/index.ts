@@ -36,7 +36,7 @@ export {
 export type { GaussianModel, Outliers, Posterior, ScoreOptions } from "../models/gaussian.js";
 export { amariDistance, ICA, type ICAOptions } from "../models/ica.js";
 export { loadModel, type Model } from "../models/load-model.js";
-export type { LinearModel, ModelParameters } from "../models/model.js";
+export type { LinearModel, ModelParameters, WeightedFeature } from "../models/model.js";
 export { PCA, type PCAOptions, type PCAParameters } from "../models/pca.js";
 export { PPCA, type PPCAOptions, type PPCAParameters } from "../models/ppca.js";
 export { SFA, type SequenceOptions, type SFAOptions } from "../models/sfa.js";

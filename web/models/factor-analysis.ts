@@ -133,6 +133,8 @@ export const FACTOR_ANALYSIS_KIND = new ModelKind(FactorAnalysis, {
     }),
     ...GAUSSIAN_FIELDS,
   },
+  freedom: { signs: true },
+  shownLoadings: () => "standardizedLoadings",
   givenFields: (d, k) => ({
     noiseVariance: [], // It has no default, and is refused by name when empty.
     factorCorrelation: {

@@ -8,6 +8,7 @@ import type { FitOptions, Report } from "../options/common.js";
 import { anything, checkOptions, name, type Rule, type Rules } from "../options/rules.js";
 import * as field from "../saving/fields.js";
 import { readSaved, type Saved } from "../saving/format.js";
+import type { Freedom } from "./alignment.js";
 import type { LinearModel, ModelParts, ModelParameters } from "./model.js";
 
 type Values = Record<string, unknown>;
@@ -38,6 +39,10 @@ export interface Declaration {
     Record<string, Operation>;
   /** Every parameter, in the order that it is saved. */
   fields: field.Fields;
+  /** Gives the model `alignTo`. Mostly `{ signs: true }`, or `{ signs: false }` for the order alone. */
+  freedom?: Freedom;
+  /** The field that `summary`, `topFeatures` and `alignTo` go by. Default: `loadings`. */
+  shownLoadings?(parameters: Values): string;
   /** What `fromParameters` takes beside the common fields, with the defaults for d × k loadings. */
   givenFields?(d: number, k: number): Values;
   /** Refuses parameters that do not go together, and gives the number of input columns. */

@@ -2,13 +2,23 @@
 import { isObject, requireRoom, type VectorLike } from "../data/arrays.js";
 import { Matrix } from "../data/matrix.js";
 import { refuseRawRows } from "../data/raw-rows.js";
-import { tableWithColumns, type MatrixLike, type RowsLike, type Table } from "../data/table.js";
+import {
+  requireColumns,
+  shapeError,
+  tableWithColumns,
+  type MatrixLike,
+  type RowsLike,
+  type Table,
+} from "../data/table.js";
 import { run, type Job } from "../engine/job.js";
 import { LinearFactorsError } from "../errors.js";
 import type { Report, SeedOptions } from "../options/common.js";
 import { requireValue, wholeNumber } from "../options/rules.js";
+import * as field from "../saving/fields.js";
 import { envelopeOf, writeSaved, type Saved } from "../saving/format.js";
+import { rearranged, type Arrangement } from "./alignment.js";
 import type { ModelKind } from "./kind.js";
+import { summaryOf } from "./summary.js";
 
 /** The parameters that every model can be made from. */
 export interface ModelParameters {
@@ -18,6 +28,16 @@ export interface ModelParameters {
   mean?: VectorLike | undefined;
   /** A name for each feature. */
   featureNames?: readonly string[] | undefined;
+}
+
+/** A feature with its loading on one component. */
+export interface WeightedFeature {
+  /** Its name, or its index if the features have no names. */
+  readonly feature: string | number;
+  /** Its index. */
+  readonly index: number;
+  /** Its loading, with its sign. */
+  readonly loading: number;
 }
 
 /** @internal */
@@ -89,6 +109,70 @@ export abstract class LinearModel {
     return run(this.inFeatures(Object.assign(job, { data, featureNames: undefined })));
   }
 
+  /** The loadings and their figures, as a labelled table of text. It needs no `init()`. */
+  summary(): string {
+    return summaryOf(this, this.#kind.declared, this.#shownName, this.#loadingNames);
+  }
+
+  /** The `count` features whose loadings on a component are largest in size. It needs no `init()`. */
+  topFeatures(component: number, count = 10): WeightedFeature[] {
+    requireValue(component, wholeNumber(0, this.nComponents - 1), "component");
+    requireValue(count, wholeNumber(0), "count");
+    const names = this.#loadingNames;
+    const loadings = (this.#parameters[this.#shownName] as Matrix).column(component);
+    return Array.from(loadings, (loading, index) => ({
+      feature: names?.[index] ?? index,
+      index,
+      loading,
+    }))
+      .sort((a, b) => Math.abs(b.loading) - Math.abs(a.loading))
+      .slice(0, count);
+  }
+
+  /**
+   * The same model, with its components ordered and signed to match those of another model, or the
+   * columns of a matrix of loadings. Components that find no partner come last.
+   */
+  alignTo(reference: LinearModel | MatrixLike): this {
+    const kind = this.#kind;
+    const parameters = this.#parameters;
+    const { type, fields, freedom } = kind.declared;
+    if (!freedom) {
+      throw new LinearFactorsError("option", `The components of this ${type} cannot be reordered.`);
+    }
+    // Another model is compared in a form of the loadings that both have.
+    const other =
+      isObject(reference) && "loadings" in reference
+        ? (reference as Record<string, unknown>)
+        : undefined;
+    const name = !other || other[this.#shownName] ? this.#shownName : "loadings";
+    const target = field.matrix("d", "k")(
+      other ? other[name] : reference,
+      "reference",
+      new Map(),
+    ) as Matrix;
+    if (target.rows !== this.mean.length) {
+      throw shapeError(
+        `The reference has ${target.rows} features, but the model has ${this.mean.length}.`,
+      );
+    }
+    const featureNames = other?.featureNames as readonly string[] | undefined;
+    requireColumns({ cols: 0, featureNames }, 0, this.featureNames, "the model to align");
+    const { signs } = freedom;
+    const signsAreFree = typeof signs === "function" ? signs(parameters) : signs;
+    const arrangement = run<Arrangement, Arrangement, unknown>({
+      operation: "matchComponents",
+      inputs: { loadings: parameters[name], reference: target, signsAreFree },
+    });
+    return new (this.constructor as new (parts: ModelParts) => this)({
+      kind,
+      parameters: rearranged(parameters, fields, freedom, arrangement),
+      nSamples: this.nSamples,
+      featureNames: this.featureNames,
+      report: this.report,
+    });
+  }
+
   /** A plain object that `loadModel` reads back with no bit lost. */
   toJSON(): Saved {
     const { nSamples, featureNames, report } = this;
@@ -103,6 +187,15 @@ export abstract class LinearModel {
   /** @internal The number of columns that `transform` takes. */
   protected get inputWidth(): number {
     return this.mean.length;
+  }
+
+  get #shownName(): string {
+    return this.#kind.declared.shownLoadings?.(this.#parameters) ?? "loadings";
+  }
+
+  /** The names of the rows of `loadings`, which have none if the input is expanded first. */
+  get #loadingNames(): readonly string[] | undefined {
+    return this.inputWidth === this.mean.length ? this.featureNames : undefined;
   }
 
   /** @internal A job on this model. */
@@ -146,7 +239,7 @@ export abstract class LinearModel {
 
   /** @internal A job whose result has the data's columns. */
   protected inFeatures(job: Job<Matrix>): Job<Matrix> {
-    const featureNames = this.inputWidth === this.mean.length ? this.featureNames : undefined;
+    const featureNames = this.#loadingNames;
     job.finish = ({ data, rows, cols }) => new Matrix({ data, rows, cols, featureNames });
     return job;
   }

@@ -77,5 +77,6 @@ export const PPCA_KIND = new ModelKind(PPCA, {
     noiseVariance: field.number(field.POSITIVE),
     ...GAUSSIAN_FIELDS,
   },
+  freedom: { signs: true },
   givenFields: (d) => ({ scale: new Float64Array(d).fill(1), noiseVariance: undefined }),
 });

@@ -10,8 +10,14 @@ import * as rules from "../options/rules.js";
 export type Sizes = Map<string, { size: number; source: string }>;
 
 /** Checks a value and gives our own copy of it. */
-export type Field = (value: unknown, name: string, sizes: Sizes) => unknown;
+export interface Field {
+  (value: unknown, name: string, sizes: Sizes): unknown;
+  /** For a vector or a matrix, the letters of its sizes. */
+  axes?: readonly string[] | undefined;
+}
 export type Fields = Record<string, Field>;
+
+const withAxes = (axes: Field["axes"], read: Field): Field => Object.assign(read, { axes });
 
 const FINITE = rules.numberWhere("a finite number", () => true);
 export const POSITIVE = rules.positive;
@@ -46,18 +52,16 @@ function doubles(
   return copy;
 }
 
-export const vector =
-  (letter: string, rule = FINITE): Field =>
-  (value, name, sizes) => {
+export const vector = (letter: string, rule = FINITE): Field =>
+  withAxes([letter], (value, name, sizes) => {
     if (!isDataVector(value))
       throw shapeError(`${name} is ${describe(value)}, not an array of numbers.`);
     requireSize(value.length, letter, `entries in ${name}`, sizes);
     return doubles(value, rule, (i) => `${name}[${i}]`);
-  };
+  });
 
-export const matrix =
-  (rowLetter: string, colLetter: string): Field =>
-  (value, name, sizes) => {
+export const matrix = (rowLetter: string, colLetter: string): Field =>
+  withAxes([rowLetter, colLetter], (value, name, sizes) => {
     if (!isDataVector(value) && !isObject(value)) {
       throw shapeError(`${name} is ${describe(value)}, not a matrix.`);
     }
@@ -67,12 +71,11 @@ export const matrix =
     const place = (i: number): string =>
       `Row ${Math.floor(i / cols)}, column ${i % cols} of ${name}`;
     return new Matrix({ data: doubles(data, FINITE, place), rows, cols });
-  };
+  });
 
 /** Symmetric but for rounding, with no negative entry on its diagonal. */
-export const symmetric =
-  (letter: string): Field =>
-  (value, name, sizes) => {
+export const symmetric = (letter: string): Field =>
+  withAxes([letter, letter], (value, name, sizes) => {
     const result = matrix(letter, letter)(value, name, sizes) as Matrix;
     const { data, cols } = result;
     for (let i = 0; i < cols; i++) {
@@ -87,7 +90,7 @@ export const symmetric =
       }
     }
     return result;
-  };
+  });
 
 export const where =
   (rule: rules.Rule): Field =>
@@ -101,10 +104,10 @@ export const wholeNumber = (least: number): Field =>
   where(rules.wholeNumber(least, Number.MAX_SAFE_INTEGER));
 export const flag = where(rules.flag);
 
-export const optional =
-  (inner: Field): Field =>
-  (value, name, sizes) =>
-    value === undefined ? undefined : inner(value, name, sizes);
+export const optional = (inner: Field): Field =>
+  withAxes(inner.axes, (value, name, sizes) =>
+    value === undefined ? undefined : inner(value, name, sizes),
+  );
 
 export const record =
   (fields: Fields): Field =>
