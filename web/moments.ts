@@ -227,9 +227,10 @@ export class Moments {
   /** @internal The part of a job that names its input, which is a Moments or rows. */
   static inputOf(
     source: unknown,
+    keepsSparse?: boolean,
   ): Pick<Job<unknown>, "data" | "inputs" | "featureNames"> & { rows: number } {
     if (!(source instanceof Moments)) {
-      const data = trainingTable(source);
+      const data = trainingTable(source, keepsSparse);
       return { data, rows: data.rows };
     }
     const { count: rows, featureNames } = source;

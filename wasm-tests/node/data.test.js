@@ -134,7 +134,7 @@ describe("SparseMatrix", () => {
     expectError(
       () => model.inverseTransform({ ...parts, indices: Int32Array.of(0, 3) }),
       "shape",
-      /below cols/,
+      /indices\[1\] is 3/,
     );
   });
 });

@@ -11,6 +11,10 @@ export type VectorLike = ArrayLike<number | bigint | boolean | null | undefined>
 /** The most bytes that one matrix may hold, going in or coming out. */
 const MOST_BYTES = 2 ** 30;
 
+export function shapeError(message: string): LinearFactorsError {
+  return new LinearFactorsError("shape", message);
+}
+
 /** @internal The type's name for a typed array of numbers, in any frame or sandbox; otherwise undefined. */
 export function typedArrayName(value: unknown): string | undefined {
   if (!ArrayBuffer.isView(value)) return undefined;

@@ -1,5 +1,6 @@
 // The ways that a caller's values lie in memory, each with its copy into row-major order.
 import { isSingle, typedArrayName, type FloatArray, type VectorLike } from "./arrays.js";
+import type { Compressed } from "./compressed.js";
 
 /** The number for a value of another type, which is bound for position `at` of the target. */
 export type Convert = (value: unknown, at: number) => number;
@@ -12,6 +13,8 @@ export interface Layout {
   featureNames?: unknown;
   /** The values, where they are row-major in one typed array of numbers already. */
   flat?: FloatArray | undefined;
+  /** The nonzeros, where only those are given. */
+  sparse?: Compressed;
   /** Fills `target` with whole rows, from row `first` on. */
   fill(target: FloatArray, first: number, convert: Convert): void;
 }

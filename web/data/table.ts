@@ -7,13 +7,22 @@ import {
   isObject,
   isSingle,
   requireRoom,
+  shapeError,
   toNumber,
   type FloatArray,
   type VectorLike,
 } from "./arrays.js";
 import { arrowLayout, isArrowTable, type ArrowTableLike } from "./arrow.js";
+import {
+  compressedLayout,
+  withoutRepeats,
+  type Compressed,
+  type CompressedRows,
+} from "./compressed.js";
 import { byColumns, byRows, rowMajor, type Layout } from "./layouts.js";
 import { isTensor, tensorLayout, type TensorLike } from "./tensors.js";
+
+export { shapeError };
 
 /** Row-major values with their shape. */
 export interface FlatMatrix {
@@ -31,6 +40,7 @@ export interface FlatMatrix {
 export type MatrixLike =
   | readonly VectorLike[]
   | FlatMatrix
+  | CompressedRows
   | ArrowTableLike
   | TensorLike
   | {
@@ -49,23 +59,27 @@ export class Table {
   readonly featureNames: readonly string[] | undefined;
   /** The values, where the caller has them in one typed array already. */
   readonly data: FloatArray | undefined;
+  /** The nonzeros, if the rows came so and the call takes them so. No place is named twice. */
+  readonly sparse: Compressed | undefined;
   /** Why `packInto` failed. */
   failure: unknown;
   readonly #layout: Layout;
 
-  private constructor(layout: Layout, featureNames: unknown) {
+  private constructor(layout: Layout, featureNames: unknown, keepsSparse = false) {
     this.rows = layout.rows;
     this.cols = layout.cols;
     this.single = layout.single;
-    requireRoom(this.rows, this.cols, this.single, "Data");
+    this.sparse = keepsSparse && layout.sparse ? withoutRepeats(layout.sparse) : undefined;
+    const what = layout.sparse ? "Made dense, as this call needs it, sparse data" : "Data";
+    if (!this.sparse) requireRoom(this.rows, this.cols, this.single, what);
     this.featureNames = checkedNames(featureNames, this.cols);
     this.data = layout.flat;
     this.#layout = layout;
   }
 
-  static of(like: unknown): Table {
+  static of(like: unknown, keepsSparse?: boolean): Table {
     const layout = layoutOf(like);
-    return new Table(layout, layout.featureNames);
+    return new Table(layout, layout.featureNames, keepsSparse);
   }
 
   static ofColumns(columns: unknown, featureNames: unknown): Table {
@@ -115,12 +129,13 @@ function layoutOf(like: unknown): Layout {
   if (isDataVector(like)) return arrayLayout(like);
   if (isObject(like)) {
     if (typeof like.to2DArray === "function") return layoutOf(like.to2DArray());
+    if ("rowOffsets" in like) return compressedLayout(like as unknown as CompressedRows);
     if (isArrowTable(like)) return arrowLayout(like as unknown as ArrowTableLike);
     if (!isCount(like.rows) && isTensor(like)) return tensorLayout(like);
     if (isDataVector(like.data)) return flatLayout(like as unknown as FlatMatrix);
   }
   throw shapeError(
-    "Expected an array of rows, { data, rows, cols }, an Arrow table or a tensor, and got " +
+    "Expected an array of rows, { data, rows, cols }, sparse rows, an Arrow table or a tensor, and got " +
       `${describe(like)}.${adviceFor(like)}`,
   );
 }
@@ -167,14 +182,9 @@ function commonLength(arrays: ArrayLike<unknown>, what: "Row" | "Column"): numbe
 /** For our own objects, given where a matrix belongs. */
 function adviceFor(like: unknown): string {
   if (!isObject(like)) return "";
-  if ("rowOffsets" in like) return " For a SparseMatrix, pass its toDense().";
+  if ("values" in like) return " Sparse rows are { rows, cols, values, indices, rowOffsets }.";
   if ("loadings" in like) return " For a model, pass its loadings.";
   return "merge" in like ? " This call needs the rows themselves, not their Moments." : "";
-}
-
-/** @internal */
-export function shapeError(message: string): LinearFactorsError {
-  return new LinearFactorsError("shape", message);
 }
 
 /** @internal */
@@ -213,8 +223,9 @@ export function tableWithColumns(
   cols: number,
   featureNames: readonly string[] | undefined,
   owner: string,
+  keepsSparse?: boolean,
 ): Table {
-  const table = Table.of(like);
+  const table = Table.of(like, keepsSparse);
   if (table.rows === 0 && table.cols === 0) return Table.of({ data: [], rows: 0, cols });
   if (table.cols !== cols && table.rows === cols) {
     const hint = "If each array is a column, pass Matrix.fromColumns(arrays).";
@@ -225,8 +236,8 @@ export function tableWithColumns(
 }
 
 /** @internal Rows to learn from. */
-export function trainingTable(like: unknown): Table {
-  const table = Table.of(like);
+export function trainingTable(like: unknown, keepsSparse?: boolean): Table {
+  const table = Table.of(like, keepsSparse);
   if (table.rows < 2) {
     const hint =
       table.rows === 1 ? " A flat array is one row; for columns use Matrix.fromColumns." : "";

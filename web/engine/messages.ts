@@ -9,6 +9,8 @@ export interface Rows {
   readonly cols: number;
   readonly single: boolean;
   readonly featureNames: readonly string[] | undefined;
+  /** The arrays of sparse rows, which then cross in place of the packed ones. */
+  readonly sparse?: object | undefined;
   /** Why C++ could not read them. */
   readonly failure: unknown;
   pack(spare?: FloatArray): FloatArray;
@@ -89,10 +91,12 @@ export function takeSpare(): FloatArray | undefined {
 /** A deep copy that owns all its arrays, so that they can be transferred. */
 export function ownedCopy(value: unknown): unknown {
   if (isRows(value)) {
+    const { rows, cols, sparse } = value;
+    if (sparse) return { rows, cols, sparse: ownedCopy(sparse) };
     const offered = spare?.deref();
     const data = value.pack(offered);
     if (data === offered) spare = undefined;
-    return { rows: value.rows, cols: value.cols, data };
+    return { rows, cols, data };
   }
   // Not `slice`, which on Node's Buffer gives a view.
   if (ArrayBuffer.isView(value)) return Uint8Array.prototype.slice.call(value);

@@ -9,7 +9,12 @@ export * from "../common.js";
 export type { FloatArray, VectorLike } from "../data/arrays.js";
 export type { ArrowTableLike } from "../data/arrow.js";
 export { Matrix, type MatrixOptions } from "../data/matrix.js";
-export { SparseMatrix, type CompressedRows } from "../data/sparse-matrix.js";
+export {
+  SparseMatrix,
+  type CompressedColumns,
+  type CompressedRows,
+  type Triplets,
+} from "../data/sparse-matrix.js";
 export type { FlatMatrix, MatrixLike, RowsLike } from "../data/table.js";
 export type { TensorLike } from "../data/tensors.js";
 export { PCA, type PCAOptions, type PCAParameters } from "../models/pca.js";

@@ -25,6 +25,8 @@ export interface Operation {
   options?: Record<string, Rule>;
   /** Turns the checked options into those that C++ reads, where the two differ. */
   translate?(options: Values): Values;
+  /** Whether C++ takes sparse rows as they are. Otherwise they reach it dense. */
+  keepsSparse?: boolean;
   /** As in a `Job`. */
   threadsFromMegabytes?: number;
 }
@@ -103,11 +105,11 @@ export class ModelKind<Model extends LinearModel> {
 
   fitJob(source: unknown, options?: FitOptions<Model>): Job<Model, Fitted, Model> {
     const job = this.job<never>("fit", options);
-    const { type, takes } = this.declared;
+    const { type, takes, operations } = this.declared;
     if (source instanceof Moments && !takes.moments) {
       throw shapeError(`${type}.fit needs the rows themselves, and cannot fit from Moments.`);
     }
-    const { rows, ...input } = Moments.inputOf(source);
+    const { rows, ...input } = Moments.inputOf(source, operations.fit.keepsSparse);
     const makeModel = this.maker(rows, input.data?.featureNames ?? input.featureNames);
     const assumed =
       source instanceof Moments ? source.state.statistics?.assumedDeviations : undefined;

@@ -224,7 +224,14 @@ export abstract class LinearModel {
     inputs?: object,
   ): Job<Result> & { data: Table } {
     const job = this.methodJob<Result>(method, options, inputs);
-    const data = tableWithColumns(rows, this.inputWidth, this.featureNames, "the model");
+    const { keepsSparse } = this.#kind.declared.operations[method];
+    const data = tableWithColumns(
+      rows,
+      this.inputWidth,
+      this.featureNames,
+      "the model",
+      keepsSparse,
+    );
     if (this.assumedDeviations) refuseRawRows(data, this.mean, this.assumedDeviations);
     return Object.assign(job, { data });
   }
