@@ -7,6 +7,8 @@ import { type Column, type DecimalMark, type Note, quote } from "./table.ts";
 const CODE = /^(0\d+|\d{16,})$/;
 const COMMON_MISSING_CODES = [-99, -999, -9999];
 const STRAYS_NAMED = 3;
+/** Joined so often, since millions of small strings take many times their length in memory. */
+const CELLS_PER_PIECE = 4096;
 
 type Finding = Sighting & { row: number };
 
@@ -17,6 +19,9 @@ export class ColumnReader implements MarkEvidence {
   private readonly values: Float64Array;
   /** The character code of an ambiguous number's mark, and 0 in other rows. */
   private readonly ambiguousMarks: Uint8Array;
+  private readonly ends: Uint32Array;
+  private readonly pieces: string[] = [];
+  private cells: string[] = [];
   private readonly words: Column["words"] = [];
   private readonly strays: Sighting[] = [];
   private formatted?: Finding;
@@ -27,6 +32,7 @@ export class ColumnReader implements MarkEvidence {
   constructor(capacity: number) {
     this.values = new Float64Array(capacity);
     this.ambiguousMarks = new Uint8Array(capacity);
+    this.ends = new Uint32Array(capacity);
   }
 
   get isNumeric(): boolean {
@@ -37,10 +43,17 @@ export class ColumnReader implements MarkEvidence {
     return this.numberCount + this.wordCount === 0;
   }
 
-  add(text: string, numeral: Numeral | undefined, line: number): void {
+  /** With `isCode`, the visitor has said that the cell means "no value". */
+  add(text: string, numeral: Numeral | undefined, line: number, isCode = false): void {
     const row = this.rowCount++;
     this.values[row] = numeral?.value ?? NaN;
+    this.ends[row] = (row > 0 ? this.ends[row - 1] : 0) + text.length;
+    if (this.cells.push(text) === CELLS_PER_PIECE) {
+      this.pieces.push(this.cells.join(""));
+      this.cells = [];
+    }
     if (!numeral) {
+      if (isCode) return;
       if (text) this.words[row] = text;
       if (!isMissing(text) && this.wordCount++ < STRAYS_NAMED) this.strays.push({ line, text });
       return;
@@ -57,8 +70,8 @@ export class ColumnReader implements MarkEvidence {
     }
   }
 
-  finish(name: string, decimalMark: DecimalMark = "."): Column {
-    const thousandsMark = decimalMark === "." ? "," : ".";
+  finish(name: string, decimalMark?: DecimalMark): Column {
+    const thousandsMark = decimalMark === "," ? "." : ",";
     this.formatted ??= this.ambiguous[thousandsMark];
     const values = this.values.slice(0, this.rowCount);
     for (let row = 0; row < values.length; row++) {
@@ -66,14 +79,21 @@ export class ColumnReader implements MarkEvidence {
       values[row] = shift(values[row], 3);
     }
     const { isNumeric, words } = this;
-    return { name, isNumeric, values, words, missing: values.length - this.numberCount };
+    const showsMark = Object.keys({ ...this.settled, ...this.ambiguous }).length > 0;
+    const written = {
+      text: [...this.pieces, ...this.cells].join(""),
+      ends: this.ends.slice(0, this.rowCount),
+      values,
+      decimalMark: showsMark ? decimalMark : undefined,
+    };
+    return { name, isNumeric, values, words, missing: values.length - this.numberCount, written };
   }
 
   /** Takes the finished column. */
   notes({ name, values }: Column): Note[] {
     const notes: Note[] = [];
     const say = (tone: Note["tone"], text: string) =>
-      notes.push({ tone, message: `Column ${quote(name)} ${text}.` });
+      notes.push({ tone, message: `Column ${quote(name)} ${text}.`, column: name });
     const cite = ({ text, line }: Sighting) => `${quote(text)} on line ${line}`;
     const strays =
       this.strays.map(cite).join(", ") + (this.wordCount > STRAYS_NAMED ? " and more" : "");

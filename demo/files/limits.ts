@@ -1,7 +1,13 @@
 import { grouped } from "../kit/format.ts";
 import { ReadError } from "./table.ts";
 
-export const LIMITS = { megabytes: 100, rows: 2_000_000, columns: 1_000, values: 20_000_000 };
+export const LIMITS = {
+  megabytes: 100,
+  "megabytes of workbook": 20,
+  rows: 2_000_000,
+  columns: 1_000,
+  values: 20_000_000,
+};
 
 export function checkLimit(kind: keyof typeof LIMITS, amount: number): void {
   if (amount <= LIMITS[kind]) return;

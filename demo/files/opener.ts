@@ -11,6 +11,11 @@ import type { Edf } from "./read-edf.ts";
 import { readingOptions } from "./reading-options.ts";
 import { type Note, ReadError, type ReadOptions, type Table } from "./table.ts";
 
+const WORKBOOK = /\.xls[xm]$/i;
+/** For text that the page itself has made into a file. */
+const OWN_TEXT = { encoding: "utf-8" };
+const localMark = (0.5).toLocaleString().includes(",") ? "," : ".";
+
 /** What a page made of a file. To refuse one, it throws, and keeps what it was showing. */
 export interface Opened {
   summary: string;
@@ -23,7 +28,8 @@ export interface OpenerOptions {
   label: string;
   /** By the text of its button. The first stands out. */
   samples: Record<string, (job: Job) => Promise<File>>;
-  onTable: (table: Table, fileName: string) => Opened;
+  /** `isReread` if it is the last file again, under other options of reading. */
+  onTable: (table: Table, fileName: string, isReread: boolean) => Opened;
   /** Without it, EDF files are not offered. */
   onEdf?: (edf: Edf, fileName: string) => Opened;
 }
@@ -35,11 +41,14 @@ export function opener({ label, samples, onTable, onEdf }: OpenerOptions): HTMLE
   const notes = el("div", { class: "notes", hidden: true });
   const reading = readingOptions((change) => reread(change));
   let reread: (change: ReadOptions) => void = () => {};
+  let shown: File | undefined;
 
   function show(file: File, opened: Opened): void {
     summary.replaceChildren(el("strong", {}, file.name), `: ${opened.summary}`);
     summary.hidden = false;
     showNotes(notes, opened.notes);
+    if (file === shown) return;
+    shown = file;
     // The results lie below the fold. Bring them up, unless the visitor has scrolled meanwhile.
     const scrolled = scrollY;
     void opened.ready.then(() => {
@@ -57,9 +66,11 @@ export function opener({ label, samples, onTable, onEdf }: OpenerOptions): HTMLE
     reread = (change) => open(async () => file, { ...options, ...change });
     reading.element.hidden = false;
     reading.show(options);
-    const table = await inBackground("readTable", [file, options], signal);
+    const table = WORKBOOK.test(file.name)
+      ? await inBackground("readWorkbook", [file, { ...options, localMark }], signal)
+      : await inBackground("readTable", [file, options], signal);
     reading.show(options, table);
-    show(file, onTable(table, file.name));
+    show(file, onTable(table, file.name, file === shown));
   }
 
   function open(source: (job: Job) => Promise<File>, options: ReadOptions = {}): void {
@@ -80,12 +91,12 @@ export function opener({ label, samples, onTable, onEdf }: OpenerOptions): HTMLE
   const zone = dropZone({
     label,
     hint: "or drop one here, or paste cells from a spreadsheet",
-    accept: `.csv,.tsv,.txt,.tab,.dat${onEdf ? ",.edf,.bdf,.rec" : ""}`,
+    accept: `.csv,.tsv,.xlsx,.txt,.tab,.dat${onEdf ? ",.edf,.bdf,.rec" : ""}`,
     onFiles: ([file]) => open(async () => file),
-    onText: (text) => open(async () => new File([text], "pasted.csv")),
+    onText: (text) => open(async () => new File([text], "pasted.csv"), { ...OWN_TEXT, localMark }),
   });
   const sampleButtons = Object.entries(samples).map(([text, source], index) =>
-    button(text, () => open(source), { primary: index === 0 }),
+    button(text, () => open(source, OWN_TEXT), { primary: index === 0 }),
   );
   const limits =
     `Up to ${LIMITS.megabytes} MB, ${grouped(LIMITS.rows)} rows, ${grouped(LIMITS.columns)} ` +

@@ -1,20 +1,24 @@
-import { count } from "../kit/format.ts";
-import { isWord, type Numeral, parseNumber } from "./cells.ts";
+import { countOf } from "../kit/lists.ts";
+import { type Numeral, parseNumber } from "./cells.ts";
 import { ColumnReader } from "./column-reader.ts";
+import { forEachDataRow } from "./data-rows.ts";
 import { findDecimalMark } from "./decimal-mark.ts";
-import { findLayout, type Layout, leftOut } from "./layout.ts";
+import { findLayout, type Layout } from "./layout.ts";
 import { checkLimit, LIMITS } from "./limits.ts";
 import { uniqueNames } from "./names.ts";
-import { checkQuotes, forEachRow, type Row } from "./rows.ts";
-import { type Note, quote, ReadError, type ReadOptions, type Table } from "./table.ts";
-
-const SUMMARY = /^((grand |sub)?totals?|sum|mean|average|median|sd|std|stdev):?$/i;
-/** A table's own summaries are its last few rows. More than this is a column of such words. */
-const MOST_SUMMARIES = 4;
-
-interface ParsedRow extends Row {
-  numerals: (Numeral | undefined)[];
-}
+import type { Row } from "./rows.ts";
+import {
+  type Blank,
+  type Column,
+  type CsvStyle,
+  type DecimalMark,
+  ReadError,
+  type ReadOptions,
+  type Separator,
+  styleFor,
+  type Table,
+} from "./table.ts";
+import { findTotalsRow } from "./totals.ts";
 
 function countLines(text: string): number {
   let lines = 1;
@@ -22,113 +26,90 @@ function countLines(text: string): number {
   return lines;
 }
 
-function checkWidth({ cells, line }: Row, width: number): void {
-  const extra = cells.slice(width).find(Boolean);
-  if (extra === undefined) return;
-  throw new ReadError(
-    `Line ${line} has ${count(cells.length, "cell")} where the table has ${width}, so ` +
-      `${quote(extra)} has no column. Put quotes around any cell that holds the separator.`,
-  );
+/** A code that is a number matches however it is spelt: -999 is also -999.0. */
+function codeTest(codes: string[] = []): (cell: string, numeral?: Numeral) => boolean {
+  const values = codes.map((code) => parseNumber(code)?.value);
+  return (cell, numeral) => (numeral ? values.includes(numeral.value) : codes.includes(cell));
 }
 
-/** Passes the rows of data to `keep`, and gives notes on the other rows. */
-function forEachDataRow(
-  text: string,
-  layout: Layout,
-  missingCodes: string[],
-  keep: (row: ParsedRow) => void,
-): Note[] {
-  const { names, separator, firstDataLine } = layout;
-  const missingValues = missingCodes.map((code) => parseNumber(code)?.value);
-  const blankCode = (cell: string) => {
-    const value = parseNumber(cell)?.value;
-    return (value === undefined ? missingCodes.includes(cell) : missingValues.includes(value))
-      ? ""
-      : cell;
-  };
-  const fullWidth = names.findLastIndex(Boolean) + 1 || names.length;
-  const remarks: Row[] = [];
-  const short: Row[] = [];
-  /** Rows that are a footer, unless data follow them. */
-  let held: ParsedRow[] = [];
-  let hasSummariesInside = false;
-  const isSummary = ({ cells }: Row) => SUMMARY.test(cells.find(Boolean) ?? "");
+/** The mark of most columns. Whole numbers have none, but semicolons stand for decimal commas. */
+function styleOf(columns: Column[], separator: Separator, localMark?: DecimalMark): CsvStyle {
+  const [points, commas] = [".", ","].map((mark) =>
+    countOf(columns, ({ written }) => written.decimalMark === mark),
+  );
+  const usual = localMark ?? (separator === ";" ? "," : ".");
+  const decimalMark = points === commas ? usual : points > commas ? "." : ",";
+  const isForSpreadsheets = !localMark && "\t;,".includes(separator);
+  return isForSpreadsheets ? { separator, decimalMark } : styleFor(decimalMark);
+}
 
-  function take(row: ParsedRow): void {
-    checkWidth(row, names.length);
-    if (row.cells.length < fullWidth) short.push(row);
-    keep(row);
-  }
-
-  function release(): void {
-    hasSummariesInside ||= held.some(isSummary);
-    held.forEach(take);
-    held = [];
-  }
-
-  forEachRow(text, separator, (source) => {
-    checkQuotes(source);
-    if (source.line < firstDataLine) return;
-    const cells = missingCodes.length > 0 ? source.cells.map(blankCode) : source.cells;
-    const row = { ...source, cells, numerals: cells.map(parseNumber) };
-    const isText = !row.numerals.some(Boolean) && cells.some(isWord);
-    if (isText && (cells.length !== names.length || cells.every((c, j) => c === names[j]))) {
-      remarks.push(row);
-    } else if (isText || isSummary(row)) {
-      held.push(row);
-    } else {
-      if (held.length > 0) release();
-      take(row);
-    }
+function blanksAmong(lines: number[], skipped: Row[]): Blank[] {
+  let before = 0;
+  return skipped.map(({ line, cells }) => {
+    while (lines[before] < line) before++;
+    return { before, isEmptyLine: cells.length === 1 && !cells[0] };
   });
-  if (hasSummariesInside || held.filter(isSummary).length > MOST_SUMMARIES) release();
+}
 
-  const notes = [
-    ...leftOut(remarks, "as text among the rows", "warning"),
-    ...leftOut(held, "below the table", "warning"),
-  ];
-  if (short.length > 0) {
-    const others = short.length > 1 ? `, as do ${count(short.length - 1, "other line")}` : "";
-    const message =
-      `Line ${short[0].line} has fewer cells than the table's ${names.length}${others}. ` +
-      "The last columns are read as missing there.";
-    notes.push({ tone: "warning", message });
-  }
-  return notes;
+/** The lines above the data, without the cells of dropped columns, and without Excel's "sep=". */
+function headOf({ head, headerLine }: Layout, isKept: boolean[]): string[][] {
+  const isTitle = (line: number) => line < (headerLine || Infinity);
+  return head
+    .filter(({ cells }) => !/^sep=.?$/i.test(cells.join("")))
+    .map(({ line, cells }) => cells.filter((cell, j) => isKept[j] || (cell && isTitle(line))));
+}
+
+function readRows(text: string, layout: Layout, options: ReadOptions, footerLine: number): Table {
+  const { names, labels, separator, headerLine } = layout;
+  const capacity = Math.min(countLines(text), Math.ceil(LIMITS.values / names.length));
+  const readers = names.map(() => new ColumnReader(capacity));
+  const isCode = codeTest(options.missingCodes);
+  const lines: number[] = [];
+  const others = forEachDataRow(text, layout, footerLine, ({ cells, numerals, line }) => {
+    checkLimit("rows", lines.push(line));
+    checkLimit("values", lines.length * names.length);
+    readers.forEach((reader, j) => {
+      if (isCode(cells[j], numerals[j])) reader.add(cells[j], undefined, line, true);
+      else reader.add(cells[j] ?? "", numerals[j], line);
+    });
+  });
+
+  const numeric = readers.filter((reader) => reader.isNumeric);
+  const distinct = uniqueNames(names, "Column");
+  const notes = [...layout.notes, ...distinct.notes, ...others.notes];
+  const isKept = readers.map((reader, j) => !reader.isEmpty || names[j] !== "");
+  const columns = readers.flatMap((reader, j) => {
+    if (!isKept[j]) return [];
+    const mark = reader.isNumeric
+      ? findDecimalMark(reader, numeric, separator, options.decimalMark)
+      : undefined;
+    const column = reader.finish(distinct.names[j], mark);
+    if (labels[j] && labels[j] !== names[j]) column.label = labels[j];
+    notes.push(...reader.notes(column));
+    return [column];
+  });
+  return {
+    columns,
+    lines: Int32Array.from(lines),
+    headerLine,
+    head: headOf(layout, isKept),
+    blanks: blanksAmong(lines, others.skipped),
+    style: styleOf(columns, separator, options.localMark),
+    notes,
+  };
 }
 
 /** Reads CSV, TSV and their kin. Throws a `ReadError` rather than guess at what changes a value. */
 export function readTable(source: string, options: ReadOptions = {}): Table {
   if (source.includes("\0")) {
-    throw new ReadError("This is not a text file. Save a workbook as CSV (UTF-8), and open that.");
+    throw new ReadError(
+      "This is not a text file. Save a spreadsheet as .xlsx or CSV, and open that.",
+    );
   }
   const text = source.replace(/\r\n?/g, "\n");
   const layout = findLayout(text, options);
-  const { names, separator, headerLine } = layout;
-  checkLimit("columns", names.length);
-
-  const capacity = Math.min(countLines(text), Math.ceil(LIMITS.values / names.length));
-  const readers = names.map(() => new ColumnReader(capacity));
-  const lines: number[] = [];
-  const rowNotes = forEachDataRow(text, layout, options.missingCodes ?? [], (row) => {
-    checkLimit("rows", lines.push(row.line));
-    checkLimit("values", lines.length * names.length);
-    readers.forEach((reader, j) => reader.add(row.cells[j] ?? "", row.numerals[j], row.line));
-  });
-
-  const numeric = readers.filter((reader) => reader.isNumeric);
-  const distinct = uniqueNames(names, "Column");
-  const notes = [...layout.notes, ...distinct.notes, ...rowNotes];
-  let hasDecimalCommas = false;
-  const columns = readers.flatMap((reader, j) => {
-    if (reader.isEmpty && !names[j]) return [];
-    const mark = reader.isNumeric
-      ? findDecimalMark(reader, numeric, separator, options.decimalMark)
-      : undefined;
-    hasDecimalCommas ||= mark === ",";
-    const column = reader.finish(distinct.names[j], mark);
-    notes.push(...reader.notes(column));
-    return [column];
-  });
-  return { columns, lines: Int32Array.from(lines), headerLine, hasDecimalCommas, notes };
+  checkLimit("columns", layout.names.length);
+  const table = readRows(text, layout, options, Infinity);
+  const totals = findTotalsRow(table.columns, table.lines.length);
+  return totals === undefined ? table : readRows(text, layout, options, table.lines[totals]);
 }

@@ -18,7 +18,12 @@ function tidy(cell: string): string {
 }
 
 /** Visits the rows that are not blank, until `visit` gives false. Lines end in "\n". */
-export function forEachRow(text: string, separator: Separator, visit: (row: Row) => unknown): void {
+export function forEachRow(
+  text: string,
+  separator: Separator,
+  visit: (row: Row) => unknown,
+  visitBlank?: (row: Row) => void,
+): void {
   const source = separator === " " ? text.replace(/ +/g, " ").replace(/^ | $/gm, "") : text;
   let line = 1;
   Papa.parse<string[]>(source, {
@@ -28,6 +33,7 @@ export function forEachRow(text: string, separator: Separator, visit: (row: Row)
       const row = { line, cells: data.map(tidy), hasOpenQuote: errors.length > 0 };
       line++;
       for (const cell of data) if (cell.includes("\n")) line += cell.split("\n").length - 1;
+      if (!row.cells.some(Boolean)) return visitBlank?.(row);
       if (row.cells.every((cell) => DECORATION.test(cell))) return;
       if (visit(row) === false) parser.abort();
     },

@@ -1,27 +1,46 @@
-import { checkbox } from "../kit/controls.ts";
+import { select, setOptions } from "../kit/controls.ts";
 import { download } from "../kit/files.ts";
 import { type Job, Status } from "../kit/status.ts";
 import { inBackground } from "./background.ts";
+import { type CsvStyle, styleFor } from "./table.ts";
 import type { CsvColumn, CsvOptions } from "./write-csv.ts";
 
-/** Downloads CSV files, and offers decimal commas to those whose own file had them. */
+const SEPARATORS = { ",": "Commas", ";": "Semicolons", "\t": "Tabs", "|": "Bars", " ": "Spaces" };
+
+const describe = ({ separator, decimalMark }: CsvStyle) =>
+  `${SEPARATORS[separator]} and decimal ${decimalMark === "," ? "commas" : "points"}`;
+
+/** Downloads CSV files, by default in the style of the visitor's own file. */
 export class Saver {
   readonly status = new Status();
-  readonly style = checkbox({ label: "With semicolons and decimal commas" });
+  readonly style = select<string>({ label: "Write CSV with", options: {} });
+  private own = styleFor(".");
+  private styles = new Map<string, CsvStyle>();
 
-  offerDecimalCommas(isOffered: boolean): void {
-    this.style.element.hidden = !isOffered;
-    this.style.value &&= isOffered;
+  constructor() {
+    this.follow();
   }
 
+  /** Takes the style of a newly opened file. */
+  follow(own = styleFor(".")): void {
+    this.own = own;
+    this.styles = new Map([own, styleFor("."), styleFor(",")].map((s) => [describe(s), s]));
+    setOptions(
+      this.style,
+      [...this.styles.keys()].map((text) => [text, text]),
+    );
+  }
+
+  /** `options` overrule the chosen style. */
   save(
     name: string,
     make: (job: Job) => Promise<CsvColumn[]> | CsvColumn[],
     options?: CsvOptions,
   ): void {
+    const style = { ...this.styles.get(this.style.value), ...options };
+    const all = { changesMarks: style.decimalMark !== this.own.decimalMark, ...style };
     void this.status.run(`Writing ${name}…`, async (job) => {
-      const style = options ?? { decimalCommas: this.style.value };
-      download(name, await inBackground("writeCsv", [await make(job), style], job.signal));
+      download(name, await inBackground("writeCsv", [await make(job), all], job.signal));
     });
   }
 }

@@ -1,15 +1,25 @@
 import { answerTask } from "../kit/background.ts";
 import { readEdf } from "./read-edf.ts";
 import { readTable } from "./read-table.ts";
-import type { ReadOptions } from "./table.ts";
+import type { ReadOptions, Table } from "./table.ts";
 import { writeCsv } from "./write-csv.ts";
 
-/** Workers have it, but the types of the DOM do not. It heeds a byte-order mark. */
-declare const FileReaderSync: new () => { readAsText(blob: Blob): string };
+/** Workers have it, but the types of the DOM do not. A byte-order mark overrules `encoding`. */
+declare const FileReaderSync: new () => { readAsText(blob: Blob, encoding: string): string };
+
+// The libraries behind encoding.ts and read-workbook.ts are large, and so are loaded on demand.
+async function readText(file: Blob, options: ReadOptions): Promise<Table> {
+  const { encoding, notes } = options.encoding
+    ? { encoding: options.encoding, notes: [] }
+    : await (await import("./encoding.ts")).findEncoding(file);
+  const table = readTable(new FileReaderSync().readAsText(file, encoding), options);
+  return { ...table, notes: [...notes, ...table.notes] };
+}
 
 const tasks = {
-  readTable: (file: Blob, options: ReadOptions) =>
-    readTable(new FileReaderSync().readAsText(file), options),
+  readTable: readText,
+  readWorkbook: async (file: Blob, options: ReadOptions) =>
+    (await import("./read-workbook.ts")).readWorkbook(file, options),
   readEdf: async (file: Blob) => readEdf(new Uint8Array(await file.arrayBuffer())),
   writeCsv,
 };

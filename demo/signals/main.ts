@@ -3,6 +3,7 @@ import { type Opened, opener } from "../files/opener.ts";
 import { picker } from "../files/picker.ts";
 import { refresher } from "../files/refresh.ts";
 import { Saver } from "../files/saver.ts";
+import type { CsvStyle } from "../files/table.ts";
 import type { CsvColumn } from "../files/write-csv.ts";
 import { select, setOptions } from "../kit/controls.ts";
 import { el, find } from "../kit/dom.ts";
@@ -60,9 +61,9 @@ function describe({ channels, sampleRate }: Recording): string {
   return count(channels.length, "channel") + (sampleRate ? ` at ${hertz(sampleRate)}` : "");
 }
 
-function open({ recordings, notes }: Contents, fileName: string, hasDecimalCommas = false): Opened {
+function open({ recordings, notes }: Contents, fileName: string, style?: CsvStyle): Opened {
   file = { fileName, recordings };
-  saver.offerDecimalCommas(hasDecimalCommas);
+  saver.follow(style);
   setOptions(
     rateChoice,
     recordings.map((each, index) => [String(index), describe(each)]),
@@ -91,7 +92,7 @@ find("#data").append(
       "EEG with blinks (simulated)": sample("simulated-eeg.csv", simulateEeg),
       "Mother's and fetal ECG (simulated)": sample("simulated-ecg.csv", simulateEcg),
     },
-    onTable: (table, name) => open(fromTable(table), name, table.hasDecimalCommas),
+    onTable: (table, name) => open(fromTable(table), name, table.style),
     onEdf: (edf, name) => open(fromEdf(edf), name),
   }),
 );

@@ -6,6 +6,7 @@ import { derivedName, downloadJson } from "../kit/files.ts";
 import type { Job } from "../kit/status.ts";
 import { uniqueNames } from "../files/names.ts";
 import { Saver } from "../files/saver.ts";
+import { styleFor } from "../files/table.ts";
 import type { CsvColumn } from "../files/write-csv.ts";
 import type { Analysis } from "./analysis.ts";
 import { codeFor, dataFileName } from "./code.ts";
@@ -57,7 +58,7 @@ export function exportsView(container: HTMLElement): (analysis: Analysis) => voi
 
   function saveData(): void {
     const columns = current.dataset.columns.map(({ name, values }) => ({ name, values }));
-    saver.save(dataFileName(current), () => columns, { missing: "NA" });
+    saver.save(dataFileName(current), () => columns, { ...styleFor("."), missing: "NA" });
   }
 
   async function copyCode(): Promise<void> {
@@ -106,6 +107,6 @@ export function exportsView(container: HTMLElement): (analysis: Analysis) => voi
     copy.textContent = "Copy the code";
     imputed.disabled = analysis.dataset.missing === 0;
     imputed.title = imputed.disabled ? "No cell is missing." : "";
-    saver.offerDecimalCommas(analysis.dataset.table.hasDecimalCommas);
+    saver.follow(analysis.dataset.table.style);
   };
 }

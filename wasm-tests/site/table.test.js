@@ -129,7 +129,6 @@ test("a European export in UTF-16, with a title, gives the same result and can b
   );
   expect(await readNumber(page, "Variance explained")).toBe(WINE_EXPLAINED);
   await page.getByText("Left out above the table: line 1, “Weinprüfung”.").waitFor();
-  await page.getByLabel("With semicolons and decimal commas").check();
   expect((await downloadCsv(page, "Scores")).text).toMatch(/^cultivar;PC1;PC2;PC3\nA;3,307\d+;/);
 });
 

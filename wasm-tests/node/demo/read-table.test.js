@@ -3,8 +3,8 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { LIMITS } from "../../../demo/files/limits.ts";
 import { readTable } from "../../../demo/files/read-table.ts";
-import { cellText, ReadError } from "../../../demo/files/table.ts";
-import { writeCsv } from "../../../demo/files/write-csv.ts";
+import { cellText, ReadError, styleFor } from "../../../demo/files/table.ts";
+import { asInFile, writeCsv } from "../../../demo/files/write-csv.ts";
 
 const [NAMES, ...ROWS] = readFileSync(new URL("../../../demo/samples/wine.csv", import.meta.url))
   .toString()
@@ -229,15 +229,93 @@ test("any text gives columns of one length, or a ReadError", () => {
   );
 });
 
+describe("a closing row is left out by its numbers, in any language, if it holds", () => {
+  const sums = NUMBERS.map((values) => values.reduce((a, b) => a + b));
+  const means = sums.map((total) => (total / ROWS.length).toFixed(2));
+  test.each([
+    ["sums", [[...sums.map((total) => total.toFixed(2)), "Summe"]]],
+    ["rounded means", [[...means, "平均"]]],
+    ["sums, with no name and a row below", [[...sums, ""], ROWS[0].with(-1, "Écart")]],
+  ])("%s", (_, footer) => {
+    const table = readTable(join([NAMES, ...ROWS, ...footer]));
+    expect(numbersOf(table)).toEqual(NUMBERS);
+    expect(notesOf(table)).toMatch(/below the table: .*line 10/);
+  });
+
+  test("but not the middle answer to every question", () => {
+    const answers = [1, 5, 2, 4, 3, 3].map((answer) => Array(30).fill(answer));
+    expect(readTable(join(answers)).lines).toHaveLength(6);
+  });
+});
+
+describe("a survey's export", () => {
+  const answers = ["Oui,Non,Non", "Non,Oui,Non", "Oui,Oui,Oui", "Non,Non,Oui"];
+  const rows = answers.map((cells, i) => `P${i},${cells}\n`).join("");
+
+  test("may have only words, and people who answered nothing", () => {
+    const table = readTable(`who,a,b,c\n${rows}P9,,,\n`);
+    expect([namesOf(table), table.lines.length]).toEqual([["who", "a", "b", "c"], 5]);
+  });
+
+  test("may name its items below the question that spans them", () => {
+    const table = readTable(`Respondent,Do you agree?,,Why?\n,Tidy,Calm,Response\n${rows}`);
+    expect(namesOf(table)).toEqual(["Respondent", "Tidy", "Calm", "Why?"]);
+    expect(table.notes).toEqual([]);
+  });
+
+  test("may have the wording and a line of JSON below the names", () => {
+    const table = readTable(`id,Q1,Q2,Q3\nid,Tidy,Calm,Bold\n{a},{b},{c},{d}\n${rows}`);
+    expect(table.columns[2]).toMatchObject({ name: "Q2", label: "Calm" });
+  });
+});
+
 describe("written CSV", () => {
+  const FILE = [
+    "Kunden 2024",
+    ";PLZ;Version;Artikel;Telefon;Trend;Ertrag;Ertrag",
+    "1;01067;1.10;12E3;+49 30 1;+;-241,66 €;1.205,50",
+    ";;;;;;;",
+    "",
+    "99;80331;1.1;A17;+49 30 2;--;NA;99",
+    "3;04109;2.0;B2;+49 30 3;-;3,10 €;7,0",
+    ";;;;;;;\n",
+  ].join("\n");
+
+  test("gives a file back as it was written, after a byte-order mark", async () => {
+    const table = readTable(FILE, { missingCodes: ["99"] });
+    const blob = writeCsv(table.columns, { ...table.style, ...asInFile(table) });
+    expect(Buffer.from(await blob.arrayBuffer()).toString()).toBe(`\uFEFF${FILE}`);
+  });
+
+  test("changes only the cells whose values changed, and numbers the blank rows too", async () => {
+    const { columns, style, blanks } = readTable(FILE);
+    const filled = { ...columns[6], values: columns[6].values.with(1, 0.5) };
+    expect(await writeCsv([filled], { ...style, blanks, rowNumbers: "Row" }).text()).toBe(
+      "Row;Ertrag\n1;-241,66 €\n2;\n\n3;0,5\n4;3,10 €\n5;\n",
+    );
+    expect(await writeCsv([columns[7]], { changesMarks: true }).text()).toBe(
+      'Ertrag (2)\n"1,205.50"\n99\n7.0\n',
+    );
+  });
+
+  test.each([
+    ["a;b\n1;2\n5;3", {}, ";,"],
+    ["a;b\n1.5;2\n5;3", {}, ";."],
+    ["a\tb\n1,5\t2\n5\t3", {}, "\t,"],
+    ["a b\n1 2\n5 3", {}, ",."],
+    ["a\tb\n1\t2\n5\t3", { localMark: "," }, ";,"],
+  ])("takes its style from %j", (text, options, [separator, decimalMark]) => {
+    expect(readTable(text, options).style).toEqual({ separator, decimalMark });
+  });
+
   test("is read back to the last bit, in either style", async () => {
     const value = fc.double({ noNaN: true, noDefaultInfinity: true }).map((x) => x + 0);
     const rows = fc.array(fc.tuple(value, value), { minLength: 1 });
     await fc.assert(
-      fc.asyncProperty(rows, fc.boolean(), async (pairs, decimalCommas) => {
+      fc.asyncProperty(rows, fc.constantFrom(".", ","), async (pairs, mark) => {
         const columns = [0, 1].map((j) => [0.5, ...pairs.map((pair) => pair[j])]);
         const named = columns.map((values, j) => ({ name: `x${j}`, values }));
-        const text = await writeCsv(named, { decimalCommas }).text();
+        const text = await writeCsv(named, styleFor(mark)).text();
         expect(numbersOf(readTable(text))).toEqual(columns);
       }),
       { seed: 1 },
@@ -249,7 +327,7 @@ describe("written CSV", () => {
       { name: "=1+1", values: [-1.5, NaN] },
       { name: "label", words: ["@SUM(A1)\n", "-2+3"] },
     ];
-    expect(await writeCsv(columns, { decimalCommas: true }).text()).toBe(
+    expect(await writeCsv(columns, styleFor(",")).text()).toBe(
       `"'=1+1";label\n-1,5;"'@SUM(A1)\n"\n;"'-2+3"\n`,
     );
   });

@@ -15,13 +15,13 @@ export const choose = (page, name, value) =>
 /** Waits for results that match the controls. */
 export const settled = (page) => page.locator('#results[aria-busy="false"]').waitFor();
 
-/** Presses a button, and gives the CSV that comes: `{ name, text, names, rows, column(name) }`. */
+/** Presses a button, and gives the CSV that comes: `{ name, bytes, text, names, rows, column(name) }`. */
 export async function downloadCsv(page, button) {
   const { name, bytes } = await captureDownload(page, () => press(page, button));
-  const text = bytes.toString();
+  const text = new TextDecoder().decode(bytes);
   const [names, ...rows] = Papa.parse(text, { dynamicTyping: true, skipEmptyLines: true }).data;
   const column = (wanted) => rows.map((row) => row[names.indexOf(wanted)]);
-  return { name, text, names, rows, column };
+  return { name, bytes, text, names, rows, column };
 }
 
 export const toCsv = (rows, separator = ",") => rows.map((row) => row.join(separator)).join("\n");
