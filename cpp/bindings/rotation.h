@@ -1,7 +1,7 @@
 #pragma once
 
 #include "bindings/request.h"
-#include "factors/rotation.h"
+#include "rotation/rotation.h"
 
 namespace lf::js {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "factors/fit_indices.h"
-#include "factors/rotation.h"
+#include "rotation/rotation.h"
 #include "runtime/report.h"
 
 namespace lf {

@@ -4,13 +4,8 @@
 
 #include "linalg/decompositions.h"
 #include "linalg/products.h"
-#include "stats/distributions.h"
 
 namespace lf {
-
-double ShiftedF::tail(double squaredDistance) const {
-  return fTail((squaredDistance - shift) / scale, entries, dof);
-}
 
 // With γ = (d − k) / (n − 1), a component of variance θ shows as the eigenvalue (1 + θ)(1 + γ / θ),
 // and the variance γ (θ + 1) / (θ + γ) of it lies off its fitted axis. Eigenvalues up to (1 + √γ)²

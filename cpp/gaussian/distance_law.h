@@ -4,6 +4,7 @@
 #pragma once
 
 #include "gaussian/gaussian_model.h"
+#include "stats/shifted_f.h"
 
 namespace lf {
 
@@ -11,16 +12,6 @@ namespace lf {
 struct Training {
   Vector sampleCounts;  ///< The number of rows that had each feature.
   bool sharedNoise;     ///< One variance was fitted for all features, as in PPCA.
-};
-
-/// shift + scale · F(entries, dof)
-struct ShiftedF {
-  double entries;
-  double dof;
-  double shift;
-  double scale;
-
-  [[nodiscard]] double tail(double squaredDistance) const;
 };
 
 class DistanceLaw {

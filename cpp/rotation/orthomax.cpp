@@ -1,7 +1,7 @@
 // One plane at a time (Kaiser 1958). With a row's two loadings as a complex z, and
 //   t = Σ z⁴ − γ (Σ z²)² / d,
 // the best angle is arg(t) / 4, and it raises the criterion by (|t| − Re t) / 4.
-#include "factors/orthomax.h"
+#include "rotation/orthomax.h"
 
 #include "linalg/decompositions.h"
 #include "linalg/products.h"

@@ -1,10 +1,10 @@
-#include "factors/rotation.h"
+#include "rotation/rotation.h"
 
-#include "factors/orthomax.h"
 #include "linalg/conventions.h"
 #include "linalg/decompositions.h"
 #include "linalg/lbfgs.h"
 #include "linalg/products.h"
+#include "rotation/orthomax.h"
 #include "runtime/finite.h"
 
 namespace lf {
