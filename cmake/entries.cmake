@@ -5,6 +5,7 @@ file(GLOB binding_sources CONFIGURE_DEPENDS cpp/bindings/*.cpp)
 list(FILTER binding_sources EXCLUDE REGEX "/threads.cpp$")
 add_library(bindings OBJECT ${binding_sources})
 target_precompile_headers(bindings REUSE_FROM core)
+target_compile_definitions(bindings PRIVATE ${unvectorized})
 target_compile_options(bindings PRIVATE -Oz)
 
 set(common_bindings batches request system values)
@@ -14,8 +15,6 @@ set(unheld_bindings ${all_bindings})
 add_library(runtime OBJECT cpp/runtime/serial.cpp)
 add_library(runtime-threads OBJECT EXCLUDE_FROM_ALL
             cpp/runtime/parallel.cpp cpp/runtime/block_cache.cpp cpp/bindings/threads.cpp)
-# block_cache.cpp defines malloc, which the optimizer may call for after it has dropped what is unused.
-set_source_files_properties(cpp/runtime/block_cache.cpp PROPERTIES COMPILE_OPTIONS -fno-lto)
 add_custom_target(threads)
 
 # The C library's own pow and log without tables, which do not compress: 8 KB of every download.
@@ -24,14 +23,15 @@ enable_language(C)
 add_library(small-math OBJECT ${musl}/src/math/pow_small.c ${musl}/src/math/log_small.c)
 target_include_directories(small-math SYSTEM PRIVATE ${musl}/src/internal ${musl}/src/include
                            ${musl}/arch/emscripten ${musl}/arch/generic)
-target_compile_options(small-math PRIVATE -O2 -w -fno-lto -fno-builtin)
+target_compile_options(small-math PRIVATE -O2 -w -fno-builtin)
 
 # Links `name`.wasm and `name`-threads.wasm, each with its glue, from the bindings that follow.
 function(add_binary name optimization)
   list(JOIN ARGN "|" wanted)
   foreach(suffix "" "-threads")
-    # The core comes first: of the copies of a template, the linker keeps the first, and -Oz's are slow.
-    add_executable(${name}${suffix} $<TARGET_OBJECTS:core> $<TARGET_OBJECTS:runtime${suffix}>
+    # The fastest come first, since the linker keeps the first of the copies of a template.
+    add_executable(${name}${suffix} $<TARGET_OBJECTS:vectorized> $<TARGET_OBJECTS:core>
+                   $<TARGET_OBJECTS:runtime${suffix}>
                    "$<FILTER:$<TARGET_OBJECTS:bindings>,INCLUDE,/(${wanted})\\.cpp>")
     target_link_libraries(${name}${suffix} PRIVATE small-math embind)
     # Binaryen 121 does all that is asked of it, though Emscripten expects 123.
@@ -50,11 +50,13 @@ endfunction()
 # One glue serves every binary. It comes from a link of all the bindings, so it has all their imports.
 add_binary(glue -O1 ${all_bindings})
 foreach(target glue glue-threads)
-  target_link_options(${target} PRIVATE -sEMBIND_AOT -Wl,--lto-O0)
+  target_link_options(${target} PRIVATE -sEMBIND_AOT)
 endforeach()
 
 macro(add_entry name)
-  add_binary(${name} -O2 ${common_bindings} ${ARGN})
+  # A function that is inlined into its one caller compresses worse: 6% of a download in all.
+  add_binary(${name} "-O2;-sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=0"
+             ${common_bindings} ${ARGN})
   list(REMOVE_ITEM unheld_bindings ${common_bindings} ${ARGN})
 endmacro()
 

@@ -4,17 +4,22 @@
 #include <malloc.h>
 
 #include "bindings/request.h"
+#include "linalg/tridiagonal.h"
 #include "runtime/parallel.h"
 
 // Whether the caller has given up this thread. The worker replaces it.
 EM_JS(bool, isAbandoned, (), { return false; });
+
+// libc++abi's own would bring printf into every download, for words that nobody is shown.
+// NOLINTNEXTLINE(bugprone-reserved-identifier,modernize-avoid-variadic-functions,readability-identifier-naming)
+extern "C" [[noreturn]] void __abort_message(const char* /*format*/, ...) { __builtin_trap(); }
 
 namespace lf::js {
 namespace {
 
 val inspect(const Request& /*request*/) {
   val facts = val::object();
-  writeProperty(facts, "eigenSimd", std::string(Eigen::SimdInstructionSetsInUse()));
+  writeProperty(facts, "eigenSimd", std::string(eigenInstructionSets()));
   writeProperty(facts, "heapBytes", emscripten_get_heap_size());
   writeProperty(facts, "allocatedBytes", mallinfo().uordblks);
   writeProperty(facts, "itemsDoneByHelpers", itemsDoneByHelpers());

@@ -89,4 +89,6 @@ std::optional<Matrix> eigenvectorsFor(const Tridiagonal& matrix, const Vector& v
   return vectors;
 }
 
+const char* eigenInstructionSets() { return Eigen::SimdInstructionSetsInUse(); }
+
 }  // namespace lf

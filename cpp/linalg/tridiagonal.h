@@ -22,4 +22,7 @@ Vector eigenvaluesOf(Tridiagonal matrix);
 /// residual is of the size of rounding.
 std::optional<Matrix> eigenvectorsFor(const Tridiagonal& matrix, const Vector& values);
 
+/// The instructions that Eigen uses where it is vectorized, as it is here.
+const char* eigenInstructionSets();
+
 }  // namespace lf

@@ -4,6 +4,12 @@
 
 namespace lf {
 
+Error::Error(const char* code, const std::string& message)
+    : std::runtime_error(message), code(code) {}
+
+RowError::RowError(const char* code, Index row, const std::string& rest)
+    : Error(code, text("Row ", row, rest)), row(row), rest(rest) {}
+
 // As printf's "%.4g", which would add 4 KB to every download.
 std::string wordsFor(double value) {
   if (std::isnan(value)) return "nan";
@@ -24,6 +30,28 @@ std::string wordsFor(double value) {
   if (isPlain) return digits;
   return text(digits, exponent < 0 ? "e-" : "e+", std::abs(exponent) < 10 ? "0" : "",
               std::abs(exponent));
+}
+
+// Not inlined even across files: nearly every function has a message.
+[[gnu::noinline]] std::string join(std::initializer_list<Phrase> parts) {
+  std::string joined;
+  for (const Phrase& part : parts) {
+    switch (part.kind) {
+      case Phrase::Kind::kLiteral:
+        joined += part.literal;
+        break;
+      case Phrase::Kind::kString:
+        joined += *part.string;
+        break;
+      case Phrase::Kind::kInteger:
+        joined += std::to_string(static_cast<std::int64_t>(part.number));
+        break;
+      case Phrase::Kind::kReal:
+        joined += wordsFor(part.number);
+        break;
+    }
+  }
+  return joined;
 }
 
 std::string nameColumn(Index column) { return nameColumns({column}); }

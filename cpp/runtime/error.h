@@ -11,27 +11,41 @@ namespace lf {
 
 struct Error : std::runtime_error {
   /// `code` is one of the public API's error codes.
-  Error(const char* code, const std::string& message) : std::runtime_error(message), code(code) {}
+  Error(const char* code, const std::string& message);
   const char* code;
 };
 
 std::string wordsFor(double value);
-inline std::string wordsFor(std::integral auto value) { return std::to_string(value); }
-inline std::string wordsFor(const std::string& words) { return words; }
+
+/// A part of a message. It owns nothing, so a message costs its caller no code to clean up.
+struct Phrase {
+  enum class Kind : std::uint8_t { kLiteral, kString, kInteger, kReal };
+
+  Phrase(const char* literal) : kind(Kind::kLiteral), literal(literal) {}
+  Phrase(const std::string& string) : kind(Kind::kString), string(&string) {}
+  Phrase(std::integral auto number) : kind(Kind::kInteger), number(static_cast<double>(number)) {}
+  Phrase(double number) : kind(Kind::kReal), number(number) {}
+
+  Kind kind;
+  union {
+    const char* literal;
+    const std::string* string;
+    double number;
+  };
+};
+
+std::string join(std::initializer_list<Phrase> parts);
 
 /// Joins words and numbers.
 template <class... Parts>
 std::string text(const Parts&... parts) {
-  std::string joined;
-  ((joined += wordsFor(parts)), ...);
-  return joined;
+  return join({Phrase(parts)...});
 }
 
 /// An error in one row, whose number a caller that passed only some of its rows can correct.
 struct RowError : Error {
   /// The message is "Row 12", and then `rest`.
-  RowError(const char* code, Index row, const std::string& rest)
-      : Error(code, text("Row ", row, rest)), row(row), rest(rest) {}
+  RowError(const char* code, Index row, const std::string& rest);
   Index row;
   std::string rest;
 };

@@ -17,7 +17,7 @@ constexpr std::size_t kCacheLine = 128;
 /// the same data, still in its core's cache. Then it takes what is left of the other shares.
 class Loop {
  public:
-  Loop(Index count, int threads, const std::function<void(Index)>& body)
+  Loop(Index count, int threads, const LoopBody& body)
       : threads_(std::min(threads, kMostThreads)), body_(&body) {
     for (int t = 0; t < threads_; ++t) {
       shares_[t].next = static_cast<Index>(std::int64_t{count} * t / threads_);
@@ -67,7 +67,7 @@ class Loop {
 
   std::array<Share, kMostThreads> shares_;
   int threads_;
-  const std::function<void(Index)>* body_;
+  const LoopBody* body_;
   std::atomic<Index> firstFailed_ = std::numeric_limits<Index>::max();
   std::atomic<bool> isRecording_ = false;
   std::exception_ptr failure_;
@@ -115,7 +115,7 @@ Helpers helpers;
 
 }  // namespace
 
-void runLoop(Index count, const std::function<void(Index)>& body) {
+void runLoop(Index count, const LoopBody& body) {
   if (count < 2 || helpers.busy || helpers.busy.exchange(true)) {
     return runInOrder(count, body);
   }

@@ -47,19 +47,43 @@ struct Blocks {
 /// midst of C++ sets it, to get its chance.
 inline void (*heartbeat)() = [] {};
 
-inline void runInOrder(Index count, const std::function<void(Index)>& body) {
+/// Refers to a loop's body, in a fraction of the code that each std::function brings.
+class LoopBody {
+ public:
+  template <class Body>
+  static LoopBody of(const Body& body) {
+    return {&body, [](const void* it, Index i) { (*static_cast<const Body*>(it))(i); }};
+  }
+
+  void operator()(Index i) const { call_(body_, i); }
+
+ private:
+  using Call = void (*)(const void*, Index);
+  LoopBody(const void* body, Call call) : body_(body), call_(call) {}
+
+  const void* body_;
+  Call call_;
+};
+
+inline void runInOrder(Index count, const LoopBody& body) {
   for (Index i = 0; i < count; ++i) {
     heartbeat();
     body(i);
   }
 }
 
-void runLoop(Index count, const std::function<void(Index)>& body);
+void runLoop(Index count, const LoopBody& body);
+
+/// Not inlined, lest each body be compiled twice.
+[[gnu::noinline]] inline void runLoopIf(bool worthIt, Index count, const LoopBody& body) {
+  if (worthIt) return runLoop(count, body);
+  for (Index i = 0; i < count; ++i) body(i);
+}
 
 /// Runs body(0) … body(count − 1), in any order. A loop inside another runs on one thread.
 template <class Body>
 void parallelFor(Index count, const Body& body) {
-  runLoop(count, std::cref(body));  // A reference needs no allocation.
+  runLoop(count, LoopBody::of(body));
 }
 
 /// Makes the calling thread a helper of `parallelFor`, until `dismissHelpers`.
@@ -69,8 +93,7 @@ std::size_t itemsDoneByHelpers();
 
 template <class Body>
 void parallelForIf(bool worthIt, Index count, const Body& body) {
-  if (worthIt) return parallelFor(count, body);
-  for (Index i = 0; i < count; ++i) body(i);
+  runLoopIf(worthIt, count, LoopBody::of(body));
 }
 
 template <class Body>

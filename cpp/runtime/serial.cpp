@@ -3,7 +3,7 @@
 
 namespace lf {
 
-void runLoop(Index count, const std::function<void(Index)>& body) { runInOrder(count, body); }
+void runLoop(Index count, const LoopBody& body) { runInOrder(count, body); }
 
 std::size_t itemsDoneByHelpers() { return 0; }
 

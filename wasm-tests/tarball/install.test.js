@@ -1,5 +1,5 @@
 // The tarball, installed outside the checkout: in Node, in a page, as types, and against its budgets.
-import { existsSync, readdirSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
@@ -89,20 +89,9 @@ test.each(["nodenext", "preserve"])(
   },
 );
 
-/** Not yet within their budgets. Their tests must fail, so an entry cannot stay here once it is. */
-const OVER_BUDGET = ["audio", "image"];
+const ENTRIES = readdirSync(join(root, "web", "entries")).map((file) => file.replace(".ts", ""));
 
-for (const entry of readdirSync(join(root, "web", "entries")).map((file) =>
-  file.replace(".ts", ""),
-)) {
-  test(
-    `${entry} costs a page no more than its budget`,
-    { fails: OVER_BUDGET.includes(entry) },
-    () => {
-      const dist = join(consumer().folder, "node_modules", "linear-factors", "dist");
-      // A release, which has the relaxed builds, is also optimized across files. That saves up to a twentieth.
-      const allowance = existsSync(join(dist, "relaxed-simd.wasm")) ? 1 : 1.05;
-      expect(downloadBytes(dist, entry)).toBeLessThanOrEqual(allowance * DOWNLOAD_BUDGETS[entry]);
-    },
-  );
-}
+test.each(ENTRIES)("%s costs a page no more than its budget", (entry) => {
+  const dist = join(consumer().folder, "node_modules", "linear-factors", "dist");
+  expect(downloadBytes(dist, entry)).toBeLessThanOrEqual(DOWNLOAD_BUDGETS[entry]);
+});
