@@ -8,7 +8,7 @@ target_precompile_headers(bindings REUSE_FROM core)
 target_compile_definitions(bindings PRIVATE ${unvectorized})
 target_compile_options(bindings PRIVATE -Oz)
 
-set(common_bindings batches request system values)
+set(common_bindings batches request system values without_printf)
 list(TRANSFORM binding_sources REPLACE ".*/(.*)\\.cpp" "\\1" OUTPUT_VARIABLE all_bindings)
 set(unheld_bindings ${all_bindings})
 
@@ -17,10 +17,13 @@ add_library(runtime-threads OBJECT EXCLUDE_FROM_ALL
             cpp/runtime/parallel.cpp cpp/runtime/block_cache.cpp cpp/bindings/threads.cpp)
 add_custom_target(threads)
 
-# The C library's own pow and log without tables, which do not compress: 8 KB of every download.
+# Tables do not compress. These are the C library's own pow and log without them, and its reduction
+# of huge angles without the digits of π that only a long double needs: 8 KB of every download.
 set(musl ${EMSCRIPTEN_ROOT_PATH}/system/lib/libc/musl)
 enable_language(C)
-add_library(small-math OBJECT ${musl}/src/math/pow_small.c ${musl}/src/math/log_small.c)
+add_library(small-math OBJECT ${musl}/src/math/pow_small.c ${musl}/src/math/log_small.c
+            ${musl}/src/math/__rem_pio2_large.c)
+target_compile_definitions(small-math PRIVATE __LDBL_MAX_EXP__=1024 __LDBL_MANT_DIG__=53)
 target_include_directories(small-math SYSTEM PRIVATE ${musl}/src/internal ${musl}/src/include
                            ${musl}/arch/emscripten ${musl}/arch/generic)
 target_compile_options(small-math PRIVATE -O2 -w -fno-builtin)

@@ -10,10 +10,6 @@
 // Whether the caller has given up this thread. The worker replaces it.
 EM_JS(bool, isAbandoned, (), { return false; });
 
-// libc++abi's own would bring printf into every download, for words that nobody is shown.
-// NOLINTNEXTLINE(bugprone-reserved-identifier,modernize-avoid-variadic-functions,readability-identifier-naming)
-extern "C" [[noreturn]] void __abort_message(const char* /*format*/, ...) { __builtin_trap(); }
-
 namespace lf::js {
 namespace {
 
