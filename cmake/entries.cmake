@@ -53,7 +53,8 @@ endfunction()
 # One glue serves every binary. It comes from a link of all the bindings, so it has all their imports.
 add_binary(glue -O1 ${all_bindings})
 foreach(target glue glue-threads)
-  target_link_options(${target} PRIVATE -sEMBIND_AOT)
+  target_link_options(${target} PRIVATE -sEMBIND_AOT
+                      --js-library=${PROJECT_SOURCE_DIR}/cmake/unused-in-glue.js)
 endforeach()
 
 macro(add_entry name)

@@ -1,8 +1,8 @@
 // Writes the package to dist/: the scripts, the binaries and the types.
-import { build } from "esbuild";
 import { cpSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { createRequire } from "node:module";
 import { basename, join } from "node:path";
+import { build } from "rolldown";
 import { fail, root } from "./shell.js";
 import { writeTypes } from "./types.js";
 
@@ -51,6 +51,34 @@ async function shipBinaries(name, folders, glue, staging) {
     });`;
 }
 
+/** The minifier writes strings as templates, in which not every bundler looks for a file's name. */
+const quotedUrls = {
+  name: "quoted URLs",
+  generateBundle(_, files) {
+    for (const file of Object.values(files))
+      file.code = file.code.replaceAll(/new URL\(`(\.\/[\w.-]+)`/g, 'new URL("$1"');
+  },
+};
+
+function writeScripts(input, dir, glue, plugins = []) {
+  // A model prints under its class's name.
+  const keepNames = { class: true, function: false };
+  return build({
+    cwd: root,
+    input,
+    plugins: [...plugins, quotedUrls],
+    platform: "neutral",
+    resolve: { alias: { "#glue": glue } },
+    transform: { target: "es2022" },
+    output: {
+      dir,
+      chunkFileNames: "chunk-[hash].js",
+      minify: { compress: { keepNames, target: "es2022" }, mangle: { keepNames }, codegen: true },
+      comments: false,
+    },
+  });
+}
+
 /** `folders` maps each build's name, such as "simd-threads", to the folder that it was linked in. */
 export async function bundle(folders) {
   const staging = join(root, "build", "dist");
@@ -61,34 +89,18 @@ export async function bundle(folders) {
 
   const withBinaries = {
     name: "binaries",
-    setup: (esbuild) =>
-      esbuild.onLoad({ filter: /web\/entries\/[\w-]+\.ts$/ }, async ({ path }) => ({
-        contents:
-          readFileSync(path, "utf8") +
-          (await shipBinaries(basename(path, ".ts"), folders, glue, staging)),
-        loader: "ts",
-      })),
+    load: {
+      filter: { id: /web\/entries\/[\w-]+\.ts$/ },
+      handler: async (path) =>
+        readFileSync(path, "utf8") +
+        (await shipBinaries(basename(path, ".ts"), folders, glue, staging)),
+    },
   };
-  const common = {
-    absWorkingDir: root,
-    outdir: staging,
-    bundle: true,
-    minify: true,
-    format: "esm",
-    target: "es2022",
-    alias: { "#glue": glue },
-    logLevel: "warning",
-  };
-  await build({
-    ...common,
-    entryPoints: readdirSync(join(root, "web", "entries")).map((file) => `web/entries/${file}`),
-    plugins: [withBinaries],
-    splitting: true,
-    keepNames: true,
-  });
+  const entries = readdirSync(join(root, "web", "entries")).map((file) => `web/entries/${file}`);
+  await writeScripts(entries, staging, glue, [withBinaries]);
   // Each of these is one file. The threaded glue runs the other binaries too.
-  await build({ ...common, entryPoints: ["web/worklet.ts"] });
-  await build({ ...common, entryPoints: ["web/worker.ts"], alias: { "#glue": threadedGlue } });
+  await writeScripts("web/worklet.ts", staging, glue);
+  await writeScripts("web/worker.ts", staging, threadedGlue);
 
   writeTypes(join(staging, "types"));
 
