@@ -59,7 +59,7 @@ if(EMSCRIPTEN)
   add_entry(index decoder matching moments pca gaussian ppca factor_analysis factor_tools ica sfa sparse
             sparse_fit high_pass)
   add_entry(pca matching moments pca)
-  add_entry(audio audio)
+  add_entry(audio audio echo)
   add_entry(image matching image sparse)
   require_entries_to_hold_all_bindings()
 else()

@@ -1,4 +1,5 @@
 // Each job beside its peer, at equal quality.
+import { echoJobs } from "./jobs/echo.js";
 import { gaussianJavascriptJobs, gaussianJobs } from "./jobs/gaussian.js";
 import { imageJobs } from "./jobs/images.js";
 import { sourceJavascriptJobs, sourceJobs } from "./jobs/sources.js";
@@ -7,6 +8,7 @@ import { formatMs, markdownTable, time } from "./timing.js";
 
 const JOBS = [
   ...sourceJobs,
+  ...echoJobs,
   ...sparseJobs,
   ...imageJobs,
   ...gaussianJobs,

@@ -3,9 +3,10 @@ import { join } from "node:path";
 import { environment } from "./lib/environments.js";
 import { buildPackage } from "./lib/package.js";
 import { run } from "./lib/shell.js";
-import { hasPcaMethods, installWithApt } from "./lib/system-packages.js";
+import { hasPcaMethods, hasSpeex, installWithApt } from "./lib/system-packages.js";
 
 await buildPackage({ release: true });
 environment("peers");
 if (!hasPcaMethods()) installWithApt("r-bioc-pcamethods");
+if (!hasSpeex()) installWithApt("libspeexdsp1");
 run(join(environment("compiler"), "bin", "node"), ["bench/run.js", ...process.argv.slice(2)]);

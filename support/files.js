@@ -24,7 +24,7 @@ export const filesIn = (folder, pattern) =>
     .sort()
     .map((name) => join(folder, name));
 
-function readWav(path) {
+export function readWav(path) {
   const wav = new wavefile.WaveFile(readFileSync(path));
   wav.toBitDepth("32f");
   const samples = wav.getSamples(false, Float32Array);

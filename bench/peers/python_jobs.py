@@ -36,6 +36,28 @@ def room(channels, method, frame):
     return "pyroomacoustics", run
 
 
+def speex(recording, played, rate):
+    """It adapts as it goes, so it hears the sound twice and the second pass counts. Its tail is 0.4 s."""
+    import ctypes
+
+    library = ctypes.CDLL("libspeexdsp.so.1")
+    library.speex_echo_state_init.restype = ctypes.c_void_p
+    frame, set_sampling_rate = rate // 50, 24
+    heard, sent = ((16000 * x / abs(x).max()).astype(np.int16).reshape(-1, frame) for x in (recording, played))
+
+    def run():
+        state = ctypes.c_void_p(library.speex_echo_state_init(frame, 20 * frame))
+        library.speex_echo_ctl(state, set_sampling_rate, ctypes.byref(ctypes.c_int(rate)))
+        sound = np.empty_like(heard)
+        for _ in range(2):
+            for frames in zip(heard, sent, sound):
+                library.speex_echo_cancellation(state, *(one.ctypes for one in frames))
+        library.speex_echo_state_destroy(state)
+        return {"sound": sound.reshape(1, -1)}
+
+    return "numpy", run
+
+
 def codes(x, atoms, **options):
     from sklearn.decomposition import sparse_encode
 

@@ -13,3 +13,7 @@ export function installWithApt(...packages) {
 
 /** A peer in the benchmark, for the system's R. */
 export const hasPcaMethods = () => spawnSync("Rscript", ["-e", "library(pcaMethods)"]).status === 0;
+
+/** A peer in the benchmark, which Python loads. */
+export const hasSpeex = () =>
+  String(spawnSync("/sbin/ldconfig", ["-p"]).stdout).includes("libspeexdsp.so.1");

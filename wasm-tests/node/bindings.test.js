@@ -143,6 +143,7 @@ const TOOLS = {
   kmo: (options) => library.kmo(x, options),
   bartlettSphericity: (options) => library.bartlettSphericity(x, options),
   separate: (options) => audio.separate(channels, { sampleRate: 4000, ...options }),
+  removeEcho: (options) => audio.removeEcho(...channels, { sampleRate: 4000, ...options }),
   extractPatches: (options) => image.extractPatches(picture, options),
   learnAtoms: (options) => image.learnAtoms(picture, { nComponents: 4, count: 50, ...options }),
   atomMosaic: (options) => image.atomMosaic(atoms(), options),

@@ -1,8 +1,9 @@
 /**
- * Blind separation of sound, recorded or live.
+ * Blind separation of sound, recorded or live, and the removal of a loudspeaker's echo.
  * @module linear-factors/audio
  */
 export * from "../common.js";
+export { removeEcho, removeEchoAsync, type EchoOptions, type EchoRemoval } from "../audio/echo.js";
 export { LiveSeparator, type LiveOptions, type StreamOptions } from "../audio/live.js";
 export {
   createSeparatorNode,

@@ -11,6 +11,7 @@ export interface Warning {
     | "heywood"
     | "gaussian-sources"
     | "glitches"
+    | "no-echo"
     | "no-factors"
     | "uneven-gaps"
     | "smoothed"

@@ -1,0 +1,30 @@
+// The way from a played sound to the microphone: a loudspeaker, two clocks and a room.
+#pragma once
+
+#include "audio/echo_filter.h"
+#include "audio/echo_loudspeaker.h"
+
+namespace lf {
+
+/// A part of the recording, and the played sound around it. Each has a peak of 1.
+struct Stretch {
+  Rows<float> heard;
+  Rows<float> played;
+  double sampleRate;
+};
+
+/// What all frequencies share.
+struct EchoPath {
+  Timing timing;
+  Loudspeaker loudspeaker;
+  double gain;
+  TapProfile profile;
+};
+
+/// Nothing, if the played sound was not heard within half a second of `offset` (see Timing).
+std::optional<EchoPath> learnEchoPath(const Stretch& stretch, double offset);
+
+/// Fits the room at every frequency, and gives what was heard of the played sound.
+Rows<float> predictEcho(const Stretch& stretch, const EchoPath& path);
+
+}  // namespace lf

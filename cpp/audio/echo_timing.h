@@ -1,0 +1,29 @@
+// When the microphone heard what the loudspeaker played.
+#pragma once
+
+#include "runtime/types.h"
+
+namespace lf {
+
+/// At time t, in seconds, the microphone hears what was played at offset + (1 − drift) t.
+struct Timing {
+  double offset;
+  double drift;
+
+  [[nodiscard]] double playedAt(double heard) const { return offset + (1 - drift) * heard; }
+  [[nodiscard]] double heardAt(double played) const { return (played - offset) / (1 - drift); }
+};
+
+struct TimingMatch {
+  Timing timing;
+  double score;  ///< The peak of the correlation, over its root mean square.
+};
+
+/// Looks within half a second of `offset`, and 500 ppm of no drift. Signals have a peak of about 1.
+TimingMatch findTiming(Rows<float> heard, const Rows<float>& played, double sampleRate,
+                       double offset);
+
+/// Every `factor`-th sample, low-passed. The lower three quarters of its band are free of aliases.
+Rows<float> decimated(const Rows<float>& signal, Index factor);
+
+}  // namespace lf
