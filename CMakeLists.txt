@@ -57,7 +57,7 @@ if(EMSCRIPTEN)
   include(cmake/entries.cmake)
   # Each entry point in web/entries/, with the files of cpp/bindings/ that its binary holds.
   add_entry(index decoder matching moments pca gaussian ppca factor_analysis factor_tools ica sfa sparse
-            sparse_fit high_pass)
+            sparse_fit signals eeg)
   add_entry(pca matching moments pca)
   add_entry(audio audio echo)
   add_entry(image matching image sparse)

@@ -2,6 +2,7 @@
 import { echoJobs } from "./jobs/echo.js";
 import { gaussianJavascriptJobs, gaussianJobs } from "./jobs/gaussian.js";
 import { imageJobs } from "./jobs/images.js";
+import { signalJobs } from "./jobs/signals.js";
 import { sourceJavascriptJobs, sourceJobs } from "./jobs/sources.js";
 import { sparseJobs } from "./jobs/sparse.js";
 import { formatMs, markdownTable, time } from "./timing.js";
@@ -9,6 +10,7 @@ import { formatMs, markdownTable, time } from "./timing.js";
 const JOBS = [
   ...sourceJobs,
   ...echoJobs,
+  ...signalJobs,
   ...sparseJobs,
   ...imageJobs,
   ...gaussianJobs,

@@ -19,6 +19,13 @@ def picard(x, ortho):
     return "python-picard", run
 
 
+def band_pass(x, rate, low, high):
+    from scipy.signal import butter, sosfiltfilt
+
+    sections = np.vstack([butter(4, low, "highpass", fs=rate, output="sos"), butter(4, high, fs=rate, output="sos")])
+    return "scipy", lambda: {"filtered": sosfiltfilt(sections, x, axis=0)}
+
+
 def room(channels, method, frame):
     import pyroomacoustics as pra
 

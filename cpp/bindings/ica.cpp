@@ -1,6 +1,7 @@
 #include "ica/ica.h"
 
 #include "bindings/batches.h"
+#include "bindings/ica.h"
 
 namespace lf::js {
 
@@ -27,17 +28,6 @@ struct Shape<IcaOptions> {
     visit("maxIterations", it.maxIterations);
     visit("tolerance", it.tolerance);
     visit("seed", it.seed);
-  }
-};
-
-template <>
-struct Shape<Ica> {
-  static void fields(auto& it, const auto& visit) {
-    visit("mean", it.mean);
-    visit("loadings", it.loadings);
-    visit("unmixing", it.unmixing);
-    visit("kurtosis", it.kurtosis);
-    visit("negentropy", it.negentropy);
   }
 };
 

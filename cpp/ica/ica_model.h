@@ -9,8 +9,9 @@ struct Ica {
   Vector mean;
   Matrix loadings;                     ///< W: d × k
   Matrix unmixing;                     ///< k × d
-  std::optional<Vector> kurtosis{};    ///< Excess. Only a finished fit has this and the next.
+  std::optional<Vector> kurtosis{};    ///< Excess. Only a finished fit has this and the rest.
   std::optional<Vector> negentropy{};  ///< In nats.
+  std::optional<Vector> explainedVarianceRatio{};  ///< Of the sum of the columns' variances.
 
   static Ica fromLoadings(Vector mean, Matrix loadings);
 

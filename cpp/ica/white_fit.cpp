@@ -81,8 +81,11 @@ WhiteFit fitWhite(const WhiteData& data, const IcaOptions& options, const Observ
   Indices gaussian;
   for (const Index source : found.gaussian)
     gaussian.push_back(std::ranges::find(arrangement.order, source) - arrangement.order.begin());
+  Vector shares = model.loadings.colwise().squaredNorm().transpose();
+  shares /= data.moments.covariance.trace();
   return {{{model.mean, arrangement.columns(model.loadings), arrangement.rows(model.unmixing),
-            arrangement.values(found.kurtosis), arrangement.values(found.negentropy)},
+            arrangement.values(found.kurtosis), arrangement.values(found.negentropy),
+            arrangement.values(shares)},
            std::move(report)},
           std::move(gaussian)};
 }

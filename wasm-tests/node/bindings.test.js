@@ -129,6 +129,7 @@ const picture = { data: wave(1024, (t) => (t * t) % 251), width: 32, height: 32 
 const channels = [1, -2].map((gain) => wave(2000, (t) => (t % 97) / 97 + gain * Math.sin(t / 5)));
 const atoms = () => image.learnAtoms(picture, { nComponents: 4, count: 50, onWarning() {} });
 const loadings = library.Matrix.from(x).toArray().slice(0, 8);
+const ica = () => library.ICA.fit(x, { nComponents: 2 });
 
 /** The operations of no model. */
 const TOOLS = {
@@ -137,6 +138,12 @@ const TOOLS = {
   matchComponents: () => library.PPCA.fit(x).alignTo(loadings.slice(0, 6)),
   amariDistance: () => library.amariDistance([[1]], [[1]]),
   highPass: () => new library.HighPass({ channels: 6, sampleRate: 100, cutoff: 1 }).process(x),
+  filterSignals: (options) => library.filterSignals(x, { sampleRate: 40, highPass: 1, ...options }),
+  powerSpectrum: (options) => library.powerSpectrum(x, { sampleRate: 40, ...options }),
+  findArtifacts: (options) => library.findArtifacts(ica(), x, { sampleRate: 40, ...options }),
+  removeArtifacts: (options) =>
+    library.removeArtifacts(ica(), x, [], { sampleRate: 40, ...options }),
+  cleanEeg: (options) => library.cleanEeg(x, { sampleRate: 40, ...options }),
   openStream: (options) => new audio.LiveSeparator({ sampleRate: 8000, ...options }).close(),
   rotate: (options) => library.rotate(loadings, options),
   parallelAnalysis: (options) => library.parallelAnalysis(x, options),

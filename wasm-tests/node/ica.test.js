@@ -1,4 +1,4 @@
-import { amariDistance, HighPass, ICA, Matrix } from "linear-factors";
+import { amariDistance, HighPass, ICA, loadModel, Matrix } from "linear-factors";
 import { describe, expect, test } from "vitest";
 import * as la from "../support/algebra.js";
 import { expectError, fixture, quiet, warningCodes } from "../support/calls.js";
@@ -236,6 +236,44 @@ test("the Amari distance is 0 for a scaled permutation and 1 at worst", () => {
       la.identity(2),
     ),
   ).toBe(1);
+});
+
+describe("explainedVarianceRatio", () => {
+  const total = la.sum(la.covarianceOf(mixed.x).map((row, j) => row[j]));
+
+  test.each([4, 2])(
+    "is the share of the variance that goes with each of %i sources",
+    (nComponents) => {
+      const model = ICA.fit(mixed.x, { nComponents, ...quiet });
+      const lost = Array.from({ length: nComponents }, (_, k) => {
+        const left = la.covarianceOf(model.remove(mixed.x, [k]));
+        return 1 - la.sum(left.map((row, j) => row[j])) / total;
+      });
+      la.expectClose(model.explainedVarianceRatio, lost, 1e-9);
+    },
+  );
+
+  test("is restored to a square model that was saved without it", () => {
+    const { explainedVarianceRatio, ...saved } = ICA.fit(mixed.x).toJSON();
+    const restored = loadModel({ ...saved, version: 1 });
+    la.expectClose(restored.explainedVarianceRatio, explainedVarianceRatio, 1e-9);
+  });
+
+  test("moves with its source in alignTo", () => {
+    const model = ICA.fit(mixed.x);
+    const aligned = model.alignTo(
+      model.loadings.toArray().map((row) => row.toReversed().map((w) => -w)),
+    );
+    expect(aligned.explainedVarianceRatio).toEqual(model.explainedVarianceRatio.toReversed());
+    la.expectClose(
+      aligned.transform(mixed.x).column(0),
+      model
+        .transform(mixed.x)
+        .column(3)
+        .map((h) => -h),
+      1e-12,
+    );
+  });
 });
 
 describe("HighPass", () => {

@@ -14,7 +14,6 @@ export {
 } from "../data/sparse-matrix.js";
 export type { FlatMatrix, MatrixLike, RowsLike } from "../data/table.js";
 export type { TensorLike } from "../data/tensors.js";
-export { HighPass, type HighPassOptions } from "../high-pass.js";
 export {
   FactorAnalysis,
   type FactorAnalysisOptions,
@@ -53,3 +52,26 @@ export {
 } from "../models/sparse-coding.js";
 export { Moments, type CovarianceOptions, type MomentsOptions } from "../moments.js";
 export type { Saved } from "../saving/format.js";
+export {
+  cleanEeg,
+  cleanEegAsync,
+  findArtifacts,
+  findArtifactsAsync,
+  removeArtifacts,
+  removeArtifactsAsync,
+  type Artifact,
+  type ArtifactKind,
+  type CleanedEeg,
+  type CleanEegOptions,
+  type Removal,
+} from "../signals/eeg.js";
+export { electrodePositions } from "../signals/electrodes.js";
+export { filterSignals, filterSignalsAsync, type FilterOptions } from "../signals/filter.js";
+export { HighPass, type HighPassOptions } from "../signals/high-pass.js";
+export type { SignalOptions } from "../signals/options.js";
+export {
+  powerSpectrum,
+  powerSpectrumAsync,
+  type PowerSpectrum,
+  type SpectrumOptions,
+} from "../signals/spectrum.js";

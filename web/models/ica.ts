@@ -50,6 +50,8 @@ export class ICA extends LinearModel {
   declare readonly kurtosis: Float64Array<ArrayBuffer>;
   /** An estimate of each source's negentropy, in nats. Absent where `kurtosis` is. */
   declare readonly negentropy: Float64Array<ArrayBuffer>;
+  /** Each source's share of the columns' summed variances. Absent where `kurtosis` is. */
+  declare readonly explainedVarianceRatio: Float64Array<ArrayBuffer>;
 
   /** Learns the sources of complete rows. */
   static fit(data: MatrixLike, options?: ICAOptions): ICA {
@@ -129,7 +131,9 @@ export const ICA_KIND = new ModelKind(ICA, {
     unmixing: field.matrix("k", "d"),
     kurtosis: field.optional(field.vector("k")),
     negentropy: field.optional(field.vector("k")),
+    explainedVarianceRatio: field.optional(field.vector("k", field.NONNEGATIVE)),
   },
+  freedom: { signs: true },
 });
 
 /**

@@ -12,6 +12,8 @@ export interface Warning {
     | "gaussian-sources"
     | "glitches"
     | "no-echo"
+    | "bad-channels"
+    | "bad-stretches"
     | "no-factors"
     | "uneven-gaps"
     | "smoothed"

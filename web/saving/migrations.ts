@@ -47,6 +47,13 @@ function fromVersion1(saved: Values): Values {
   if (rows > 0 && isStandard && mean.every((value) => value === 0)) {
     migrated.assumedDeviations = mean.map(() => 1);
   }
+  // ICA had no shares. They follow from the loadings only if those span all the columns.
+  const loadings = entries(saved.loadings);
+  if (saved.type === "ICA" && rows > 0 && loadings.length === d * d) {
+    migrated.explainedVarianceRatio = mean.map(
+      (_, k) => sumOfSquares(loadings.filter((_, i) => i % d === k)) / sumOfSquares(loadings),
+    );
+  }
   return migrated;
 }
 

@@ -1,7 +1,8 @@
-import { Matrix } from "./data/matrix.js";
-import { tableWithColumns, type RowsLike } from "./data/table.js";
-import { run } from "./engine/job.js";
-import * as rules from "./options/rules.js";
+import { Matrix } from "../data/matrix.js";
+import { tableWithColumns, type RowsLike } from "../data/table.js";
+import { run } from "../engine/job.js";
+import * as rules from "../options/rules.js";
+import { requireBelowNyquist } from "./options.js";
 
 /** Options of `new HighPass`. */
 export interface HighPassOptions {
@@ -31,8 +32,7 @@ export class HighPass {
 
   constructor(options: HighPassOptions) {
     const { channels, sampleRate, cutoff } = rules.checkAllOptions(options, RULES, "new HighPass");
-    const belowNyquist = rules.numberWhere(`below ${sampleRate / 2}`, (hz) => hz < sampleRate / 2);
-    rules.requireValue(cutoff, belowNyquist, "cutoff");
+    requireBelowNyquist(cutoff, sampleRate, "cutoff");
     this.#channels = channels;
     this.#cyclesPerSample = cutoff / sampleRate;
   }

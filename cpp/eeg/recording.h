@@ -1,0 +1,21 @@
+// The copy of an EEG that components are learned and judged on: without its drift, and without the
+// stretches that would mislead.
+#pragma once
+
+#include "eeg/course.h"
+
+namespace lf {
+
+struct Recording {
+  Rows<float> rows;   ///< High-passed, and less the bad stretches.
+  Sampling sampling;  ///< Of those rows.
+  double level = 0;   ///< The root mean square of a usual channel in a usual second.
+  Indices flatChannels{};
+  Indices wildChannels{};
+  Indices goodChannels{};
+  Sequences badStretches{};  ///< Of the rows as they were given: wild, or flat in every channel.
+};
+
+Recording prepareRecording(const Tape& raw, const Sampling& sampling, double highPass);
+
+}  // namespace lf
