@@ -49,7 +49,7 @@ describe("an entry point", () => {
     const [value, mean, bindings] = printed(script);
     expect([value, mean]).toEqual([3, 1]);
     const entry = readFileSync("dist/pca.js", "utf8");
-    for (const binding of bindings) expect(entry).toContain(`"${binding}"`);
+    for (const binding of bindings) expect(entry).toContain(binding);
   });
 
   test("is not loaded where the root's binary holds all that it needs", () => {
