@@ -1,5 +1,5 @@
 // The benchmark: `npm run bench -- [section…] [--only=pattern] [--write]`. With no section it runs
-// "peers"; "all" runs each. --write puts the tables into docs/performance.md.
+// "peers"; "all" runs each. --write puts the tables that docs/performance.md has a place for into it.
 import { init } from "linear-factors";
 import { readFileSync, writeFileSync } from "node:fs";
 import { cpus } from "node:os";
@@ -31,12 +31,24 @@ const SECTIONS = {
   calls: () => surveyEverywhere(flags.only ?? ""),
 };
 
+/** The manual gives the figures. How they stand to our own targets is for the console. */
+function withoutTargets(markdown) {
+  let kept;
+  const lines = markdown.split("\n").map((line) => {
+    if (!line.startsWith("|")) return (kept = undefined) ?? line;
+    const cells = line.split("|").slice(1, -1);
+    kept ??= cells.map((title, i) => i === 0 || !/^(Target|First call|$)/.test(title.trim()));
+    return `|${cells.filter((_, i) => kept[i]).join("|")}|`;
+  });
+  return lines.join("\n");
+}
+
 function writeSection(name, { markdown, rows }) {
   const page = join(root, "docs", "performance.md");
   const place = new RegExp(`(?<=<!-- ${name} -->)[^]*?(?=<!-- end -->)`);
   writeFileSync(
     page,
-    readFileSync(page, "utf8").replace(place, () => `\n\n${markdown}\n\n`),
+    readFileSync(page, "utf8").replace(place, () => `\n\n${withoutTargets(markdown)}\n\n`),
   );
   runTool("prettier", ["--write", "--log-level", "warn", page]);
   if (rows) writeFileSync(join(root, "docs", "images", "speed.svg"), ratioChart(rows));

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { defineConfig } from "vite";
+import { manual } from "./docs/typeset/plugin.ts";
 import { isolation } from "./kit/isolation-plugin.ts";
 import { layout, SECTIONS } from "./kit/layout-plugin.ts";
 import { lesson } from "./lesson/typeset/plugin.ts";
@@ -17,7 +18,7 @@ const headers = {
 export default defineConfig({
   base: "./",
   appType: "mpa",
-  plugins: [lesson(), layout(), isolation()],
+  plugins: [lesson(), layout(), isolation(), manual()],
   server: { headers },
   preview: { headers },
   worker: { format: "es" },

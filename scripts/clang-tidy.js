@@ -7,10 +7,12 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import { cppFiles } from "./lib/compile.js";
 import { cache, environment, withPrograms } from "./lib/environments.js";
-import { fail, root } from "./lib/shell.js";
+import { fail, root, run } from "./lib/shell.js";
 
 const [native, compiler] = [environment("native"), environment("compiler")];
-const clangTidy = join(environment("tidy"), "bin", "clang-tidy");
+const [clang, clangTidy] = ["clang-22", "clang-tidy"].map((name) =>
+  join(environment("tidy"), "bin", name),
+);
 const passes = join(cache, "clang-tidy-passes");
 const read = (file) => readFileSync(join(root, file), "utf8");
 
@@ -21,7 +23,13 @@ function compilerFlags() {
     execFileSync(program, args, { env: withPrograms(compiler), encoding: "utf8" }).trim();
   return [
     ...ask("em++", "--cflags", ...target).split(" "),
-    ...["-resource-dir", ask("clang", "-print-resource-dir"), "-std=c++20", "-Icpp"],
+    ...[
+      "-resource-dir",
+      ask("clang", "-print-resource-dir"),
+      "-std=c++20",
+      "-Icpp",
+      "-DEIGEN_DONT_VECTORIZE",
+    ],
     ...["-isystem", join(compiler, "include", "eigen3"), "-idirafter", join(native, "include")],
   ];
 }
@@ -53,10 +61,21 @@ const waiting = sources
   .filter(({ record }) => !existsSync(record));
 console.log(`clang-tidy: ${waiting.length} of ${sources.length} sources are new or changed.`);
 
+/** The libraries' headers, which would otherwise be parsed again for each source. */
+function precompileHeaders() {
+  const [header, compiled] = ["h", "pch"].map((ending) => join(root, "build", `tidy.${ending}`));
+  const libraries = ["Eigen/Core", "algorithm", "functional", "optional", "string", "vector"];
+  mkdirSync(join(root, "build"), { recursive: true });
+  writeFileSync(header, libraries.map((name) => `#include <${name}>\n`).join(""));
+  run(clang, [...flags, "-fpch-instantiate-templates", "-x", "c++-header", header, "-o", compiled]);
+  return compiled;
+}
+
+const precompiled = waiting.length > 0 && precompileHeaders();
 let failures = 0;
 async function work() {
   for (let next = waiting.pop(); next; next = waiting.pop()) {
-    const args = ["--quiet", next.source, "--", ...flags];
+    const args = ["--quiet", next.source, "--", ...flags, "-include-pch", precompiled];
     try {
       await promisify(execFile)(clangTidy, args, {
         cwd: root,

@@ -9,7 +9,7 @@ const env = withPrograms(native, environment("compiler"));
 const folder = join(root, "build", "native");
 const options = [
   "-DLF_SANITIZE=ON",
-  `-DCMAKE_CXX_COMPILER=${join(native, "bin", "c++")}`,
+  `-DCMAKE_CXX_COMPILER=${join(native, "bin", "clang++")}`,
   `-DCMAKE_PREFIX_PATH=${native}`,
 ];
 configure(folder, ["cmake", ...options], env);

@@ -7,6 +7,7 @@ export const SECTIONS = {
   image: "Image",
   signals: "Signals",
   table: "Table",
+  docs: "Docs",
 };
 
 const HEAD = `<meta charset="utf-8" />

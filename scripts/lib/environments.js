@@ -9,9 +9,9 @@ const PACKAGES = {
   compiler: ["emscripten=4.0.9", "eigen=5.0.1", "cmake", "ninja", "nodejs>=22"],
   // The emscripten package pins binaryen 117, with which optimized links fail.
   binaryen: ["binaryen=121"],
-  native: ["cxx-compiler", "gtest", "clang-tools=21"],
+  native: ["cxx-compiler", "clangxx=21", "compiler-rt=21", "gtest", "clang-tools=21"],
   // From 22 on it skips Eigen's headers, and takes a quarter of the time.
-  tidy: ["clang-tools=22"],
+  tidy: ["clang-tools=22", "clang-22"],
   firefox: ["firefox"],
   deno: ["deno=2"],
   bun: ["bun=1"],

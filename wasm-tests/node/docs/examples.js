@@ -5,8 +5,6 @@
 import { expect } from "vitest";
 import { pagesIn, readPage, tokensOf } from "./pages.js";
 
-/** Their code is configuration and markup, not calls of the package. */
-const EXEMPT = ["files", "lesson", "bundlers", "building"].map((name) => `docs/${name}.md`);
 const CLAIM = /^(.+); \/\/ → (.+)$/;
 const STRING_OR_DECIMAL = /"(?:[^"\\]|\\.)*"|-?\d+\.(\d+)/g;
 
@@ -19,7 +17,7 @@ const PRELUDE =
 const POSTLUDE = `console.log(${JSON.stringify(MARK)} + JSON.stringify(observations));`;
 
 export const PAGES = ["README.md", ...pagesIn("docs", { recursive: true })].filter(
-  (page) => !EXEMPT.includes(page) && !page.startsWith("docs/reference/"),
+  (page) => !page.startsWith("docs/reference/"),
 );
 
 /** The blocks fenced as `lang`, as one module in which each line keeps its number in the page. */

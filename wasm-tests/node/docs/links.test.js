@@ -38,5 +38,7 @@ test.each(PAGES)("every relative link in %s resolves, with its anchor", (page) =
 });
 
 test("the README links to every page under docs/", () => {
-  expect(linksOf("README.md")).toEqual(expect.arrayContaining(pagesIn("docs")));
+  expect(linksOf("README.md")).toEqual(
+    expect.arrayContaining([...pagesIn("docs"), ...pagesIn("docs/recipes")]),
+  );
 });
