@@ -1,4 +1,4 @@
-/** An SVG of each job's speed relative to its peer's, on a logarithmic axis, with its target. */
+/** An SVG of each job's speed relative to its peer's, on a logarithmic axis. */
 export function ratioChart(rows) {
   const [left, width, step, top] = [470, 860, 22, 30];
   const x = (ratio) => (left + ((Math.log10(ratio) + 1) / 3.5) * (width - left - 40)).toFixed(1);
@@ -9,15 +9,14 @@ export function ratioChart(rows) {
       `<path d="M${x(ratio)} ${top - 8}V${height - 26}" stroke="${ratio === 1 ? "#333" : "#ddd"}"/>` +
       text(x(ratio), top - 14, `${ratio}×`, 'text-anchor="middle"'),
   );
-  const bars = rows.map(({ title, peer, ratio, target, isEqual }, i) => {
+  const bars = rows.map(({ title, peer, ratio, isEqual }, i) => {
     const y = top + i * step;
     const label = `${title.replace(/ \(.*/, "")} · ${peer.split(" ")[0].replace(/.*\//, "")}`;
     return [
       text(left - 10, y + 11, label, 'text-anchor="end"'),
       `<path d="M${x(1)} ${y + 7}H${x(ratio)}" stroke="${ratio >= 1 ? "#2a6fb0" : "#c8552d"}" stroke-width="13"/>`,
-      target ? `<path d="M${x(target)} ${y - 2}v18" stroke="#000" stroke-width="2"/>` : "",
       text(
-        Number(x(Math.max(ratio, target ?? 1, 1))) + 6,
+        Number(x(Math.max(ratio, 1))) + 6,
         y + 11,
         `${ratio.toPrecision(ratio < 100 ? 2 : 3)}×${isEqual ? "" : ", at lower quality"}`,
       ),
@@ -31,7 +30,7 @@ export function ratioChart(rows) {
     text(
       width - 10,
       height - 8,
-      "The peer's time over ours. Black marks are the targets.",
+      "The peer's time over ours.",
       'text-anchor="end"',
     ),
     "</svg>\n",

@@ -35,7 +35,10 @@ const SECTIONS = {
 function withoutTargets(markdown) {
   let kept;
   const lines = markdown.split("\n").map((line) => {
-    if (!line.startsWith("|")) return (kept = undefined) ?? line;
+    if (!line.startsWith("|")) {
+      kept = undefined;
+      return line;
+    }
     const cells = line.split("|").slice(1, -1);
     kept ??= cells.map((title, i) => i === 0 || !/^(Target|First call|$)/.test(title.trim()));
     return `|${cells.filter((_, i) => kept[i]).join("|")}|`;

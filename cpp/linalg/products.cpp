@@ -266,6 +266,7 @@ void addInDouble(Span<double> c, const View<T>& a) {
 
 template <class T>
 void addCombination(T* y, const T* a, const View<T>& b) {
+  if (b.rows() == 0) return;
   Index col = addCombinationStrips<8, T>(y, a, b, 0);
   col = addCombinationStrips<2, T>(y, a, b, col);
   col = addCombinationStrips<1, T>(y, a, b, col);
