@@ -27,12 +27,7 @@ export function ratioChart(rows) {
     `<rect width="${width}" height="${height}" fill="#fff"/>`,
     ...axis,
     ...bars,
-    text(
-      width - 10,
-      height - 8,
-      "The peer's time over ours.",
-      'text-anchor="end"',
-    ),
+    text(width - 10, height - 8, "The peer's time over ours.", 'text-anchor="end"'),
     "</svg>\n",
   ].join("\n");
 }
