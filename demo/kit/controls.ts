@@ -49,7 +49,9 @@ export function slider(options: SliderOptions): Control<number> {
   const format = options.format ?? ((value) => fixed(value, isWhole ? 0 : 2));
 
   const id = uniqueId();
-  const input = el("input", { id, type: "range", min, max, step });
+  // Rounding can put the last step a hair past the end, where the browser would not go.
+  const end = options.log ? max + 1e-9 * step : max;
+  const input = el("input", { id, type: "range", min, max: end, step });
   const output = el("output", { "aria-hidden": "true" });
   let current = options.value;
 

@@ -63,13 +63,16 @@ export class Plot {
     this.canvas = el("canvas", { role: "img", "aria-label": label });
     this.element = el("div", { class: "plot", style }, this.axes, this.canvas, this.overlay);
     this.resizes.observe(this.element);
-    darkScheme.addEventListener("change", this.redraw);
+    darkScheme.addEventListener("change", this.recolour);
   }
 
   /** Asks for a drawing at the next frame. Many calls make one drawing. */
   readonly redraw = (): void => {
     this.pendingFrame ||= requestAnimationFrame(() => this.render());
   };
+
+  /** At once, since printing turns a dark page light and waits for no frame. */
+  private readonly recolour = (): void => this.render();
 
   /** Changes domains, titles or ticks. */
   setAxes(axes: { x?: Partial<PlotAxis>; y?: Partial<PlotAxis> }): void {
@@ -89,7 +92,7 @@ export class Plot {
   dispose(): void {
     cancelAnimationFrame(this.pendingFrame);
     this.resizes.disconnect();
-    darkScheme.removeEventListener("change", this.redraw);
+    darkScheme.removeEventListener("change", this.recolour);
     this.element.remove();
   }
 

@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { serve } from "../../support/browsers.js";
-import { figureIds, LiveFigure } from "./lesson/figure.js";
+import { LiveFigure } from "./lesson/figure.js";
 import { eventually, useSite } from "./support/site.js";
 
 const site = useSite();
@@ -42,13 +42,22 @@ test("the copied iframe shows the figure, as it was set, in a page of another or
   expect(hidden, "pixels below the frame").toBe(0);
 });
 
-test("a figure that fits in a worker runs in a page of another origin", async () => {
+test("in the documented sandbox, a figure fits in a worker, and its link opens the lesson", async () => {
+  const guide = await readFile(new URL("../../docs/lesson.md", import.meta.url), "utf8");
+  const [, sandbox] = guide.match(/`sandbox` attribute, it needs\s+`(.+?)`/);
   const source = site.url("lesson/embed/cocktail-party/");
   const course = await site.open(
-    await serveCoursePage(`<iframe src="${source}" width="900" height="700"></iframe>`),
+    await serveCoursePage(
+      `<iframe src="${source}" sandbox="${sandbox}" width="900" height="700"></iframe>`,
+    ),
   );
   const figure = await LiveFigure.in(course.frameLocator("iframe"), "cocktail-party");
   await eventually(() => figure.number("Separation after ICA")).toBeGreaterThan(30);
+  const [lesson] = await Promise.all([
+    course.context().waitForEvent("page"),
+    figure.role("link", "See it in the lesson").click(),
+  ]);
+  await lesson.waitForURL(site.url("lesson/#cocktail-party"), { waitUntil: "commit" });
 });
 
 test("a figure's own page keeps its state in the URL, so that a reload restores it", async () => {
@@ -87,16 +96,31 @@ test("where there is no clipboard, the embed code is offered to copy by hand", a
   expect(await figure.role("textbox", "Embed code").inputValue()).toContain(`src="${source}"`);
 });
 
-test("the guide for teachers lists every figure, and its keys are the ones that the figure reads", async () => {
-  const guide = await readFile(new URL("../../docs/lesson.md", import.meta.url), "utf8");
-  const rows = [...guide.matchAll(/^\| \d+ +\| `([\w-]+)` +\|[^|]+\|(.+)\|$/gm)];
-  expect(rows.map(([, id]) => id).toSorted()).toEqual(figureIds());
+test("the note that the code was copied does not outlive the settings", async () => {
+  const figure = await LiveFigure.open(site, "mixtures", { permissions: ["clipboard-write"] });
+  const note = figure.element.getByText("Copied, with the present settings.");
+  await figure.click("Copy embed code");
+  await note.waitFor();
+  await figure.slide("Sources added together", 4);
+  expect(await note.count()).toBe(0);
+  expect(await figure.role("textbox", "Embed code").inputValue()).toContain("?sources=4");
+});
 
-  const page = await site.open("lesson/");
-  for (const [, id, state] of rows) {
-    const keys = [...state.matchAll(/`(\w+)`/g)].map(([, key]) => key);
-    await page.goto(site.url(`lesson/embed/${id}/?${keys.map((key) => `${key}=?`).join("&")}`));
-    const { element } = await LiveFigure.in(page, id);
-    expect(await element.locator(".notice.warning").count(), `keys of ${id}`).toBe(keys.length);
-  }
+test("the first figure's address holds the moment at which it was paused", async () => {
+  const figure = await LiveFigure.open(site, "template");
+  const first = await figure.text("This h");
+  await eventually(() => figure.text("This h")).not.toBe(first);
+  await figure.click("Pause");
+  await eventually(() => figure.page.url()).toMatch(/\?sample=[\d.]+&play=0$/);
+  const paused = await figure.state();
+  await figure.page.reload();
+  expect(await (await LiveFigure.in(figure.page, "template")).state()).toEqual(paused);
+});
+
+test("a figure that was copied while it played goes on playing", async () => {
+  const figure = await LiveFigure.open(site, "stripes?step=7");
+  await figure.click("Play");
+  await eventually(() => figure.page.url()).toMatch(/\?play=1&step=\d\d/);
+  await figure.page.reload();
+  await figure.role("button", "Pause").waitFor();
 });

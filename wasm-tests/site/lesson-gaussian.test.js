@@ -78,6 +78,8 @@ test("the covariance starts as the worked example, and can be edited", async () 
   await figure.press("Sensor 2’s loading", "ArrowDown", 4);
   await figure.press("Sensor 3’s noise variance", "ArrowUp");
   expect(await entries()).toBe("4.5 0 −2 0 1 0 −2 0 1.5");
+  await drag(figure.element.locator(".drag-area").nth(4), 0, -52);
+  expect(await entries()).toBe("4.5 0 −2 0 2 0 −2 0 1.5");
 
   expect(await figure.number("Saved")).toBe(0);
   await figure.slide("Count the parameters for more sensors", 100);
@@ -102,6 +104,10 @@ test("PPCA turns into PCA as the noise shrinks", async () => {
   await figure.press("Noise variance σ²", "Home");
   expect(await figure.number("Distance from PCA")).toBeLessThan(0.005);
   expect(await figure.number("Posterior variance of h")).toBeLessThan(0.005);
+  await figure.press("Noise variance σ²", "End");
+  expect(await figure.role("slider", "Noise variance σ²").getAttribute("aria-valuetext")).toBe(
+    "2.000",
+  );
 });
 
 test("one noisy sensor misleads PPCA and not factor analysis", async () => {
@@ -151,6 +157,21 @@ test("PPCA fills in erased pixels better than the mean does, and samples new dig
   const samples = await figure.picture("Samples from the model of all ten digits");
   await figure.click("Sample again");
   expect(await figure.picture("Samples from the model of all ten digits")).not.toBe(samples);
+});
+
+test("the eraser starts anywhere, and is lifted between strokes", async () => {
+  const figure = await open("fill-in?erased=FF00");
+  expect(await figure.number("Pixels erased")).toBe(8);
+  const area = figure.element.locator(".drag-area");
+  const { width } = await area.boundingBox();
+  for (const x of [0.5, 7.5]) await area.click({ position: { x: (x * width) / 8, y: width / 16 } });
+  expect(await figure.number("Pixels erased")).toBe(10);
+
+  await figure.press("Eraser", "Space");
+  await figure.press("Eraser", "ArrowDown", 4);
+  expect(await figure.number("Pixels erased")).toBe(10);
+  await figure.press("Eraser", "Space");
+  await eventually(() => figure.page.url()).toMatch(/erased=800000ff81$/);
 });
 
 test("turning the factors leaves the likelihood alone, and varimax finds the best angle", async () => {

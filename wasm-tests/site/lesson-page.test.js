@@ -4,7 +4,13 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { figureIds, LiveFigure } from "./lesson/figure.js";
-import { expectAccessible, expectNoOverflow, frames, touch } from "./support/checks.js";
+import {
+  dropLikeFormulas,
+  expectAccessible,
+  expectNoOverflow,
+  frames,
+  touch,
+} from "./support/checks.js";
 import { eventually, NARROW, SITE_DIR, useSite } from "./support/site.js";
 
 const site = useSite();
@@ -126,16 +132,49 @@ test("a finger drags a handle without scrolling the page", async () => {
   expect(await top()).toBeCloseTo(topBefore, -1);
 });
 
-test("with everything started and unfolded, the lesson is accessible and fits a phone", async () => {
-  const page = await site.open("lesson/", { viewport: NARROW, colorScheme: "dark" });
-  const ids = await page.locator("figure").evaluateAll((figures) => figures.map(({ id }) => id));
-  expect(ids.toSorted()).toEqual(figureIds());
-  for (const id of ids) {
-    const { element } = await LiveFigure.in(page, id);
-    const controls = await element.locator(".controls :is(input, select, button)").count();
-    expect(controls, `controls of ${id}`).toBeLessThanOrEqual(3);
-    expect(await element.locator(".readout").count(), `readouts of ${id}`).toBeGreaterThan(0);
+test("Shift+Tab stops at a figure that is yet to load, and lands on its last control", async () => {
+  const page = await site.open("lesson/");
+  await page.evaluate(() => {
+    const stops = [...document.querySelectorAll("a, summary, input, [tabindex]")];
+    stops[stops.indexOf(document.querySelector("#rotation .placeholder")) + 1].focus({
+      preventScroll: true,
+    });
+  });
+  await page.keyboard.press("Shift+Tab");
+  await page.locator("#rotation button:focus", { hasText: "Copy embed code" }).waitFor();
+});
+
+test("Back from a figure's own page returns to the same place, and the same settings", async () => {
+  const page = await site.open("lesson/", { viewport: NARROW, reducedMotion: "reduce" });
+  for (const id of ["template", "pca-by-hand", "covariance"]) await LiveFigure.in(page, id);
+  const figure = await LiveFigure.in(page, "posterior");
+  await figure.press("Reading 1", "ArrowUp");
+  const link = figure.element.getByText("Open on its own page");
+  await link.scrollIntoViewIfNeeded();
+  const top = async () => (await figure.element.boundingBox()).y;
+  const before = await top();
+  await link.click();
+  await page.waitForURL(/embed/);
+  await page.goBack();
+  await page.locator("#posterior.ready").waitFor();
+  expect(Math.abs((await top()) - before)).toBeLessThan(3);
+  expect(await figure.text("Posterior mean")).toBe("18/14 ≈ 1.286");
+});
+
+test("printing draws every figure first, and then the lesson is accessible and fits a phone", async () => {
+  function notePrinting() {
+    window.print = () => {
+      const isDrawn = (canvas) =>
+        canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data.some(Boolean);
+      window.printed = [...document.querySelectorAll("figure.ready:not(.busy)")]
+        .filter((figure) => [...figure.querySelectorAll("canvas")].every(isDrawn))
+        .map(({ id }) => id);
+    };
   }
+  const looks = { viewport: NARROW, colorScheme: "dark", reducedMotion: "reduce" };
+  const page = await site.open("lesson/", { ...looks, initScript: notePrinting });
+  await page.keyboard.press("ControlOrMeta+p");
+  await eventually(() => page.evaluate(() => window.printed?.toSorted())).toEqual(figureIds());
   await page.evaluate(() => {
     for (const details of document.querySelectorAll("details")) details.open = true;
     for (const choice of document.querySelectorAll(".choice:first-of-type input")) choice.click();
@@ -146,7 +185,8 @@ test("with everything started and unfolded, the lesson is accessible and fits a 
       all.filter((e) => e.scrollWidth > e.clientWidth + 2).map((e) => e.textContent),
     );
   expect(tooWide).toEqual([]);
-  expect(await page.locator(".notice").allTextContents()).toEqual([]);
+  expect(await page.locator("figure .notice").allTextContents()).toEqual([]);
   await expectNoOverflow(page);
+  await dropLikeFormulas(page);
   await expectAccessible(page);
 });

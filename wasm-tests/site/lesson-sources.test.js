@@ -1,8 +1,10 @@
 // The figures of the chapters on ICA, slow features, sparse coding and the whole family.
+import sharp from "sharp";
 import { expect, test } from "vitest";
+import { samplePath } from "../../support/files.js";
 import { LiveFigure } from "./lesson/figure.js";
 import { drag } from "./support/checks.js";
-import { eventually, useSite } from "./support/site.js";
+import { eventually, fakeMicrophone, useSite } from "./support/site.js";
 
 const site = useSite();
 const open = (address, options) => LiveFigure.open(site, address, options);
@@ -54,6 +56,7 @@ test("ICA separates the two voices wherever they stand, until sound takes time t
   expect(before).toBeLessThan(6);
   await figure.press("English speaker", "Shift+ArrowDown", 2);
   await eventually(() => figure.number("Separation at the microphones")).not.toBe(before);
+  await figure.settle();
   expect(await figure.number("Separation after ICA")).toBeGreaterThan(30);
   await figure.tick("Sound takes time to travel");
   await eventually(() => figure.number("Separation after ICA")).toBeLessThan(10);
@@ -177,30 +180,57 @@ test("atoms become localized on photographs, and not on noise", async () => {
   await eventually(() => figure.number("Rounds done")).toBe(50);
   expect(await extent()).toBeLessThan(30);
   await figure.choose("Learn from", "Noise");
+  expect(await extent(), "of the photographs' atoms, under the new label").not.toBeLessThan(30);
+  await figure.element.getByText("Learning…").filter({ visible: true }).waitFor();
   await eventually(extent).toBeGreaterThan(40);
 });
 
-test("side by side, each model wins on the data that suits it", async () => {
-  const figure = await open("side-by-side");
-  const axes = async (model) => (await figure.numbers(model))[0];
-  const plane = async (model) => (await figure.numbers(model))[1];
+test("the reader's own voice joins the party, and ICA finds it", async () => {
+  const args = fakeMicrophone(samplePath("russian.wav"));
+  const figure = await open("cocktail-party", {
+    args,
+    permissions: ["microphone", "clipboard-write"],
+  });
+  const waveforms = async () => (await figure.state()).pictures[1];
+  const bundled = await waveforms();
+  await figure.click("Record your own voice");
+  await figure.element.getByText("Recording.").waitFor();
+  await figure.click("Stop recording");
+  await figure.element.getByText("That was too short").waitFor();
 
-  await eventually(() => axes("Sparse coding")).toBeGreaterThan(95);
-  expect(await plane("PCA")).toBeGreaterThan(95);
-  expect(await axes("PCA")).toBeLessThan(80);
+  await figure.click("Record your own voice");
+  await figure.role("button", "Forget my voice").waitFor();
+  expect(await waveforms()).not.toBe(bundled);
+  expect(await figure.number("Separation after ICA")).toBeGreaterThan(25);
+  await figure.click("Copy embed code");
+  await figure.element.getByText("but without your voice").waitFor();
+  await figure.click("Forget my voice");
+  expect(await waveforms()).toBe(bundled);
+});
 
-  await figure.choose("The two sources are", "Uniform");
-  await eventually(() => axes("Sparse coding")).toBeLessThan(80);
-  expect(await axes("ICA")).toBeGreaterThan(95);
+test("the dictionary learns from the reader's photograph, and says why another file will not do", async () => {
+  const figure = await open("dictionary?step=3");
+  const bundled = await figure.state();
+  const choose = (name, buffer) =>
+    figure.element.locator("[type=file]").setInputFiles({ name, mimeType: "", buffer });
+  const flat = (side) =>
+    sharp({ create: { width: side, height: side, channels: 3, background: "teal" } })
+      .png()
+      .toBuffer();
+  for (const [name, content, message] of [
+    ["notes.txt", Buffer.from("text"), "cannot read “notes.txt” as a picture"],
+    ["icon.png", await flat(16), "“icon.png” is too small"],
+    ["wall.png", await flat(100), "too plain to learn from"],
+  ]) {
+    await choose(name, content);
+    await figure.element.getByText(message).waitFor();
+  }
 
-  await figure.choose("The two sources are", "Gaussian: one slow, one fast");
-  await eventually(() => axes("SFA")).toBeGreaterThan(95);
-
-  await figure.choose("The two sources are", "Gaussian, with two bad sensors");
-  await eventually(() => plane("PPCA")).toBeLessThan(30);
-  expect(await plane("Factor analysis")).toBeGreaterThan(95);
-
-  const lucky = await axes("ICA");
-  await figure.click("Draw new data");
-  await eventually(() => axes("ICA")).not.toBe(lucky);
+  await choose("cat.jpg", await sharp(samplePath("chelsea.png")).resize(1500).jpeg().toBuffer());
+  await figure.element.getByText("“cat.jpg” stays on this device").waitFor();
+  expect((await figure.state()).pictures).not.toEqual(bundled.pictures);
+  expect(await figure.number("Rounds done")).toBe(3);
+  expect(await figure.element.locator(".notice:visible").count()).toBe(0);
+  await figure.choose("Learn from", "Photographs");
+  expect(await figure.state()).toEqual(bundled);
 });

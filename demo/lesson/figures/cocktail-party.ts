@@ -3,17 +3,17 @@ import { decibels } from "../../kit/format.ts";
 import { minus, plus } from "../../kit/geometry.ts";
 import { mean, peak } from "../../kit/numbers.ts";
 import type { Point } from "../../kit/pen.ts";
-import { playButton, stopSound } from "../../kit/playback.ts";
-import { bundledVoice } from "../../samples/bundled-voice.ts";
-import { VOICES } from "../../samples/index.ts";
 import { dots, lanes, path, vertical } from "../parts/marks.ts";
 import { list } from "../parts/numbers.ts";
 import { arriving, leadOfFirstVoice, recording, SAMPLE_RATE } from "../parts/room.ts";
 import { EXPECT_WARNINGS } from "../parts/simulate.ts";
-import { checkbox, select } from "../runtime/controls.ts";
+import { twoVoices } from "../parts/voices.ts";
+import { checkbox } from "../runtime/controls.ts";
 import { derivedAsync } from "../runtime/derived.ts";
 import type { Figure } from "../runtime/figure.ts";
 import { point } from "../runtime/handles.ts";
+import { listener } from "../runtime/listener.ts";
+import { ownVoice } from "../runtime/own-voice.ts";
 
 const MICROPHONES: Point[] = [
   [1.4, 0.5],
@@ -39,7 +39,7 @@ function outline(samples: Float32Array): Point[] {
   const peaks = list(samples.length / block, (i) =>
     peak(samples.subarray(i * block, (i + 1) * block)),
   );
-  const gain = 0.47 / Math.max(...peaks);
+  const gain = 0.47 / (Math.max(...peaks) || 1);
   const upper = peaks.map((height, i): Point => [
     (i * block * STRIDE) / SAMPLE_RATE,
     gain * height,
@@ -48,9 +48,7 @@ function outline(samples: Float32Array): Point[] {
 }
 
 export default async function cocktailParty(figure: Figure): Promise<void> {
-  const voices = await Promise.all(
-    [VOICES.english, VOICES.italian].map((sample) => bundledVoice(sample, SAMPLE_RATE)),
-  );
+  const voices = await twoVoices();
 
   const room = figure.plot({
     title: "A simulated room, from above",
@@ -67,7 +65,7 @@ export default async function cocktailParty(figure: Figure): Promise<void> {
         for (const microphone of MICROPHONES) {
           pen.segment(value, microphone, { color: "w", width: 4 / distance(value, microphone) });
         }
-        pen.text(["English", "Italian"][j], value, { color: "h", dy: -22 });
+        pen.text([own.value ? "You" : "English", "Italian"][j], value, { color: "h", dy: -22 });
       });
       dots(pen, MICROPHONES, { alpha: 1, radius: 6 });
       MICROPHONES.forEach((at, i) => pen.text(`mic ${i + 1}`, at, { color: "x", dy: 18 }));
@@ -83,53 +81,49 @@ export default async function cocktailParty(figure: Figure): Promise<void> {
     }),
   );
 
-  const track = select(figure, "listen", "Listen to", TRACKS);
-  let playhead: number | undefined;
-  const play = playButton(
-    "the chosen sound",
-    () => {
-      const samples = party()?.inFull()[Object.keys(TRACKS).indexOf(track.value)];
-      return samples && { channels: [samples], sampleRate: SAMPLE_RATE };
-    },
-    (seconds) => {
-      playhead = seconds;
-      waveforms.redraw();
+  const listening = listener(
+    figure,
+    TRACKS,
+    (track) => party()?.inFull()[Object.keys(TRACKS).indexOf(track)],
+    () => waveforms.redraw(),
+  );
+  const isDelayed = checkbox(figure, "delay", "Sound takes time to travel");
+  const own = ownVoice(figure, voices[0]);
+
+  const inputs = { first: speakers[0], second: speakers[1], isDelayed, own };
+  const party = derivedAsync(
+    figure,
+    "Unmixing…",
+    inputs,
+    async ({ first, second, isDelayed, own }, { signal }) => {
+      const places = [first, second];
+      const hear = (stride: number) =>
+        [own ?? voices[0], voices[1]].map((voice, j) =>
+          MICROPHONES.map((at) => arriving(voice, distance(places[j], at), isDelayed, stride)),
+        );
+      const arrivals = hear(STRIDE);
+      const x = recording(arrivals);
+      const model = await ICA.fitAsync(x, { signal, ...EXPECT_WARNINGS });
+
+      // ICA's order is arbitrary, so the English voice is put first. It finds only one source when
+      // both speakers reach the microphones in the same proportions.
+      const lead = leadOfFirstVoice(arrivals);
+      const sources = [0, model.nComponents - 1]
+        .map((index) => ({ index, lead: lead(model.unmixing.row(index)) }))
+        .sort((a, b) => b.lead - a.lead);
+      const tracksOf = (heard: Matrix) => {
+        const h = model.transform(heard);
+        const found = sources.map(({ index }) => h.column(index));
+        return [heard.column(0), heard.column(1), ...found] as Float32Array[];
+      };
+      return {
+        inFull: () => tracksOf(recording(hear(1))),
+        outlines: tracksOf(x).map(outline),
+        before: mean([lead([1, 0]), lead([0, 1])].map(Math.abs)),
+        after: mean(sources.map((source) => Math.abs(source.lead))),
+      };
     },
   );
-  play.className = "player";
-  figure.controls.append(play);
-  const isDelayed = checkbox(figure, "delay", "Sound takes time to travel");
-  figure.settings.listeners.add(stopSound);
-  figure.onHidden.add(stopSound);
-
-  const party = derivedAsync(figure, [...speakers, isDelayed], async () => {
-    const [places, delayed] = [speakers.map(({ value }) => value), isDelayed.value];
-    const hear = (stride: number) =>
-      voices.map((voice, j) =>
-        MICROPHONES.map((at) => arriving(voice, distance(places[j], at), delayed, stride)),
-      );
-    const arrivals = hear(STRIDE);
-    const x = recording(arrivals);
-    const model = await ICA.fitAsync(x, EXPECT_WARNINGS);
-
-    // ICA's order is arbitrary, so the English voice is put first. It finds only one source when
-    // both speakers reach the microphones in the same proportions.
-    const lead = leadOfFirstVoice(arrivals);
-    const sources = [0, model.nComponents - 1]
-      .map((index) => ({ index, lead: lead(model.unmixing.row(index)) }))
-      .sort((a, b) => b.lead - a.lead);
-    const tracksOf = (heard: Matrix) => {
-      const h = model.transform(heard);
-      const found = sources.map(({ index }) => h.column(index));
-      return [heard.column(0), heard.column(1), ...found] as Float32Array[];
-    };
-    return {
-      inFull: () => tracksOf(recording(hear(1))),
-      outlines: tracksOf(x).map(outline),
-      before: mean([lead([1, 0]), lead([0, 1])].map(Math.abs)),
-      after: mean(sources.map((source) => Math.abs(source.lead))),
-    };
-  });
 
   const waveforms = figure.plot({
     title: "The recordings [x], and what ICA finds, [h]",
@@ -139,11 +133,11 @@ export default async function cocktailParty(figure: Figure): Promise<void> {
     ...lanes(["mic 1", "mic 2", "source 1", "source 2"], voices[0].length / SAMPLE_RATE, "seconds"),
     draw(pen) {
       party()?.outlines.forEach((points, i) => {
-        const alpha = Object.keys(TRACKS)[i] === track.value ? 1 : 0.55;
+        const alpha = Object.keys(TRACKS)[i] === listening.track.value ? 1 : 0.55;
         const shifted = points.map((at) => plus(at, [0, i]));
         path(pen, shifted, { color: i < 2 ? "x" : "h", alpha, fill: true });
       });
-      if (playhead !== undefined) vertical(pen, playhead, { color: "w" });
+      if (listening.seconds !== undefined) vertical(pen, listening.seconds, { color: "w" });
     },
   });
 

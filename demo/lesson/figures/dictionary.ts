@@ -1,15 +1,17 @@
 import { Matrix, PCA, SparseCoding } from "linear-factors";
 import { percent } from "../../kit/format.ts";
-import { mean, sum } from "../../kit/numbers.ts";
+import { mean, peak, sum } from "../../kit/numbers.ts";
 import { Random } from "../../kit/random.ts";
+import type { Job } from "../../kit/status.ts";
 import { PHOTOGRAPHS } from "../../samples/index.ts";
 import { list } from "../parts/numbers.ts";
-import { loadPhotograph, PATCH_SIZE, randomPatches } from "../parts/patches.ts";
+import { loadPhotograph, PATCH_SIZE, type Photograph, randomPatches } from "../parts/patches.ts";
 import { EXPECT_WARNINGS } from "../parts/simulate.ts";
 import { cell, grey, largestMagnitude, sheet, tile } from "../parts/tiles.ts";
-import { select, stepper } from "../runtime/controls.ts";
+import { stepper } from "../runtime/controls.ts";
 import { derivedAsync } from "../runtime/derived.ts";
 import type { Figure } from "../runtime/figure.ts";
+import { sourceOrPhotograph } from "../runtime/own-photograph.ts";
 
 const [COLUMNS, ROWS] = [14, 6];
 /** The finest half of the patches' principal components is mostly sensor noise, and is dropped. */
@@ -26,13 +28,15 @@ function noise(rows: number, cols: number): Matrix {
   });
 }
 
-const SOURCES = {
-  async photographs() {
-    const photographs = await Promise.all(Object.values(PHOTOGRAPHS).map(loadPhotograph));
-    return randomPatches(photographs, BATCH_SIZE * BATCH_COUNT);
-  },
-  noise: async () => noise(BATCH_SIZE * BATCH_COUNT, PATCH_SIZE ** 2),
-};
+/** What there is to learn from: the bundled photographs, noise, or the reader's photograph. */
+type Source = "photographs" | "noise" | Photograph;
+
+async function patchesOf(source: Source): Promise<Matrix> {
+  const count = BATCH_SIZE * BATCH_COUNT;
+  if (source === "noise") return noise(count, PATCH_SIZE ** 2);
+  if (source !== "photographs") return randomPatches([source], count);
+  return randomPatches(await Promise.all(Object.values(PHOTOGRAPHS).map(loadPhotograph)), count);
+}
 
 /** The share of an atom's pixels that hold nine tenths of its energy. */
 function extent(atom: number[]): number {
@@ -41,9 +45,20 @@ function extent(atom: number[]): number {
   return (energies.findIndex((energy) => (left -= energy) <= 0) + 1) / atom.length;
 }
 
+type Learning = (step: number, job: Job) => Promise<number[][]>;
+
 /** A run of learning that goes only as far as it is asked to, and remembers each step. */
-async function startLearning(patches: Matrix): Promise<(step: number) => Promise<number[][]>> {
-  const pca = await PCA.fitAsync(patches, { nComponents: DIMENSIONS, whiten: true });
+async function startLearning(patches: Matrix): Promise<Learning> {
+  const tooPlain = new Error(
+    "This picture is too plain to learn from. Try a photograph with more detail.",
+  );
+  if (peak(patches.data) < 1) throw tooPlain;
+  const pca = await PCA.fitAsync(patches, {
+    nComponents: DIMENSIONS,
+    whiten: true,
+    ...EXPECT_WARNINGS,
+  });
+  if (pca.report.warnings.some(({ code }) => code === "rank-deficient")) throw tooPlain;
   const { data } = await pca.transformAsync(patches);
   const toPixels = PCA.fromParameters({ loadings: pca.loadings });
   const dictionaries = [noise(DIMENSIONS, COLUMNS * ROWS)];
@@ -65,8 +80,14 @@ async function startLearning(patches: Matrix): Promise<(step: number) => Promise
     );
   }
 
-  return async (step) => {
-    for (let known = dictionaries.length; known <= step; known++) await improve();
+  let round = Promise.resolve();
+  return async (step, { signal, onProgress }) => {
+    await round.catch(() => {}); // of work that was cancelled
+    for (const known = dictionaries.length; dictionaries.length <= step;) {
+      signal.throwIfAborted();
+      onProgress({ fraction: (dictionaries.length - known) / (step + 1 - known) });
+      await (round = improve());
+    }
     const atoms = list(COLUMNS * ROWS, (j) => dictionaries[step].column(j));
     return toPixels.inverseTransform(atoms).toArray();
   };
@@ -79,17 +100,26 @@ export default function dictionary(figure: Figure): void {
     perSecond: 6,
     isReady: (): boolean => shown()?.step === step.value,
   });
-  const source = select(figure, "data", "Learn from", {
+  const source = sourceOrPhotograph(figure, "data", "Learn from", {
     photographs: "Photographs",
     noise: "Noise",
   });
 
-  const runs: Partial<Record<keyof typeof SOURCES, Awaited<ReturnType<typeof startLearning>>>> = {};
-  const shown = derivedAsync(figure, [step, source], async () => {
-    const [wanted, key] = [step.value, source.value];
-    runs[key] ??= await startLearning(await SOURCES[key]());
-    return { step: wanted, atoms: await runs[key](wanted) };
-  });
+  const runs = new Map<string, { source: Source; learning: Learning }>();
+  const shown = derivedAsync(
+    figure,
+    "Learning…",
+    { step, source },
+    async ({ step, source }, job) => {
+      const key = typeof source === "string" ? source : "own";
+      let run = runs.get(key);
+      if (run?.source !== source) {
+        run = { source, learning: await startLearning(await patchesOf(source)) };
+        runs.set(key, run);
+      }
+      return { step, atoms: await run.learning(step, job) };
+    },
+  );
 
   figure.plot({
     title: `The ${COLUMNS * ROWS} atoms of [W]`,

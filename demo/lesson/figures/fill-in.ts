@@ -1,6 +1,5 @@
 import { PPCA } from "linear-factors";
 import { fixed } from "../../kit/format.ts";
-import { handle } from "../../kit/handle.ts";
 import type { Numbers } from "../../kit/numbers.ts";
 import type { Point } from "../../kit/pen.ts";
 import { TABLES } from "../../samples/index.ts";
@@ -9,6 +8,7 @@ import { FULL_INK, loadTable } from "../parts/tables.ts";
 import { cell, inked, sheet, tile } from "../parts/tiles.ts";
 import { button, seedButton, slider } from "../runtime/controls.ts";
 import { derived, type Input } from "../runtime/derived.ts";
+import { eraser } from "../runtime/eraser.ts";
 import type { Figure } from "../runtime/figure.ts";
 import type { Codec } from "../runtime/settings.ts";
 
@@ -20,7 +20,7 @@ const HELD_OUT = 10;
 /** A bit for each erased pixel, the first pixel in the lowest. */
 const MASK: Codec<bigint> = {
   expected: "up to 16 hexadecimal digits",
-  parse: (text) => (/^[\da-f]{1,16}$/.test(text) ? BigInt(`0x${text}`) : undefined),
+  parse: (text) => (/^[\da-f]{1,16}$/i.test(text) ? BigInt(`0x${text}`) : undefined),
   format: (mask) => mask.toString(16),
 };
 const THREE_ROWS = 0xffffff000000n;
@@ -52,7 +52,7 @@ export default async function fillIn(figure: Figure): Promise<void> {
   const filled = derived([digit, mask], () => model.impute(damaged()).row(0));
 
   const canvas = figure.plot({
-    title: "Drag the eraser",
+    title: "Rub out some pixels",
     label: "The digit with its erased pixels crossed out",
     width: 5,
     ...sheet(1, 1),
@@ -69,24 +69,7 @@ export default async function fillIn(figure: Figure): Promise<void> {
       }
     },
   });
-  const indexAt = (position: number) => Math.min(SIDE - 1, Math.floor(position * SIDE));
-  let before: Point = [4.5 / SIDE, 3.5 / SIDE];
-  handle(canvas, {
-    label: "Eraser",
-    color: "c4",
-    value: before,
-    step: 1 / SIDE,
-    describe: ([x, y]) => `column ${indexAt(x) + 1}, row ${indexAt(1 - y) + 1}`,
-    onMove(to) {
-      // A quick drag skips pixels, so the whole stretch is erased.
-      for (let part = 0; part <= 1; part += 1 / 16) {
-        const [x, y] = before.map((from, axis) => from + part * (to[axis] - from));
-        mask.value |= 1n << BigInt(indexAt(1 - y) * SIDE + indexAt(x));
-      }
-      before = to;
-      figure.changed();
-    },
-  });
+  eraser(figure, canvas, SIDE, (pixel) => (mask.value |= 1n << BigInt(pixel)));
 
   function pictures(title: string, count: number, values: (index: number) => Numbers): void {
     figure.plot({

@@ -20,10 +20,11 @@ const ROW_HEIGHT = 1.4;
 export default async function patchSum(figure: Figure): Promise<void> {
   const photograph = await loadPhotograph(PHOTOGRAPHS.camera);
   const { width, height } = photograph.pixels;
-  const dictionary = derivedAsync(figure, [], async () =>
+  const dictionary = derivedAsync(figure, "Learning the dictionary…", {}, async (_, job) =>
     SparseCoding.fitAsync(await randomPatches([photograph], 12_000), {
       nComponents: ATOM_COUNT,
       maxIterations: 100,
+      ...job,
       ...EXPECT_WARNINGS,
     }),
   );
@@ -84,7 +85,7 @@ export default async function patchSum(figure: Figure): Promise<void> {
     ...sheet(PER_ROW, 2.45 + 2 * ROW_HEIGHT),
     draw(pen) {
       const result = coded();
-      if (!result) return pen.text("Learning the dictionary…", [PER_ROW / 2, 1]);
+      if (!result) return;
       const rest = patch().map((value, i) => value - result.rebuilt[i]);
       drawPatches(pen, { patch: patch(), sum: result.rebuilt, "left over": rest });
       for (let i = 0; i < MOST_USED; i++) {

@@ -44,11 +44,16 @@ export default function stripes(figure: Figure): void {
   const time = stepper(figure, { label: "Frame", last: FRAMES_SHOWN, perSecond: 12 });
   const shuffle = checkbox(figure, "shuffle", "Shuffle the frames before learning");
 
-  const feature = derivedAsync(figure, [shuffle], async () => {
-    const options = { degree: 2, nComponents: 1, ...EXPECT_WARNINGS } as const;
-    const model = await SFA.fitAsync(shuffle.value ? shuffled : frames, options);
-    return alignedWith(positions, (await model.transformAsync(frames)).column(0));
-  });
+  const feature = derivedAsync(
+    figure,
+    "Learning…",
+    { shuffle },
+    async ({ shuffle }, { signal }) => {
+      const options = { degree: 2, nComponents: 1, signal, ...EXPECT_WARNINGS } as const;
+      const model = await SFA.fitAsync(shuffle ? shuffled : frames, options);
+      return alignedWith(positions, (await model.transformAsync(frames)).column(0));
+    },
+  );
 
   figure.plot({
     title: `One frame [x]: a striped shape before ${PIXEL_COUNT} pixels (simulated)`,

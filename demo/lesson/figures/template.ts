@@ -2,7 +2,6 @@ import { fixed, subscripted } from "../../kit/format.ts";
 import { ORIGIN, pair, plus, pointsOf, times } from "../../kit/geometry.ts";
 import { clamp } from "../../kit/numbers.ts";
 import type { Pen, Point } from "../../kit/pen.ts";
-import { reducedMotion } from "../../kit/theme.ts";
 import { dots, plane, symbol } from "../parts/marks.ts";
 import { correlation } from "../parts/numbers.ts";
 import { drawSources, mix, priorNames, withColumns } from "../parts/simulate.ts";
@@ -10,9 +9,11 @@ import { player, select } from "../runtime/controls.ts";
 import { derived } from "../runtime/derived.ts";
 import type { Figure } from "../runtime/figure.ts";
 import { point } from "../runtime/handles.ts";
+import { numberIn } from "../runtime/settings.ts";
 
 const SAMPLE_COUNT = 600;
 const SECONDS_PER_SAMPLE = 2.4;
+const FIRST_MOMENT = 1.99;
 const NOISES = { round: [0.25, 0.25], axis: [0.08, 0.8], none: [0, 0] };
 const NODES = {
   h: [
@@ -43,7 +44,14 @@ export default function template(figure: Figure): void {
   });
 
   // The whole part says which sample is on its way, and the fraction how far it has come.
-  let clock = 1.99;
+  // Only a paused clock goes into the address.
+  const stopped = () => (flow.isPlaying ? FIRST_MOMENT : clock);
+  let clock: number = figure.settings.add(
+    "sample",
+    numberIn([0, SAMPLE_COUNT]),
+    FIRST_MOMENT,
+    stopped,
+  );
   const current = () => Math.floor(clock) % SAMPLE_COUNT;
   const progress = (stage: number) => clamp(5 * (clock % 1) - stage);
 
@@ -149,12 +157,12 @@ export default function template(figure: Figure): void {
     symbol(pen, "b", offset.value, "b", [0.3, -1]);
   }
 
-  const flow = player(figure, (seconds) => {
-    clock += seconds / SECONDS_PER_SAMPLE;
+  function tick(seconds: number): boolean {
+    clock = Number(((clock + seconds / SECONDS_PER_SAMPLE) % SAMPLE_COUNT).toFixed(4));
     figure.refresh();
     return true;
-  });
-  flow.setPlaying(!reducedMotion.matches);
+  }
+  const flow = player(figure, tick, { playsAtFirst: true });
 
   figure.readout("This [h]", () => pair(factors()[current()]));
   figure.readout("Its [x]", () => pair(samples()[current()]));

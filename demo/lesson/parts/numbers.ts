@@ -1,4 +1,5 @@
 // Summaries for readouts and pictures. The models themselves come from the package.
+import { fixed } from "../../kit/format.ts";
 import { dot, mean, type Numbers } from "../../kit/numbers.ts";
 
 export type Range = readonly [min: number, max: number];
@@ -55,4 +56,9 @@ export function gaussianDensity(value: number, centre = 0, spreadSquared = 1): n
 export function drifting(innovations: number[], memory: number): number[] {
   let value = 0;
   return standardized(innovations.map((push) => (value = memory * value + push)));
+}
+
+/** For a readout whose number may be yet to come. */
+export function measured(value: number | undefined, decimals = 2): string {
+  return value === undefined ? "…" : fixed(value, decimals);
 }

@@ -5,7 +5,7 @@ import { weightedSum } from "../../kit/signal.ts";
 // Sound in a room without echoes.
 
 export const SAMPLE_RATE = 16_000;
-const SPEED_OF_SOUND = 343;
+export const SPEED_OF_SOUND = 343;
 
 /**
  * Every `stride`th sample of a voice as it arrives from `metres` away: fainter, and perhaps later.

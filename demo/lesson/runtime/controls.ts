@@ -1,9 +1,10 @@
 /** The kit's controls, placed in a figure and tied to a key of its URL. */
 import * as kit from "../../kit/controls.ts";
 import { el, find } from "../../kit/dom.ts";
+import { reducedMotion } from "../../kit/theme.ts";
 import type { Input } from "./derived.ts";
 import type { Figure } from "./figure.ts";
-import { FLAG, numberIn, oneOf } from "./settings.ts";
+import { FLAG, numberIn, oneOf, rounded } from "./settings.ts";
 import { withSymbols } from "./symbols.ts";
 
 export function slider(
@@ -11,7 +12,13 @@ export function slider(
   key: string,
   options: kit.SliderOptions,
 ): kit.Control<number> {
-  const control = kit.slider({ ...options, onInput: figure.changed });
+  const control = kit.slider({
+    ...options,
+    onInput(value) {
+      control.value = rounded(value);
+      figure.changed();
+    },
+  });
   const codec = numberIn([options.min, options.max], { whole: options.step === 1 });
   control.value = figure.settings.add(key, codec, options.value, () => control.value);
   find("label", control.element).replaceChildren(...withSymbols(options.label));
@@ -65,27 +72,48 @@ export function seedButton(figure: Figure, text: string): Input<number> {
 
 export interface Player {
   readonly element: HTMLElement;
-  setPlaying(isPlaying: boolean): void;
+  readonly isPlaying: boolean;
+  pause(): void;
 }
 
-/** A Play and Pause button. While it plays, `tick` is called at each frame until it returns false. */
-export function player(figure: Figure, tick: (seconds: number) => boolean): Player {
+/**
+ * A Play and Pause button, whose key is "play". While it plays, `tick` is called at each frame until
+ * it returns false. It never starts by itself for a reader who asks for reduced motion.
+ */
+export function player(
+  figure: Figure,
+  tick: (seconds: number) => boolean,
+  { playsAtFirst = false } = {},
+): Player {
   let playing: object | undefined;
-  const element = kit.button("Play", () => setPlaying(!playing), { primary: true });
+  let isSetToPlay: boolean = figure.settings.add("play", FLAG, playsAtFirst, () => isSetToPlay);
+  const element = kit.button("", () => set(!playing), { primary: true });
   element.classList.add("player");
 
-  function setPlaying(isPlaying: boolean): void {
+  function show(isPlaying: boolean): void {
     element.textContent = isPlaying ? "Pause" : "Play";
     const run = (playing = isPlaying ? {} : undefined);
     if (!run) return;
     void figure.animate((seconds) => {
-      if (playing === run && !tick(seconds)) setPlaying(false);
+      if (playing === run && !tick(seconds)) set(false);
       return playing === run;
     });
   }
 
+  function set(isPlaying: boolean): void {
+    show((isSetToPlay = isPlaying));
+    figure.changed();
+  }
+
+  show(isSetToPlay && !reducedMotion.matches);
   figure.controls.append(element);
-  return { element, setPlaying };
+  return {
+    element,
+    get isPlaying() {
+      return playing !== undefined;
+    },
+    pause: () => set(false),
+  };
 }
 
 export interface StepperOptions {
@@ -121,7 +149,7 @@ export function stepper(figure: Figure, options: StepperOptions): Input<number> 
     format,
   });
   play.element.addEventListener("click", () => (due = 1));
-  step.input.addEventListener("input", () => play.setPlaying(false));
+  step.input.addEventListener("input", play.pause);
   figure.controls.append(el("div", { class: "stepper" }, play.element, step.element));
   return step;
 }

@@ -1,4 +1,5 @@
-import { latest } from "../../kit/latest.ts";
+import { Results } from "../../kit/results.ts";
+import type { Job } from "../../kit/status.ts";
 import type { Figure } from "./figure.ts";
 
 /** Anything that the visitor sets: a slider, a menu, a handle. */
@@ -21,25 +22,45 @@ export function derived<Result>(inputs: Dependency[], compute: () => Result): ()
   };
 }
 
-/** The same for work done in the worker. It gives the last result, if any, until the next is ready. */
-export function derivedAsync<Result>(
+type Values<Inputs> = {
+  [Name in keyof Inputs]: Inputs[Name] extends Input<infer Value> ? Value : never;
+};
+
+/** A number or a point, which a drag changes by degrees. */
+const isGradual = (value: unknown) => typeof value === "number" || Array.isArray(value);
+
+/**
+ * The same for work done in the worker, which is given the inputs' values and reads no control.
+ * Until it is done there is no result, except during a gradual change: then the last one stays, and
+ * the figure marks it as stale.
+ */
+export function derivedAsync<Inputs extends Record<string, Input<unknown>>, Result>(
   figure: Figure,
-  inputs: Dependency[],
-  compute: () => Promise<Result>,
+  description: string,
+  inputs: Inputs,
+  compute: (values: Values<Inputs>, job: Job) => Promise<Result>,
 ): () => Result | undefined {
-  let result: Result | undefined;
-  let hasFailed = false;
-  const recompute = async (): Promise<void> => {
-    await figure.seen();
-    result = await compute();
-    if (hasFailed) figure.status.clear();
-    hasFailed = false;
-    figure.refresh();
-  };
-  const update = latest(recompute, (error) => {
-    hasFailed = true;
-    figure.status.fail(error);
+  const names = Object.keys(inputs);
+  const results = new Results<Values<Inputs>, { values: Values<Inputs>; result: Result }>({
+    controls: figure.controls,
+    settings: () =>
+      Object.fromEntries(names.map((name) => [name, inputs[name].value])) as Values<Inputs>,
+    describe: () => description,
+    async make(values, job) {
+      await figure.seen();
+      job.signal.throwIfAborted();
+      return { values, result: await compute(values, job) };
+    },
+    onChange: figure.refresh,
   });
-  figure.onRefresh(derived(inputs, update));
-  return () => result;
+  figure.settings.listeners.add(() => results.update());
+  figure.onRefresh(() => results.state === "none" && results.start());
+  figure.watch(results);
+
+  return () => {
+    const made = results.current ?? (results.state === "stopped" ? undefined : results.previous);
+    const stillApplies = (name: string) =>
+      isGradual(inputs[name].value) || made?.values[name] === inputs[name].value;
+    return names.every(stillApplies) ? made?.result : undefined;
+  };
 }

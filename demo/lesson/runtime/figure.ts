@@ -1,5 +1,5 @@
 import { readout } from "../../kit/controls.ts";
-import { type Child, el } from "../../kit/dom.ts";
+import { type Child, el, setAttributes } from "../../kit/dom.ts";
 import { Plot, type PlotOptions } from "../../kit/plot.ts";
 import { Status } from "../../kit/status.ts";
 import type { Settings } from "./settings.ts";
@@ -14,10 +14,31 @@ export interface ViewOptions {
   note?: Child;
 }
 
+/** Work in the background, as `Results` of the kit has it. */
+interface Work {
+  readonly element: HTMLElement;
+  readonly state: string;
+  readonly previous: unknown;
+}
+
+/** Work that ends sooner than this shows no sign, so that a drag does not flicker. */
+const UNNOTICED_MS = 250;
+
+/** Lets a plot be scaled as a whole, since a page is not drawn again for the paper's width. */
+function keepShape({ element }: Plot): void {
+  const { clientWidth: width, clientHeight: height } = element;
+  element.style.setProperty("--shape", `${width} / ${height}`);
+  for (const layer of element.querySelectorAll("svg")) {
+    setAttributes(layer, { viewBox: `0 0 ${width} ${height}` });
+  }
+}
+
 /** The frame that every figure fills: views, then controls, then readouts. */
 export class Figure {
   readonly status = new Status();
   readonly controls = el("div", { class: "controls" });
+  /** Ways for the reader to bring material of their own. */
+  readonly own = el("div", { class: "own row" });
   /** Called when the figure scrolls out of sight. */
   readonly onHidden = new Set<() => void>();
 
@@ -25,10 +46,15 @@ export class Figure {
   private readonly readouts = el("div", { class: "readouts" });
   private readonly refreshers: (() => void)[] = [];
   private readonly waitingToBeSeen: (() => void)[] = [];
+  private readonly waitingForWork: (() => void)[] = [];
+  private readonly works: Work[] = [];
   private isVisible = false;
+  private isWantedUnseen = false;
+  private slowTimer?: number;
+  private lastResults: unknown[] = [];
 
   constructor(
-    element: HTMLElement,
+    private readonly element: HTMLElement,
     readonly settings: Settings,
   ) {
     new IntersectionObserver((entries) => {
@@ -39,7 +65,8 @@ export class Figure {
   }
 
   get parts(): HTMLElement[] {
-    return [this.views, this.controls, this.readouts, this.status.element];
+    const works = this.works.map(({ element }) => element);
+    return [this.views, this.controls, this.own, this.readouts, ...works, this.status.element];
   }
 
   view({ title, width = 17, note }: ViewOptions, content: Node): void {
@@ -63,6 +90,7 @@ export class Figure {
     if (!options.aspect) plot.element.classList.add(options.axes ? "scene" : "chart");
     this.view(options, plot.element);
     this.onRefresh(plot.redraw);
+    plot.afterDraw.add(() => keepShape(plot));
     return plot;
   }
 
@@ -82,7 +110,41 @@ export class Figure {
   /** Brings every view and readout up to date. */
   readonly refresh = (): void => {
     for (const refresher of this.refreshers) refresher();
+    this.showWhetherBusy();
   };
+
+  /** Shows the progress and the errors of some work, and fades the pictures while they are stale. */
+  watch(work: Work): void {
+    this.works.push(work);
+  }
+
+  private get isBusy(): boolean {
+    return this.works.some(({ state }) => state === "making");
+  }
+
+  private showWhetherBusy(): void {
+    const { element, isBusy } = this;
+    const results = this.works.map(({ previous }) => previous);
+    if (!isBusy || results.some((result, i) => result !== this.lastResults[i])) {
+      clearTimeout(this.slowTimer);
+      this.slowTimer = undefined;
+      element.classList.remove("slow");
+    }
+    this.lastResults = results;
+    element.classList.toggle("busy", isBusy);
+    if (isBusy)
+      this.slowTimer ??= window.setTimeout(() => element.classList.add("slow"), UNNOTICED_MS);
+    else for (const listener of this.waitingForWork.splice(0)) listener();
+  }
+
+  /** Does any work that is waiting for the figure to be seen, and resolves once it is drawn. */
+  async finish(): Promise<void> {
+    this.isWantedUnseen = true;
+    for (const listener of this.waitingToBeSeen.splice(0)) listener();
+    if (this.isBusy) await new Promise<void>((resolve) => this.waitingForWork.push(resolve));
+    this.isWantedUnseen = false;
+    await new Promise(requestAnimationFrame);
+  }
 
   /** To be called when a setting has changed. */
   readonly changed = (): void => {
@@ -92,7 +154,8 @@ export class Figure {
 
   /** Resolves once the figure is on screen. Work that awaits it pauses while nobody is looking. */
   async seen(): Promise<void> {
-    if (!this.isVisible) await new Promise<void>((resolve) => this.waitingToBeSeen.push(resolve));
+    if (this.isVisible || this.isWantedUnseen) return;
+    await new Promise<void>((resolve) => this.waitingToBeSeen.push(resolve));
   }
 
   /**

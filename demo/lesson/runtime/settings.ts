@@ -8,6 +8,11 @@ export interface Codec<Value> {
   format(value: Value): string;
 }
 
+/** An address holds a number exactly. So controls round their values, to keep it short. */
+export function rounded(value: number): number {
+  return Number(value.toPrecision(4)) || 0;
+}
+
 export function numberIn([min, max]: Range, { whole = false } = {}): Codec<number> {
   return {
     expected: `a ${whole ? "whole " : ""}number from ${min} to ${max}`,
@@ -16,14 +21,14 @@ export function numberIn([min, max]: Range, { whole = false } = {}): Codec<numbe
       const isAllowed = value >= min && value <= max && (!whole || Number.isInteger(value));
       return isAllowed ? value : undefined;
     },
-    format: (value) => String(Number(value.toPrecision(4))),
+    format: String,
   };
 }
 
 export function oneOf<Value extends string>(values: Value[]): Codec<Value> {
   return {
     expected: `one of ${values.join(", ")}`,
-    parse: (text) => values.find((value) => value === text),
+    parse: (text) => values.find((value) => value === text.toLowerCase()),
     format: String,
   };
 }
@@ -51,6 +56,11 @@ export function pointIn(xRange: Range, yRange: Range): Codec<Point> {
 export class Settings {
   /** Called after the visitor changes something. */
   readonly listeners = new Set<() => void>();
+
+  /** Something of the reader's own that is in use, and that no address can hold: "your voice". */
+  leftOut?: string;
+  /** What the figure's iframe must be allowed. */
+  readonly permissions = ["clipboard-write"];
 
   private readonly given: URLSearchParams;
   private readonly refused: string[] = [];

@@ -9,11 +9,10 @@ const ADDRESS_DELAY_MS = 150;
 export function keepInAddressBar(settings: Settings): void {
   let timer: number | undefined;
   settings.listeners.add(() => {
-    clearTimeout(timer);
-    timer = window.setTimeout(
-      () => history.replaceState(null, "", location.pathname + settings.query()),
-      ADDRESS_DELAY_MS,
-    );
+    timer ??= window.setTimeout(() => {
+      timer = undefined;
+      history.replaceState(null, "", location.pathname + settings.query());
+    }, ADDRESS_DELAY_MS);
   });
 }
 
@@ -39,26 +38,44 @@ export function sharingTools(
     "aria-label": "Embed code",
   });
 
+  let frame: HTMLIFrameElement | undefined;
+  let copied: string | undefined;
+  const state = () => `${ownPage()} ${settings.leftOut}`;
+
   async function copy(): Promise<void> {
     code.hidden = true; // so that it is no part of the height
-    code.value = el("iframe", {
+    frame = el("iframe", {
       src: ownPage(),
       title: find(".figure-title", figure).lastChild?.textContent?.trim(),
       width: figure.offsetWidth,
       height: figure.offsetHeight,
       style: "max-width: 100%; border: 0",
       loading: "lazy",
-      allow: "clipboard-write",
-    }).outerHTML;
+      allow: settings.permissions.join("; "),
+    });
+    code.value = frame.outerHTML;
     code.hidden = false;
-    if (await copyText(code.value)) {
-      outcome.textContent = "Copied, with the present settings.";
-    } else {
-      outcome.textContent = "The browser would not copy it. Copy it from the box.";
-      code.select();
-    }
+    const offered = state();
+    copied = (await copyText(code.value)) ? offered : undefined;
+    if (copied) return showWhetherCurrent();
+    outcome.textContent = "The browser would not copy it. Copy it from the box.";
+    code.select();
   }
 
+  function showWhetherCurrent(): void {
+    if (!frame) return;
+    frame.src = ownPage();
+    code.value = frame.outerHTML;
+    if (!copied) return;
+    const without = settings.leftOut ? `, but without ${settings.leftOut}` : "";
+    const text =
+      copied === state()
+        ? `Copied, with the present settings${without}.`
+        : "The settings have changed. Copy again to keep them.";
+    if (outcome.textContent !== text) outcome.textContent = text;
+  }
+
+  settings.listeners.add(showWhetherCurrent);
   const copyButton = button("Copy embed code", copy, { small: true });
   return el("div", { class: "figure-tools row" }, link, copyButton, outcome, code);
 }

@@ -50,7 +50,7 @@ export function typesetLesson(): Lesson {
     const title = words.join(" ");
     const html = `<figure id="${id}" class="live panel" aria-labelledby="${id}-title">
 <p class="figure-title" id="${id}-title"><a href="#${id}">Figure ${figures.length + 1}</a> ${title}</p>
-<div class="figure-stage"><p class="hint">This figure is computed in your browser, and needs JavaScript.</p></div>
+<div class="figure-stage"><p class="hint placeholder">This figure is computed in your browser, and needs JavaScript.</p></div>
 <figcaption>${paragraphs(caption)}</figcaption>
 </figure>`;
     figures.push({ id, title, html });

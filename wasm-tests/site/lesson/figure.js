@@ -9,7 +9,7 @@ export const figureIds = () => readdirSync(join(SITE_DIR, "lesson/embed"));
 export class LiveFigure {
   /** Opens "id" or "id?query" on its own page. */
   static async open(site, address, options) {
-    const [id, query = ""] = address.split(/(?=\?)/);
+    const [, id, query] = address.match(/^([^?]+)(.*)/);
     return LiveFigure.in(await site.open(`lesson/embed/${id}/${query}`, options), id);
   }
 
@@ -62,6 +62,35 @@ export class LiveFigure {
 
   click(button) {
     return this.role("button", button).click();
+  }
+
+  /** Waits until no work is under way. */
+  async settle() {
+    await this.element.and(this.page.locator(":not(.busy)")).waitFor();
+  }
+
+  /** All that the figure shows, once it has settled: its text, controls and pictures. */
+  async state() {
+    await this.settle();
+    await this.page.evaluate(() => document.fonts.ready);
+    await frames(this.page, 2);
+    return this.element.evaluate((figure) => {
+      const all = (selector, read) => Array.from(figure.querySelectorAll(selector), read);
+      function checksum(canvas) {
+        const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d");
+        copy.drawImage(canvas, 0, 0);
+        const { data } = copy.getImageData(0, 0, canvas.width, canvas.height);
+        return new Int32Array(data.buffer).reduce((sum, pixel) => (31 * sum + pixel) | 0);
+      }
+      return {
+        text: all("output, td, .controls button", (element) => element.textContent),
+        controls: all(
+          ".controls :is(input, select)",
+          ({ value, checked }) => `${value} ${checked}`,
+        ),
+        pictures: all("canvas", checksum),
+      };
+    });
   }
 
   /** A picture's pixels, once any pending drawing is done. */

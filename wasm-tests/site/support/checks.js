@@ -1,13 +1,22 @@
 import { readFile } from "node:fs/promises";
-import axe from "axe-core";
+import { createRequire } from "node:module";
 import { expect } from "vitest";
 
+/** The rules whose outcome can differ between the light and the dark scheme. */
+export const COLOUR_RULES = ["color-contrast", "link-in-text-block"];
+
+const AXE = createRequire(import.meta.url).resolve("axe-core/axe.min.js");
+
 /** Fails on any violation that axe-core rates serious or critical, within a selector if given. */
-export async function expectAccessible(page, selector = "html") {
-  await page.evaluate(axe.source);
-  const { violations } = await page.evaluate(
-    (scope) => window.axe.run(scope, { resultTypes: ["violations"] }),
-    selector,
+export async function expectAccessible(page, selector = "html", runOnly = undefined) {
+  if (!(await page.evaluate(() => "axe" in window)))
+    await page.evaluate(await readFile(AXE, "utf8"));
+  const violations = await page.evaluate(
+    async ([scope, runOnly]) => {
+      const options = { resultTypes: ["violations"], ...(runOnly && { runOnly }) };
+      return (await window.axe.run(scope, options)).violations;
+    },
+    [selector, runOnly],
   );
   const serious = violations
     .filter(({ impact }) => impact === "serious" || impact === "critical")
@@ -15,6 +24,36 @@ export async function expectAccessible(page, selector = "html") {
       nodes.map((node) => `${id} at ${node.target}: ${node.failureSummary}`),
     );
   expect(serious).toEqual([]);
+}
+
+/**
+ * Typeset formulas are four fifths of the lesson's elements, and of axe's work. This keeps the first
+ * to show each colour on each background, and replaces the others with a letter.
+ */
+export function dropLikeFormulas(page) {
+  return page.evaluate(() => {
+    const seen = new Set();
+    for (const formula of document.querySelectorAll(".katex")) {
+      const surroundings = [formula.checkVisibility()];
+      for (let parent = formula.parentElement; parent; parent = parent.parentElement) {
+        surroundings.push(parent.tagName, parent.className);
+      }
+      const colours = ["", ...(formula.innerHTML.match(/\bsym-\w+|\bname\b/g) ?? [])];
+      const before = seen.size;
+      for (const colour of colours) seen.add(`${colour} ${surroundings}`);
+      if (seen.size === before) formula.replaceWith("x");
+    }
+  });
+}
+
+/** Fails if a link to the site itself leads nowhere, or only by a redirection. */
+export async function expectLinksToWork(page, site) {
+  const links = await page
+    .locator("a[href]")
+    .evaluateAll((anchors) => anchors.map(({ href }) => href.split("#")[0]));
+  const ownLinks = [...new Set(links)].filter((link) => link.startsWith(site.url("/")));
+  for (const link of ownLinks)
+    expect((await fetch(link, { method: "HEAD", redirect: "manual" })).status, link).toBe(200);
 }
 
 export function frames(page, count) {
