@@ -1,14 +1,17 @@
 #include "factors/factor_analysis.h"
 #include "bindings/gaussian.h"
 #include "bindings/moments.h"
+#include "bindings/ordinal.h"
 #include "bindings/rotation.h"
+#include "factors/confirmatory.h"
+#include "factors/study.h"
 
 namespace lf::js {
 
 template <>
 struct Choices<Extraction> {
   static constexpr auto kOption = "method";
-  static constexpr std::array kNames{"ml", "em", "minres"};
+  static constexpr std::array kNames{"ml", "em", "minres", "paf"};
 };
 
 template <>
@@ -16,6 +19,8 @@ struct Shape<FactorOptions> {
   static void fields(auto& it, const auto& visit) {
     visit("nComponents", it.nComponents);
     visit("method", it.method);
+    visit("correlation", it.correlation);
+    visit("resamples", it.resamples);
     visit("maxIterations", it.maxIterations);
     visit("tolerance", it.tolerance);
     Shape<RotationOptions>::fields(it.rotation, visit);
@@ -38,6 +43,14 @@ struct Shape<FitIndices> {
 };
 
 template <>
+struct Shape<Intervals> {
+  static void fields(auto& it, const auto& visit) {
+    visit("lower", it.lower);
+    visit("upper", it.upper);
+  }
+};
+
+template <>
 struct Shape<FactorModel> {
   static void fields(const FactorModel& it, const auto& visit) {
     Shape<GaussianModel>::fields(it.distribution, visit);
@@ -49,14 +62,55 @@ struct Shape<FactorModel> {
     visit("explainedVarianceRatio", summary.explainedVarianceRatio);
     visit("fitIndices", it.fitIndices);
     visit("sampleCounts", it.sampleCounts);
+    visit("loadingIntervals", it.loadingIntervals);
+    if (it.ordinal) {
+      visit("categories", listOf(it.ordinal->items, &Item::categories));
+      visit("thresholds", listOf(it.ordinal->items, &Item::thresholds));
+    }
+    if (!it.factorNames.empty()) {
+      val names = val::array();
+      for (const std::string& name : it.factorNames) names.call<void>("push", write(name));
+      visit("factorNames", names);
+    }
+    if (it.errors) {
+      visit("standardErrors", it.errors->loadings);
+      visit("standardizedErrors", it.errors->standardized);
+      visit("factorCorrelationErrors", it.errors->factorCorrelation);
+    }
   }
 };
 
 namespace {
 
+/// From an array of `{ name, features }`.
+Pattern patternOf(const val& factors) {
+  const auto count = factors.isUndefined() ? 0 : Request(factors).get<std::size_t>("length");
+  Pattern pattern{std::vector<Indices>(count), std::vector<std::string>(count)};
+  for (std::size_t c = 0; c < count; ++c) {
+    const Request factor(factors[c]);
+    read(factor["features"], pattern.features[c]);
+    pattern.names[c] = factor["name"].as<std::string>();
+  }
+  return pattern;
+}
+
 val factorFit(const Request& request) {
-  return withMomentsOrData(request, [&](const auto& data) {
-    return fitFactors(data, request.options<FactorOptions>(), request.observer<FactorModel>());
+  auto options = request.options<FactorOptions>();
+  options.pattern = patternOf(request["pattern"]);
+  const auto observer = request.observer<FactorModel>();
+  const bool isStudy =
+      wantsPolychoric(request) || options.isConfirmatory() || options.resamples > 0;
+  if (isStudy && !request.has("moments")) {
+    return write(studyFactors(request.get<Matrix>("x"), options, observer));
+  }
+  if (options.resamples > 0) {
+    throw Error("option", "resamples needs the rows themselves, not their Moments.");
+  }
+  return withMomentsOrData(request, [&]<class Data>(const Data& data) {
+    if constexpr (std::is_same_v<Data, Moments>) {
+      if (options.isConfirmatory()) return confirmFactors(data, options, observer);
+    }
+    return fitFactors(data, options, observer);
   });
 }
 

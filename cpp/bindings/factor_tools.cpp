@@ -1,9 +1,12 @@
-// Rotation, parallel analysis and the tests of adequacy.
+// Rotation, parallel analysis, the tests of adequacy, polychoric correlations and reliability.
 #include "bindings/moments.h"
+#include "bindings/ordinal.h"
 #include "bindings/rotation.h"
 #include "factors/adequacy.h"
 #include "factors/correlations.h"
 #include "factors/parallel_analysis.h"
+#include "factors/reliability.h"
+#include "factors/reporting.h"
 
 namespace lf::js {
 
@@ -63,7 +66,39 @@ struct Shape<Sphericity> {
   }
 };
 
+template <>
+struct Shape<Polychoric> {
+  static void fields(const Polychoric& it, const auto& visit) {
+    visit("correlation", it.estimate.moments.covariance);
+    visit("thresholds", listOf(it.answers.items(), &Item::thresholds));
+    visit("categories", listOf(it.answers.items(), &Item::categories));
+    visit("report", it.report);
+  }
+};
+
+template <>
+struct Shape<Reliability> {
+  static void fields(auto& it, const auto& visit) {
+    visit("alpha", it.alpha);
+    visit("omega", it.omega);
+    visit("itemTotal", it.itemTotal);
+    visit("alphaIfDropped", it.alphaIfDropped);
+    visit("report", it.report);
+  }
+};
+
 namespace {
+
+Headway headwayOf(const Request& request) {
+  if (!request.has("observer")) return {};
+  return Headway([&request](double fraction) {
+    if (request.progressIsDue()) request.sendProgress({0, 0, fraction}, val::undefined());
+  });
+}
+
+Polychoric polychoricOf(const Request& request, const Headway& headway = {}) {
+  return {request.get<Matrix>("x"), headway};
+}
 
 val rotateLoadings(const Request& request) {
   return write(rotate(request.get<Matrix>("loadings"), request.options<RotationOptions>()));
@@ -76,13 +111,13 @@ ParallelAnalysis parallelAnalysis(const Moments& moments, const ParallelAnalysis
 using lf::parallelAnalysis;
 
 val countFactors(const Request& request) {
-  const auto send = [&](double fraction) {
-    if (request.progressIsDue()) request.sendProgress({0, 0, fraction}, val::undefined());
-  };
-  const Headway headway = request.has("observer") ? Headway(send) : Headway();
-  return withMomentsOrData(request, [&](const auto& data) {
-    return parallelAnalysis(data, request.options<ParallelAnalysisOptions>(), headway);
-  });
+  const Headway headway = headwayOf(request);
+  const auto options = request.options<ParallelAnalysisOptions>();
+  if (wantsPolychoric(request)) {
+    return write(parallelAnalysis(polychoricOf(request), options, headway));
+  }
+  return withMomentsOrData(
+      request, [&](const auto& data) { return parallelAnalysis(data, options, headway); });
 }
 
 EstimatedMoments requireRegularMoments(const Moments& moments, const char* /*purpose*/) {
@@ -91,6 +126,7 @@ EstimatedMoments requireRegularMoments(const Moments& moments, const char* /*pur
 using lf::requireRegularMoments;
 
 val samplingAdequacy(const Request& request) {
+  if (wantsPolychoric(request)) return write(kmo(polychoricOf(request)));
   return withMomentsOrData(
       request, [](const auto& data) { return kmo(requireRegularMoments(data, "kmo")); });
 }
@@ -101,7 +137,35 @@ val sphericity(const Request& request) {
   });
 }
 
+val polychoricCorrelations(const Request& request) {
+  Polychoric result = polychoricOf(request, headwayOf(request));
+  result.markUnseenPairs();
+  return write(result);
+}
+
+val scaleReliability(const Request& request) {
+  const auto reversed = request.get<Indices>("reverse");
+  Report doubts;
+  Moments moments;
+  if (wantsPolychoric(request)) {
+    const Polychoric polychoric = polychoricOf(request);
+    polychoric.requireAllPairs("reliability");
+    moments = polychoric.estimate.moments;
+    doubts = polychoric.report;
+  } else if (request.has("moments")) {
+    moments = request.get<Moments>("moments");
+    if (const auto smoothing = smoothCovariance(moments)) doubts.warnings.push_back(*smoothing);
+  } else {
+    moments = pairwiseCovariances(request.get<Matrix>("x"));
+  }
+  Reliability result = reliability(moments, reversed);
+  addWarnings(result.report, doubts);
+  return write(result);
+}
+
 EMSCRIPTEN_BINDINGS(factor_tools) {
+  expose<polychoricCorrelations>("polychoric");
+  expose<scaleReliability>("reliability");
   expose<rotateLoadings>("rotate");
   expose<countFactors>("parallelAnalysis");
   expose<samplingAdequacy>("kmo");

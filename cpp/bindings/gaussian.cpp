@@ -1,6 +1,7 @@
 // The members that PPCA and factor analysis share.
 #include "bindings/gaussian.h"
 #include "bindings/batches.h"
+#include "factors/ordinal_model.h"
 #include "gaussian/inference.h"
 
 namespace lf::js {
@@ -30,6 +31,21 @@ GaussianModel distributionIn(const Request& request) {
   return request.get<GaussianModel>("model");
 }
 
+/// Of a factor model that was fitted to polychoric correlations.
+std::optional<OrdinalModel> ordinalIn(const Request& request) {
+  const Request model(request["model"]);
+  if (isPpca(request) || !model.has("thresholds")) return std::nullopt;
+  const auto noise = model.get<Vector>("uniquenesses");
+  OrdinalModel ordinal{{Vector::Zero(noise.size()), model.get<Matrix>("standardizedLoadings"),
+                        noise, model.get<Matrix>("factorCorrelation")},
+                       Items(noise.size())};
+  for (std::size_t j = 0; j < ordinal.items.size(); ++j) {
+    read(model["categories"][j], ordinal.items[j].categories);
+    read(model["thresholds"][j], ordinal.items[j].thresholds);
+  }
+  return ordinal;
+}
+
 std::optional<Training> trainingIn(const Request& request) {
   const auto rows = request.get<double>("nSamples");
   if (rows == 0) return std::nullopt;
@@ -47,13 +63,19 @@ val mapWithModel(const Request& request, const Map& map) {
 
 val gaussianTransform(const Request& request) {
   const Scores scores = request.get("method", Scores::kRegression);
-  return mapWithModel(request, [&]<class T>(const GaussianModel& model, const Rows<T>& x) {
-    return factorScores<T>(model, x, scores);
-  });
+  const auto ordinal = ordinalIn(request);
+  return mapWithModel(
+      request, [&]<class T>(const GaussianModel& model, const Rows<T>& x) -> Rows<T> {
+        if (ordinal) return ordinal->scores(x.template cast<double>(), scores).template cast<T>();
+        return factorScores<T>(model, x, scores);
+      });
 }
 
 val gaussianPosteriorCovariance(const Request& request) {
-  return write(posteriorCovariance(distributionIn(request), request.get<Matrix>("x")));
+  const auto x = request.get<Matrix>("x");
+  const auto ordinal = ordinalIn(request);
+  return write(ordinal ? ordinal->scoreCovariance(x)
+                       : posteriorCovariance(distributionIn(request), x));
 }
 
 val gaussianScoreSamples(const Request& request) {
@@ -86,8 +108,11 @@ val gaussianCovariance(const Request& request) {
 }
 
 val gaussianSample(const Request& request) {
-  return write(distributionIn(request).sample(request.get<Index>("count"),
-                                              request.get("seed", kDefaultSeed)));
+  const auto count = request.get<Index>("count");
+  const Seed seed = request.get("seed", kDefaultSeed);
+  const auto ordinal = ordinalIn(request);
+  return write(ordinal ? ordinal->sample(count, seed)
+                       : distributionIn(request).sample(count, seed));
 }
 
 EMSCRIPTEN_BINDINGS(gaussian) {

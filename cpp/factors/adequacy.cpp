@@ -38,6 +38,13 @@ SamplingAdequacy kmo(const EstimatedMoments& estimate) {
   return {plain.sum() / (plain + partial).sum(), plain.cwiseQuotient(plain + partial)};
 }
 
+SamplingAdequacy kmo(const Polychoric& polychoric) {
+  polychoric.requireAllPairs("kmo");
+  SamplingAdequacy result = kmo(polychoric.estimate);
+  result.report = polychoric.report;
+  return result;
+}
+
 Sphericity bartlettSphericity(const EstimatedMoments& estimate) {
   const auto& [moments, pairs, gaps] = estimate;
   const Index d = moments.mean.size();

@@ -1,7 +1,7 @@
 // Whether variables are correlated enough for factor analysis to be worth it.
 #pragma once
 
-#include "gaussian/unrestricted.h"
+#include "factors/polychoric.h"
 
 namespace lf {
 
@@ -13,6 +13,7 @@ struct SamplingAdequacy {
 };
 
 SamplingAdequacy kmo(const EstimatedMoments& estimate);
+SamplingAdequacy kmo(const Polychoric& polychoric);
 
 /// Bartlett's test of the hypothesis that the correlation matrix is the identity.
 struct Sphericity {

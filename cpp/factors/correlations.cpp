@@ -5,9 +5,7 @@
 #include "stats/whitening.h"
 
 namespace lf {
-namespace {
 
-/// Dependence among columns shows in the complete rows, if there are plenty.
 template <class T>
 void requireIndependentInCompleteRows(const View<T>& x) {
   const std::size_t plenty = 2 * x.cols() + 10;
@@ -19,8 +17,6 @@ void requireIndependentInCompleteRows(const View<T>& x) {
   const Moments moments = momentsOf<T>(x(complete, Eigen::placeholders::all));
   if (moments.columns().constantColumns().empty()) requireIndependentColumns(moments);
 }
-
-}  // namespace
 
 template <class T>
 void requireSampleRows(const View<T>& x) {
@@ -80,6 +76,7 @@ EstimatedMoments requireRegularMoments(const View<T>& x, const char* purpose,
                            nameColumn(rarest), " has only ", static_cast<Index>(fewest), "."));
 }
 
+template void requireIndependentInCompleteRows(const View<double>&);
 template void requireSampleRows(const View<float>&);
 template void requireSampleRows(const View<double>&);
 template std::optional<EstimatedMoments> regularMoments(const View<float>&, const Headway&);

@@ -15,6 +15,10 @@ void requireVaryingColumns(const ColumnSummary& columns);
 /// Refuses, by name, columns that are constant or that follow exactly from others.
 void requireIndependentColumns(const Moments& moments);
 
+/// The same for rows with gaps, in whose complete rows it shows if there are plenty.
+template <class T>
+void requireIndependentInCompleteRows(const View<T>& x);
+
 /// The moments of complete rows, or the EM estimate for rows with gaps. Gives nothing where too
 /// few rows or entries leave the covariance singular.
 template <class T>

@@ -172,4 +172,29 @@ Extracted extractFactors(const Matrix& correlation, const ExtractionOptions& opt
   return {{profile.modelAt(best.point), report}, rivalsAmong(minima, profile, resolution)};
 }
 
+Fitted<GaussianModel> factorPrincipalAxes(const Matrix& correlation, Index k,
+                                          const Stopping& stopping,
+                                          const Observer<GaussianModel>& observer) {
+  const Profile profile(correlation, k, Criterion::kMinres);
+  Fitted<GaussianModel> fit;
+  auto& [model, report] = fit;
+  model.noise = profile.unexplained();
+  Pace pace(stopping);
+  double change = kInfinity;
+  while (change > stopping.tolerance && report.iterations() < stopping.maxIterations) {
+    model = profile.modelAt(model.noise);
+    const Vector common = model.commonVariance();
+    change = 0;
+    for (Index j = 0; j < common.size(); ++j) {
+      const double next = std::max(1 - common[j], kLeastUniqueness);
+      change = std::max(change, std::abs(next - std::exchange(model.noise[j], next)));
+    }
+    recordIteration(report, observer, change, pace.fractionAfter(change),
+                    [&] { return fit.model; });
+  }
+  report.finish(change > stopping.tolerance ? Termination::kMaxIterations : Termination::kTolerance,
+                "Principal axis factoring");
+  return fit;
+}
+
 }  // namespace lf

@@ -6,6 +6,7 @@
 namespace lf {
 
 inline constexpr Stopping kExtractionStopping{1000, 1e-7};
+inline constexpr Stopping kPrincipalAxesStopping{1000, 1e-3};  ///< The tolerance is SPSS's.
 
 struct ExtractionOptions {
   Index factors;
@@ -25,5 +26,12 @@ struct Extracted {
 /// Each start after the first counts as one iteration.
 Extracted extractFactors(const Matrix& correlation, const ExtractionOptions& options,
                          const Observer<GaussianModel>& observer = {});
+
+/// Principal axis factoring: from the squared multiple correlations, the communalities of the
+/// leading eigenvectors again and again, until none changes by more than the tolerance. That
+/// largest change is the objective.
+Fitted<GaussianModel> factorPrincipalAxes(const Matrix& correlation, Index k,
+                                          const Stopping& stopping,
+                                          const Observer<GaussianModel>& observer = {});
 
 }  // namespace lf

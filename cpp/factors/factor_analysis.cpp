@@ -6,6 +6,7 @@
 #include "factors/completion.h"
 #include "factors/extraction.h"
 #include "factors/parallel_analysis.h"
+#include "factors/reporting.h"
 #include "gaussian/em.h"
 #include "gaussian/inference.h"
 #include "gaussian/ppca.h"
@@ -83,6 +84,10 @@ class Analysis {
 
   [[nodiscard]] Fitted<GaussianModel> solve(const EstimatedMoments& estimate) const {
     const Matrix correlation = correlationToFit(estimate);
+    if (options_.method == Extraction::kPrincipalAxes) {
+      return factorPrincipalAxes(correlation, k_, options_.stopping(kPrincipalAxesStopping),
+                                 observer_);
+    }
     ExtractionOptions task = extraction(estimate);
     task.logLikelihoodOffset = -scale_.array().log().sum();
     if (options_.method == Extraction::kEm) {
@@ -94,7 +99,7 @@ class Analysis {
                             extractFactors(correlation, task).best.model, em, observer_);
     }
     if (options_.method == Extraction::kMinres) task.criterion = Criterion::kMinres;
-    task.stopping = stopping(kExtractionStopping);
+    task.stopping = options_.stopping(kExtractionStopping);
     return extractFactors(correlation, task, observer_).best;
   }
 
@@ -122,12 +127,12 @@ class Analysis {
   [[nodiscard]] Fitted<FactorModel> finish(Fitted<GaussianModel> fit, const FitIndices& indices,
                                            const Vector& sampleCounts) const {
     auto& [model, report] = fit;
-    for (const Warning& warning : doubts_.warnings) report.warnings.push_back(warning);
+    addWarnings(report, doubts_);
     warnOfRareColumns(report, sampleCounts);
     warnOfHeywoodCases(report, model);
     FactorModel result{model, indices, sampleCounts};
     const Rotated rotated = rotate(result.summary().standardizedLoadings, options_.rotation);
-    for (const Warning& warning : rotated.report.warnings) report.warnings.push_back(warning);
+    addWarnings(report, rotated.report);
     model.loadings = product<double>(model.loadings, rotated.matrix);
     model.factorCorrelation = rotated.factorCorrelation;
     result.distribution = model.inUnits(scale_, mean_);
@@ -135,13 +140,8 @@ class Analysis {
   }
 
  private:
-  [[nodiscard]] Stopping stopping(const Stopping& defaults) const {
-    return {options_.maxIterations.value_or(defaults.maxIterations),
-            options_.tolerance.value_or(defaults.tolerance)};
-  }
-
   [[nodiscard]] EmOptions emOptions(double offset) const {
-    return {false, kLeastUniqueness, stopping(kEmStopping), offset};
+    return {false, kLeastUniqueness, options_.stopping(kEmStopping), offset};
   }
 
   [[nodiscard]] ExtractionOptions extraction(const EstimatedMoments& estimate) const {
@@ -154,18 +154,6 @@ class Analysis {
     Completion completion(estimate.moments.correlation(), *pairs);
     while (completion.factors() < k_) completion.addFactor();
     return completion.forFitting();
-  }
-
-  static void warnOfHeywoodCases(Report& report, const GaussianModel& model) {
-    Indices bounded;
-    for (Index j = 0; j < model.features(); ++j) {
-      if (model.noise[j] <= kLeastUniqueness * 1.05) bounded.push_back(j);
-    }
-    if (bounded.empty()) return;
-    report.warn("heywood", text("Heywood case: the uniqueness of ", nameColumns(bounded),
-                                " fell to its lower bound, ", kLeastUniqueness,
-                                ". There may be too many factors, too few rows, or a variable that"
-                                " nearly repeats another."));
   }
 
   Vector mean_;
@@ -186,12 +174,12 @@ Fitted<FactorModel> fitWithGaps(const View<T>& x, const EstimatedMoments& estima
                                 const Observer<FactorModel>& observer, const Headway& headway) {
   const Moments& moments = estimate.moments;
   const ColumnSummary columns = moments.columns();
-  const bool isMinres = options.method == Extraction::kMinres;
-  const double counted = isMinres ? 0.9 : 0.55;
+  const double counted = options.isLikelihood() ? 0.55 : 0.9;
   Analysis analysis(columns, options, observer, counted);
   analysis.chooseCount(estimate, estimate.unevenPairs(), headway.stage(kEstimatingShare, counted));
-  const Fitted<GaussianModel> fit =
-      isMinres ? analysis.solve(estimate) : analysis.solve<T>(x, analysis.starts(estimate));
+  const Fitted<GaussianModel> fit = options.isLikelihood()
+                                        ? analysis.solve<T>(x, analysis.starts(estimate))
+                                        : analysis.solve(estimate);
   const GaussianModel inUnits = fit.model.inUnits(columns.variance.cwiseSqrt(), columns.mean);
   const double reached = logLikelihoods<T>(inUnits, x).sum() / moments.count;
   const Discrepancies discrepancies{2 * (gaps.logLikelihood - reached), gaps.nullDiscrepancy()};
@@ -236,13 +224,14 @@ Fitted<FactorModel> fitCorrelations(const EstimatedMoments& estimate, const Fact
 }  // namespace
 
 FactorSummary FactorModel::summary() const {
-  const Vector common = distribution.commonVariance();
-  const Vector variances = common + distribution.noise;
+  const GaussianModel& model = ordinal ? ordinal->responses : distribution;
+  const Vector common = model.commonVariance();
+  const Vector variances = common + model.noise;
   requireNoOverflow(variances.allFinite());
-  const Matrix pattern = variances.cwiseSqrt().cwiseInverse().asDiagonal() * distribution.loadings;
-  const Matrix structure = product<double>(pattern, distribution.factorCorrelation);
-  return {pattern, structure, distribution.noise.cwiseQuotient(variances),
-          common.cwiseQuotient(variances), pattern.cwiseProduct(structure).colwise().mean()};
+  const Matrix pattern = variances.cwiseSqrt().cwiseInverse().asDiagonal() * model.loadings;
+  const Matrix structure = product<double>(pattern, model.factorCorrelation);
+  return {pattern, structure, model.noise.cwiseQuotient(variances), common.cwiseQuotient(variances),
+          pattern.cwiseProduct(structure).colwise().mean()};
 }
 
 template <class T>
@@ -256,9 +245,10 @@ Fitted<FactorModel> fitFactors(const View<T>& x, const FactorOptions& options,
           ? beforeExtraction(observer, summarizeObserved<T>(x), observedCounts<T>(x) / rows)
           : Headway();
   const Headway estimating = headway.stage(0, kEstimatingShare);
-  const auto estimate = options.method == Extraction::kMinres
-                            ? requireRegularMoments<T>(x, "Minres", estimating)
-                            : regularMoments<T>(x, estimating);
+  const char* purpose =
+      options.method == Extraction::kMinres ? "Minres" : "Principal axis factoring";
+  const auto estimate = options.isLikelihood() ? regularMoments<T>(x, estimating)
+                                               : requireRegularMoments<T>(x, purpose, estimating);
   if (!estimate) return fitWithoutCorrelations<T>(x, options, observer, headway);
   if (!estimate->gaps) return fitCorrelations(*estimate, options, observer);
   return fitWithGaps<T>(x, *estimate, *estimate->gaps, options, observer, headway);
@@ -272,6 +262,27 @@ Fitted<FactorModel> fitFactors(const Moments& moments, const FactorOptions& opti
   requireVaryingColumns(moments.columns());
   if (moments.count > static_cast<double>(d)) requireIndependentColumns(moments);
   return fitCorrelations({moments}, options, observer);
+}
+
+// The likelihood is not that of the answers, so no index that rests on it holds.
+Fitted<FactorModel> fitResponses(const Matrix& x, const FactorOptions& options,
+                                 const Observer<FactorModel>& observer) {
+  requireIdentifiable(x.cols(), options);
+  requireRows(static_cast<double>(x.rows()), 3, "A factor model");
+  requireSampleRows<double>(x);
+  requireIndependentInCompleteRows<double>(x);
+  const Vector ones = Vector::Ones(x.cols());
+  const ColumnSummary columns{static_cast<double>(x.rows()), Vector::Zero(x.cols()), ones};
+  const Headway headway = observer ? beforeExtraction(observer, columns, ones) : Headway();
+  const double estimated = options.nComponents ? 0.4 : 0.03;
+  const double counted = options.nComponents ? estimated : 0.95;
+  const Polychoric polychoric(x, headway.stage(0, estimated));
+  const EstimatedMoments& estimate = polychoric.estimate;
+  Analysis analysis(columns, options, observer, counted);
+  analysis.chooseCount(polychoric, estimate.unevenPairs(), headway.stage(estimated, counted));
+  Fitted<GaussianModel> fit = analysis.solve(estimate);
+  addWarnings(fit.report, polychoric.report);
+  return analysis.finish(fit, descriptiveIndices(fit.model, estimate), polychoric.answers.counts());
 }
 
 template Fitted<FactorModel> fitFactors(const View<float>&, const FactorOptions&,

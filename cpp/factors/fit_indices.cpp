@@ -1,5 +1,6 @@
 #include "factors/fit_indices.h"
 
+#include "factors/rmsea.h"
 #include "linalg/decompositions.h"
 #include "stats/distributions.h"
 
@@ -51,10 +52,7 @@ FitIndices fitIndices(const GaussianModel& model, const EstimatedMoments& estima
 
   indices.pValue = chiSquareTail(chiSquare, dof);
   indices.rmsea = std::sqrt(std::max(0.0, chiSquare / (dof * count) - 1 / (count - 1)));
-  const auto rmseaAt = [&](double tail) {
-    return std::sqrt(noncentralityForTail(chiSquare, dof, tail) / (dof * (count - 1)));
-  };
-  indices.rmseaInterval = {rmseaAt(0.05), rmseaAt(0.95)};
+  indices.rmseaInterval = rmseaInterval(chiSquare, dof, count - 1);
 
   // These compare with the model of no factors, and mean nothing if that fits already.
   const double nullDiscrepancy = discrepancies.null;

@@ -4,6 +4,7 @@
 
 #include "factors/chance_eigenvalues.h"
 #include "factors/completion.h"
+#include "factors/simulation.h"
 #include "linalg/decompositions.h"
 #include "linalg/products.h"
 #include "runtime/finite.h"
@@ -11,27 +12,19 @@
 namespace lf {
 namespace {
 
-/// For each entry of what `draw` gives, its quantile over the simulations. Each has a generator of
-/// its own, so that they can run in any order.
+/// For each entry of what `draw` gives, its quantile over the simulations.
 Vector simulateThresholds(Index size, const ParallelAnalysisOptions& options,
                           const Headway& headway, const std::function<Vector(Random&)>& draw) {
   const Index count = options.simulations;
   Matrix draws(size, count);
-  for (const Range round : Blocks{count, headway.isHeard() ? 8 : count}) {
-    parallelFor(round.count, [&](Index i) {
-      Random random(options.seed * 0x9e3779b1U + static_cast<Seed>(round.first + i));
-      draws.col(round.first + i) = draw(random);
-    });
-    headway.reach(static_cast<double>(round.end()) / static_cast<double>(count));
-  }
+  simulate(count, options.seed, headway,
+           [&](Index i, Random& random) { draws.col(i) = draw(random); });
   const double position = options.quantile * static_cast<double>(count - 1);
-  const auto below = static_cast<Index>(position);
-  const Index above = std::min(below + 1, count - 1);
   Vector thresholds(size);
   for (Index i = 0; i < size; ++i) {
     double* row = draws.row(i).data();
     std::sort(row, row + count);
-    thresholds[i] = std::lerp(row[below], row[above], position - static_cast<double>(below));
+    thresholds[i] = valueAt(row, position);
   }
   return thresholds;
 }
@@ -49,6 +42,42 @@ double simulationShare(Index d, const ParallelAnalysisOptions& options) {
   return simulations / (simulations + std::max(1.0, static_cast<double>(d) / 40));
 }
 
+Vector stacked(const Spectra& spectra) {
+  return (Vector(2 * spectra.plain.size()) << spectra.reduced, spectra.plain).finished();
+}
+
+/// `thresholds` are those of stacked spectra. The strict test counts factors as it does components.
+ParallelAnalysis countAbove(const Vector& thresholds, const EstimatedMoments& estimate,
+                            bool isStrict, const ParallelAnalysisOptions& options,
+                            const Headway& headway) {
+  const Index d = estimate.moments.mean.size();
+  Matrix correlation = estimate.moments.correlation();
+  ParallelAnalysis result;
+  const auto countFactors = [&] {
+    result.factors = isStrict ? compare(symmetricEigenvalues(correlation), thresholds.tail(d))
+                              : compare(reducedEigenvalues(correlation), thresholds.head(d));
+    return result.factors.count;
+  };
+  if (const PairCounts* pairs = estimate.unevenPairs()) {
+    // One factor more, until the correlations that they complete show no further one.
+    Completion completion(correlation, *pairs);
+    for (correlation = completion.withEvenNoise(); countFactors() > completion.factors();
+         correlation = completion.withEvenNoise()) {
+      headway.reach(static_cast<double>(completion.factors()) /
+                    static_cast<double>(result.factors.count));
+      completion.addFactor();
+    }
+  } else {
+    countFactors();
+  }
+  if (options.wantsComponents) {
+    headway.reach(0.5);
+    result.components = compare(symmetricEigenvalues(correlation), thresholds.tail(d));
+  }
+  headway.reach(1);
+  return result;
+}
+
 }  // namespace
 
 ParallelAnalysis parallelAnalysis(const EstimatedMoments& estimate,
@@ -59,37 +88,33 @@ ParallelAnalysis parallelAnalysis(const EstimatedMoments& estimate,
   const double share = simulationShare(d, options);
   const Vector thresholds =
       simulateThresholds(2 * d, options, headway.stage(0, share), [&](Random& random) {
-        const Spectra spectra = drawChanceSpectra(d, estimate.pairedCount() - 1, random);
-        return Vector((Vector(2 * d) << spectra.reduced, spectra.plain).finished());
+        return stacked(drawChanceSpectra(d, estimate.pairedCount() - 1, random));
       });
 
-  Matrix correlation = estimate.moments.correlation();
-  ParallelAnalysis result;
-  const auto countFactors = [&] {
-    // Pairwise correlations are noisier, and only the stricter test holds for them.
-    result.factors = estimate.pairs && !estimate.gaps
-                         ? compare(symmetricEigenvalues(correlation), thresholds.tail(d))
-                         : compare(reducedEigenvalues(correlation), thresholds.head(d));
-    return result.factors.count;
-  };
-  if (const PairCounts* pairs = estimate.unevenPairs()) {
-    // One factor more, until the correlations that they complete show no further one.
-    Completion completion(correlation, *pairs);
-    for (correlation = completion.withEvenNoise(); countFactors() > completion.factors();
-         correlation = completion.withEvenNoise()) {
-      headway.reach(std::lerp(
-          share, 1,
-          static_cast<double>(completion.factors()) / static_cast<double>(result.factors.count)));
-      completion.addFactor();
-    }
-  } else {
-    countFactors();
-  }
-  if (options.wantsComponents) {
-    headway.reach((1 + share) / 2);
-    result.components = compare(symmetricEigenvalues(correlation), thresholds.tail(d));
-  }
-  headway.reach(1);
+  // Pairwise correlations are noisier, and only the stricter test holds for them.
+  const bool isStrict = estimate.pairs && !estimate.gaps;
+  return countAbove(thresholds, estimate, isStrict, options, headway.stage(share, 1));
+}
+
+ParallelAnalysis parallelAnalysis(const Polychoric& polychoric,
+                                  const ParallelAnalysisOptions& options, const Headway& headway) {
+  const EstimatedMoments& estimate = polychoric.estimate;
+  requireRows(estimate.moments.count, 3, "parallelAnalysis");
+  const Index d = polychoric.answers.cols();
+  const Vector thresholds =
+      simulateThresholds(2 * d, options, headway.stage(0, 0.97), [&](Random& random) {
+        Answers shuffled = polychoric.answers;
+        shuffled.shuffle(random);
+        Report unheard;
+        Matrix correlation = polychoricMatrix(shuffled, unheard);
+        if (const PairCounts* pairs = estimate.unevenPairs()) {
+          correlation = Completion(correlation, *pairs).withEvenNoise();
+        }
+        return stacked({symmetricEigenvalues(correlation), reducedEigenvalues(correlation)});
+      });
+  ParallelAnalysis result =
+      countAbove(thresholds, estimate, false, options, headway.stage(0.97, 1));
+  result.report = polychoric.report;
   return result;
 }
 

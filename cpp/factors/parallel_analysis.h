@@ -3,6 +3,7 @@
 #pragma once
 
 #include "factors/correlations.h"
+#include "factors/polychoric.h"
 
 namespace lf {
 
@@ -28,6 +29,11 @@ struct ParallelAnalysis {
 };
 
 ParallelAnalysis parallelAnalysis(const EstimatedMoments& estimate,
+                                  const ParallelAnalysisOptions& options, const Headway& headway);
+
+/// Polychoric correlations are noisier than Pearson's, so chance is simulated by shuffling the
+/// answers themselves.
+ParallelAnalysis parallelAnalysis(const Polychoric& polychoric,
                                   const ParallelAnalysisOptions& options, const Headway& headway);
 
 /// For standardized rows that have no regular correlation matrix.

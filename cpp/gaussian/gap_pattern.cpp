@@ -59,9 +59,8 @@ double PairCounts::unseenPairs() const {
 }
 
 // Columns that miss the same partners are named together.
-void PairCounts::warnOfUnseenPairs(Report& report) const {
+std::string PairCounts::nameUnseenPairs() const {
   constexpr int kMostGroups = 3;
-  if (unseenPairs() == 0) return;
   Rows<bool> unnamed = counts_.array() == 0;
   std::string groups;
   for (Index i = 0, named = 0; i < unnamed.rows() && named < kMostGroups; ++i) {
@@ -78,8 +77,13 @@ void PairCounts::warnOfUnseenPairs(Report& report) const {
     groups += text(named++ > 0 ? ", or " : "", nameColumns(group), " together with ",
                    nameColumns(partners));
   }
+  return text("No row has ", groups, unnamed.any() ? ", among others" : "");
+}
+
+void PairCounts::warnOfUnseenPairs(Report& report) const {
+  if (unseenPairs() == 0) return;
   report.warn("uneven-gaps",
-              text("No row has ", groups, unnamed.any() ? ", among others" : "",
+              text(nameUnseenPairs(),
                    ". The model can only infer how they correlate, so the fit indices leave out ",
                    static_cast<Index>(unseenPairs()), " of the pairs."));
 }

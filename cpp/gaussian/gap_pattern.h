@@ -37,6 +37,9 @@ class PairCounts {
 
   [[nodiscard]] double unseenPairs() const;
 
+  /// "No row has column {0} together with column {5}"
+  [[nodiscard]] std::string nameUnseenPairs() const;
+
   void warnOfUnseenPairs(Report& report) const;
 
  private:

@@ -58,6 +58,13 @@ void addBlock(Sums& sums, Matrix x, const Inverse& precision) {
   addGram<double>(sums.second, x);
 }
 
+Sums sumsOf(const Observations& data, const Row<double>& mean, const Inverse& precision) {
+  const Index d = data.cols;
+  return sumOverBlocks(data.blocks(), Sums(d), d * d, [&](Sums& part, Range range) {
+    addBlock(part, data.block(range).rowwise() - mean, precision);
+  });
+}
+
 /// A point is the covariance with the mean as one more row.
 Eigen::Map<const Matrix> parameters(const Vector& point, Index d) {
   return {point.data(), d + 1, d};
@@ -68,9 +75,7 @@ EmStep step(const Observations& data, const Vector& point, double& count) {
   const Row<double> mean = parameters(point, d).row(d);
   const auto precision = invertPositiveDefinite(parameters(point, d).topRows(d));
   if (!precision) return {-kInfinity, point};
-  Sums sums = sumOverBlocks(data.blocks(), Sums(d), d * d, [&](Sums& part, Range range) {
-    addBlock(part, data.block(range).rowwise() - mean, *precision);
-  });
+  Sums sums = sumsOf(data, mean, *precision);
   if (!std::isfinite(sums.deviance)) return {-kInfinity, point};
   count = sums.weight;
   const double logLikelihood = -sums.deviance / (2 * count);
@@ -119,6 +124,52 @@ std::optional<EstimatedMoments> unrestrictedMoments(const View<T>& x, const Colu
                           entries * std::log(2 * std::numbers::pi) / 2;
   return EstimatedMoments{moments, PairCounts(data),
                           GapEvidence{result.logLikelihood + constant, constant - entries / 2}};
+}
+
+SplitRows::SplitRows(const Matrix& x, const ColumnSummary& columns) {
+  const Index d = x.cols();
+  const Vector factors = columns.standardizer();
+  // Complete rows fill it from the top, and the others from the bottom.
+  Matrix z(x.rows(), d);
+  CentredSums sums(d);
+  Index complete = 0;
+  for (Index i = 0, gappy = 0; i < x.rows(); ++i) {
+    const double* row = x.row(i).data();
+    const bool hasGap = std::isnan(simd::dot(row, factors.data(), d));
+    double* to = z.row(hasGap ? x.rows() - ++gappy : complete++).data();
+    for (Index j = 0; j < d; ++j) to[j] = (row[j] - columns.mean[j]) * factors[j];
+    if (!hasGap) simd::addScaled(sums.first.data(), 1.0, to, d);
+  }
+  for (const Range range : Blocks{complete, 256}) {
+    addGram<double>(sums.second, z.middleRows(range.first, range.count));
+  }
+  gappy_ = z.middleRows(complete, x.rows() - complete);
+  sums.weight = std::max(static_cast<double>(complete), 1.0);
+  complete_ = std::move(sums).momentsAbout(Vector::Zero(d));
+  complete_.count = static_cast<double>(complete);
+}
+
+SplitRows::Expected SplitRows::expectedUnder(const Vector& mean, const Inverse& precision) const {
+  const Index d = mean.size();
+  const Observations gappy{gappy_.rows(), d, [this](Range range) -> Matrix {
+                             return gappy_.middleRows(range.first, range.count);
+                           }};
+  Sums sums = sumsOf(gappy, mean.transpose(), precision);
+  const double count = complete_.count;
+  sums.weight += count;
+  sums.deviance += count * precision.logDeterminant;
+  for (Index a = 0; a < d; ++a) {
+    const double offset = complete_.mean[a] - mean[a];
+    sums.first[a] += count * offset;
+    for (Index b = 0; b < d; ++b) {
+      const double second =
+          count * (complete_.covariance(a, b) + offset * (complete_.mean[b] - mean[b]));
+      sums.second(a, b) += second;
+      sums.deviance += precision.matrix(a, b) * second;
+    }
+  }
+  const double deviance = sums.deviance / sums.weight;
+  return {std::move(sums).momentsAbout(mean), deviance};
 }
 
 std::optional<EstimatedMoments> pairwiseMoments(const Observations& data) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "gaussian/gap_pattern.h"
+#include "linalg/decompositions.h"
 #include "runtime/headway.h"
 
 namespace lf {
@@ -43,6 +44,28 @@ struct EstimatedMoments {
 template <class T>
 std::optional<EstimatedMoments> unrestrictedMoments(const View<T>& x, const ColumnSummary& observed,
                                                     const Headway& headway = {});
+
+/// Standardized rows, for many E steps: the complete ones are summed once.
+class SplitRows {
+ public:
+  /// The columns' means and variances are those to standardize by.
+  SplitRows(const Matrix& x, const ColumnSummary& columns);
+  explicit SplitRows(Moments complete) : complete_(std::move(complete)) {}
+
+  struct Expected {
+    Moments moments;
+    double deviance;  ///< −2 log-likelihood of a row, less log 2π for each entry.
+  };
+
+  [[nodiscard]] bool hasGaps() const { return gappy_.rows() > 0; }
+
+  /// Under the Gaussian with this mean and inverse covariance.
+  [[nodiscard]] Expected expectedUnder(const Vector& mean, const Inverse& precision) const;
+
+ private:
+  Moments complete_;
+  Matrix gappy_;
+};
 
 /// Of standardized rows, pair by pair, so it always exists but need not be positive definite. Gives
 /// nothing for so many columns that a d × d matrix would slow a fit down.

@@ -110,6 +110,8 @@ class Climb {
   Rows<T> rows_;  // A factor's loadings, then its row of the turn, each padded to whole vectors.
 };
 
+double sizeOf(const Matrix& loadings) { return loadings.rowwise().squaredNorm().squaredNorm(); }
+
 /// Two factors have one plane, and so one maximum. Otherwise, as many as take little time.
 Index randomStarts(Index d, Index k) {
   if (k == 2) return 0;
@@ -123,7 +125,7 @@ Index randomStarts(Index d, Index k) {
 Turn orthomax(const Matrix& loadings, double gamma, Seed seed) {
   constexpr Index kStartsThatMayAgree = 16;
   const Index k = loadings.cols();
-  const double size = loadings.rowwise().squaredNorm().squaredNorm();
+  const double size = sizeOf(loadings);
   Random random(seed);
   Matrix best;
   double highest = -kInfinity;
@@ -139,9 +141,15 @@ Turn orthomax(const Matrix& loadings, double gamma, Seed seed) {
     highest = height;
     best = climb.turn();
   }
-  orthonormalizeRows(best, 0, random);
-  Climb<double> climb(loadings, gamma, best);
-  const bool converged = climb.run(4e-11 * size, 2000);
+  return orthomaxFrom(best.transpose(), loadings, gamma);
+}
+
+Turn orthomaxFrom(const Matrix& start, const Matrix& loadings, double gamma) {
+  Matrix rows = start.transpose();
+  Random random(kDefaultSeed);
+  orthonormalizeRows(rows, 0, random);
+  Climb<double> climb(loadings, gamma, rows);
+  const bool converged = climb.run(4e-11 * sizeOf(loadings), 2000);
   return {climb.turn().transpose(), converged};
 }
 

@@ -15,4 +15,7 @@ struct Turn {
 /// The best of several starts.
 Turn orthomax(const Matrix& loadings, double gamma, Seed seed);
 
+/// The maximum that is nearest to the matrix `start`, which is all but orthogonal.
+Turn orthomaxFrom(const Matrix& start, const Matrix& loadings, double gamma);
+
 }  // namespace lf

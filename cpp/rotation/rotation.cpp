@@ -43,7 +43,8 @@ Complexity geomin(const Matrix& pattern) {
 
 // The factors are the rows of X scaled to unit length, T, and the pattern is A T⁻¹. The gradient by
 // T is −Lᵀ (∂Q/∂L) T⁻ᵀ (Jennrich 2002), less its part along each row.
-Turn oblique(const Matrix& loadings, Complexity (*complexity)(const Matrix&), Seed seed) {
+Turn oblique(const Matrix& loadings, Complexity (*complexity)(const Matrix&), Seed seed,
+             const Matrix* given) {
   const Index k = loadings.cols();
   const auto asMatrix = [&](const Vector& point) {
     return Eigen::Map<const Matrix>(point.data(), k, k);
@@ -66,9 +67,10 @@ Turn oblique(const Matrix& loadings, Complexity (*complexity)(const Matrix&), Se
 
   // Both criteria have local minima, geomin many.
   const Index randomStarts = std::clamp<Index>(200'000 / (loadings.size() + k * k), 4, 30);
-  Minimum best = descendFrom(orthomax(loadings, 1, seed).matrix.transpose());
+  Minimum best = descendFrom(given ? invert(*given).matrix
+                                   : Matrix(orthomax(loadings, 1, seed).matrix.transpose()));
   Random random(seed);
-  for (Index start = 0; start <= randomStarts; ++start) {
+  for (Index start = 0; start <= randomStarts && !given; ++start) {
     Minimum other =
         descendFrom(start == 0 ? Matrix::Identity(k, k) : randomOrthonormalRows(k, k, random));
     if (other.value < best.value * (1 - 1e-9)) best = std::move(other);
@@ -77,7 +79,7 @@ Turn oblique(const Matrix& loadings, Complexity (*complexity)(const Matrix&), Se
           isConverged(best.termination)};
 }
 
-Turn findTurn(const Matrix& loadings, const RotationOptions& options) {
+Turn findTurn(const Matrix& loadings, const RotationOptions& options, const Matrix* start) {
   const Rotation rotation = options.rotation;
   const Vector lengths = loadings.rowwise().stableNorm();
   Matrix scaled = loadings;
@@ -86,17 +88,20 @@ Turn findTurn(const Matrix& loadings, const RotationOptions& options) {
   } else if (rotation != Rotation::kGeomin) {
     scaled /= lengths.maxCoeff();
   }
+  const auto orthogonal = [&](double gamma) {
+    return start ? orthomaxFrom(*start, scaled, gamma) : orthomax(scaled, gamma, options.seed);
+  };
   switch (rotation) {
     case Rotation::kQuartimax:
-      return orthomax(scaled, 0, options.seed);
+      return orthogonal(0);
     case Rotation::kPromax:
-      return promax(loadings / lengths.maxCoeff(), orthomax(scaled, 1, options.seed));
+      return promax(loadings / lengths.maxCoeff(), orthogonal(1));
     case Rotation::kOblimin:
-      return oblique(scaled, quartimin, options.seed);
+      return oblique(scaled, quartimin, options.seed, start);
     case Rotation::kGeomin:
-      return oblique(scaled, geomin, options.seed);
+      return oblique(scaled, geomin, options.seed, start);
     default:
-      return orthomax(scaled, 1, options.seed);
+      return orthogonal(1);
   }
 }
 
@@ -106,7 +111,7 @@ Vector Rotated::explainedVariance() const {
   return product<double>(loadings, factorCorrelation).cwiseProduct(loadings).colwise().sum();
 }
 
-Rotated rotate(const Matrix& loadings, const RotationOptions& options) {
+Rotated rotate(const Matrix& loadings, const RotationOptions& options, const Matrix* start) {
   using Eigen::placeholders::all;
   const Index k = loadings.cols();
   Rotated result{loadings, Matrix::Identity(k, k), Matrix::Identity(k, k)};
@@ -117,7 +122,8 @@ Rotated rotate(const Matrix& loadings, const RotationOptions& options) {
     if (lengths[j] > 1e-7 * lengths.maxCoeff()) used.push_back(j);
   }
   if (options.rotation != Rotation::kNone && used.size() > 1) {
-    const Turn turn = findTurn(loadings(all, used), options);
+    const Turn turn =
+        findTurn(loadings(all, used), options, std::ssize(used) == k ? start : nullptr);
     result.matrix(used, used) = turn.matrix;
     if (!turn.converged) result.report.warn("not-converged", "The rotation had not converged.");
     result.loadings = product<double>(loadings, result.matrix);

@@ -24,6 +24,8 @@ struct Rotated {
 };
 
 /// The factors come in the order of the variance that they explain, with the usual signs.
-Rotated rotate(const Matrix& loadings, const RotationOptions& options);
+/// With a `start`, in the form of `Rotated::matrix`, it takes the optimum nearest to that.
+Rotated rotate(const Matrix& loadings, const RotationOptions& options,
+               const Matrix* start = nullptr);
 
 }  // namespace lf

@@ -19,6 +19,7 @@ export {
   type FactorAnalysisOptions,
   type FactorAnalysisParameters,
   type FitIndices,
+  type LoadingIntervals,
 } from "../models/factor-analysis.js";
 export {
   bartlettSphericity,
@@ -29,6 +30,7 @@ export {
   parallelAnalysisAsync,
   rotate,
   rotateAsync,
+  type CorrelationOptions,
   type ParallelAnalysis,
   type ParallelAnalysisOptions,
   type Rotated,
@@ -37,6 +39,17 @@ export {
   type Scree,
   type Sphericity,
 } from "../models/factor-tools.js";
+export type { Features } from "../models/factor-pattern.js";
+export {
+  polychoric,
+  polychoricAsync,
+  reliability,
+  reliabilityAsync,
+  type Polychoric,
+  type PolychoricOptions,
+  type Reliability,
+  type ReliabilityOptions,
+} from "../models/factor-scales.js";
 export type { GaussianModel, Outliers, Posterior, ScoreOptions } from "../models/gaussian.js";
 export { amariDistance, ICA, type ICAOptions } from "../models/ica.js";
 export { loadModel, type Model } from "../models/load-model.js";

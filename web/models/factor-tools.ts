@@ -30,8 +30,14 @@ export interface Rotated {
   readonly factorCorrelation: Matrix;
 }
 
+/** Which correlations to start from. */
+export interface CorrelationOptions extends WarningOptions {
+  /** `"polychoric"` suits answers on a scale, and needs the rows. Default: `"pearson"`. */
+  correlation?: "pearson" | "polychoric" | undefined;
+}
+
 /** Options of {@link parallelAnalysis}. */
-export interface ParallelAnalysisOptions extends SeedOptions, WarningOptions {
+export interface ParallelAnalysisOptions extends SeedOptions, CorrelationOptions {
   /** The number of simulated data sets. Default: 40. */
   simulations?: number | undefined;
   /** The quantile of the simulated eigenvalues that an eigenvalue must pass. Default: 0.95. */
@@ -82,11 +88,17 @@ export const ROTATION_RULES: rules.Rules<RotationOptions> = {
   ...WARNING_RULES,
 };
 
+/** @internal */
+export const CORRELATION_RULES: rules.Rules<CorrelationOptions> = {
+  correlation: rules.name,
+  ...WARNING_RULES,
+};
+
 const PARALLEL_RULES: rules.Rules<ParallelAnalysisOptions> = {
   simulations: rules.wholeNumber(1, 10_000),
   quantile: rules.share,
   ...SEED_RULES,
-  ...WARNING_RULES,
+  ...CORRELATION_RULES,
   onProgress: rules.callback,
 };
 
@@ -113,8 +125,8 @@ export function rotateAsync(loadings: MatrixLike, options?: RotationOptions): Pr
   return runAsync(() => rotateJob(loadings, options));
 }
 
-/** The report has only served to carry warnings. */
-function withoutReport<Result>(raw: Result): Result {
+/** @internal The report has only served to carry warnings. */
+export function withoutReport<Result>(raw: Result): Result {
   const { report, ...result } = raw as Result & { report?: unknown };
   return result as Result;
 }
@@ -128,7 +140,7 @@ function parallelJob(
     operation: "parallelAnalysis",
     ...Moments.inputOf(data),
     options: checked,
-    threadsFromMegabytes: 1,
+    threadsFromMegabytes: checked.correlation === "polychoric" ? 0.1 : 1,
     finish: withoutReport,
   };
 }
@@ -154,19 +166,20 @@ function diagnosticJob<Result>(
   data: MatrixLike | Moments,
   options?: WarningOptions,
 ): Job<Result> {
-  const checked = rules.checkOptions(options, WARNING_RULES, operation);
+  const allowed = operation === "kmo" ? CORRELATION_RULES : WARNING_RULES;
+  const checked = rules.checkOptions(options, allowed, operation);
   return { operation, ...Moments.inputOf(data), options: checked, finish: withoutReport };
 }
 
 /** The Kaiser–Meyer–Olkin measure of sampling adequacy. Entries may be missing. */
-export function kmo(data: MatrixLike | Moments, options?: WarningOptions): SamplingAdequacy {
+export function kmo(data: MatrixLike | Moments, options?: CorrelationOptions): SamplingAdequacy {
   return run(diagnosticJob<SamplingAdequacy>("kmo", data, options));
 }
 
 /** {@link kmo} in a worker. */
 export function kmoAsync(
   data: MatrixLike | Moments,
-  options?: WarningOptions,
+  options?: CorrelationOptions,
 ): Promise<SamplingAdequacy> {
   return runAsync(() => diagnosticJob<SamplingAdequacy>("kmo", data, options));
 }

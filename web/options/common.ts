@@ -17,6 +17,9 @@ export interface Warning {
     | "no-factors"
     | "uneven-gaps"
     | "smoothed"
+    | "empty-cells"
+    | "reversed-items"
+    | "resamples"
     | "all-zero-codes";
   /** What happened, and what may help. */
   readonly message: string;
