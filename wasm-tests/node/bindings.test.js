@@ -9,6 +9,7 @@ import { planted } from "../../support/random.js";
 import * as audio from "../../web/entries/audio.ts";
 import * as image from "../../web/entries/image.ts";
 import * as library from "../../web/entries/index.ts";
+import { STUDY_FIELDS } from "../../web/models/factor-fields.ts";
 
 vi.mock("../../web/engine/binaries.ts", () => ({
   loadedFor: (operation) => ({ engine: { ...engineFor(operation), call } }),
@@ -116,8 +117,8 @@ describe.each(MODELS.map((Model) => [Model.declared.type, Model]))("%s", (_, Mod
 
   test("saves just the fields that C++ fits", () => {
     const model = fitted();
-    // That one passes from a Moments to its model, and never reaches C++.
-    const fromCpp = without(Object.keys(fields), "assumedDeviations");
+    // That one passes from a Moments to its model, and never reaches C++. The others need options.
+    const fromCpp = without(Object.keys(fields), "assumedDeviations", Object.keys(STUDY_FIELDS));
     expect(Object.keys(last.reply.result.model).sort()).toEqual(fromCpp.sort());
     // This also holds the names within a record, such as the fit indices.
     expect(library.loadModel(model.toJSON())).toEqual(model);
@@ -148,6 +149,8 @@ const TOOLS = {
   rotate: (options) => library.rotate(loadings, options),
   parallelAnalysis: (options) => library.parallelAnalysis(x, options),
   kmo: (options) => library.kmo(x, options),
+  polychoric: (options) => library.polychoric(loadings, options),
+  reliability: (options) => library.reliability(x, options),
   bartlettSphericity: (options) => library.bartlettSphericity(x, options),
   separate: (options) => audio.separate(channels, { sampleRate: 4000, ...options }),
   removeEcho: (options) => audio.removeEcho(...channels, { sampleRate: 4000, ...options }),
