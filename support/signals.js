@@ -113,14 +113,22 @@ export function scene(sources, responses) {
 }
 
 /**
- * Responses in a simulated box of 6 × 5 × 3 m, by the image method (Allen and Berkley 1979), from
- * talkers at these angles to a line of microphones.
+ * Responses in a simulated box, by the image method (Allen and Berkley 1979), from talkers at these
+ * angles to a line of microphones. Lengths are in metres.
  */
-export function simulatedResponses({ angles, spacing, rt60, sampleRate }) {
-  const distance = 1.2;
-  const room = [6, 5, 3];
+export function simulatedResponses({
+  angles,
+  spacing,
+  rt60,
+  sampleRate,
+  channels = angles.length,
+  room = [6, 5, 3],
+  distance = 1.2,
+}) {
   const SPEED = 343;
-  const reflection = Math.sqrt(Math.exp((-0.161 * 90) / (126 * rt60))); // Eyring's formula.
+  const [a, b, c] = room;
+  const volumeByArea = (a * b * c) / (2 * (a * b + b * c + c * a));
+  const reflection = Math.sqrt(Math.exp((-0.161 * volumeByArea) / rt60)); // Eyring's formula.
   const reach = SPEED * rt60 * 0.8;
   const response = (talker, microphone) => {
     const taps = new Float64Array(Math.ceil(rt60 * sampleRate) + 400);
@@ -146,7 +154,7 @@ export function simulatedResponses({ angles, spacing, rt60, sampleRate }) {
         }
     return taps;
   };
-  const microphones = angles.map((_, c) => [2.7 + spacing * c, 2.1, 1.3]);
+  const microphones = Array.from({ length: channels }, (_, i) => [2.7 + spacing * i, 2.1, 1.3]);
   return angles.map((degrees) => {
     const radians = (degrees * Math.PI) / 180;
     const talker = [2.7 + distance * Math.sin(radians), 2.1 + distance * Math.cos(radians), 1.5];

@@ -12,14 +12,14 @@
 namespace lf {
 namespace {
 
-constexpr std::array<Index, kMostRoomChannels> kSameOrder{0, 1, 2, 3};
 constexpr double kLongestDelay = 3e-3;  // Seconds: microphones a metre apart.
 constexpr double kPooledHertz = 30;     // No such delay turns the phase far within this.
 
 }  // namespace
 
-Alignment::Alignment(std::span<const Bin> bins, double binWidth)
-    : sources_(bins[0].demixing().rows()),
+Alignment::Alignment(std::span<const Bin> bins, Index sources, double binWidth)
+    : sources_(sources),
+      channels_(bins[0].demixing().rows()),
       binWidth_(binWidth),
       cues_(bins.size(), {Rows<float>(sources_, bins[0].frames())}),
       stretches_{std::ssize(bins), static_cast<Index>(std::bit_ceil(bins.size() / 32 + 1))},
@@ -33,7 +33,7 @@ Alignment::Alignment(std::span<const Bin> bins, double binWidth)
     plan(Work::kMerge, {count, 2 * half}, half);
   }
   for (int round = 0; round < 2; ++round) {
-    passes_.push_back({std::ssize(steps_), sources_ * (sources_ - 1)});
+    passes_.push_back({std::ssize(steps_), sources_ * (channels_ - 1)});
     for (Index i = 0; i < passes_.back().count; ++i)
       steps_.push_back({Work::kDelay, {0, count}, i});
     for (const double hertz : {1000.0, 300.0, 100.0, 30.0, 0.0}) {
@@ -111,6 +111,7 @@ void Alignment::describe(Range band, Scratch& scratch) {
     phases = mixingOf(bins_[f].demixing()).transpose();
     activity.setZero();
     auto total = scratch.own.row(0).setZero().array();
+    double noise = 0;
     for (Index k = 0; k < sources_; ++k) {
       double gain = 0;
       const Complex reference = std::conj(phases(k, 0));
@@ -120,9 +121,10 @@ void Alignment::describe(Range band, Scratch& scratch) {
         entry /= std::sqrt(std::norm(entry)) + 1e-300;
       }
       bins_[f].addPower(activity.row(k).data(), k, static_cast<float>(gain));
+      noise += gain * bins_[f].noiseIn(k);
       total += activity.row(k).array();
     }
-    const float floor = 1e-3F * total.mean() + 1e-30F;
+    const float floor = 1e-3F * total.mean() + 1.0F * static_cast<float>(noise) + 1e-30F;
     for (auto row : activity.rowwise()) {
       row = (row.array() + floor / static_cast<float>(sources_)) / (total + floor);
       row.array() -= row.mean();
@@ -138,7 +140,7 @@ void Alignment::mergeHalves(Range band, Index half, Scratch& scratch) {
   const Index near = std::min(half, binsIn(250));
   addActivity(scratch.own.setZero(), seam, seam + near);
   addActivity(scratch.target.setZero(), seam - near, seam);
-  reorder(seam, band.end(), bestOrder(likeness(scratch)));
+  reorder(seam, band.end(), bestOrder(likeness(scratch), sources_));
 }
 
 void Alignment::findDelay(Index source, Index channel, std::vector<Complex>& pooled) {
@@ -189,7 +191,7 @@ void Alignment::refine(Range stretch, Index size, Scratch& scratch) {
       scratch.target.row(k) =
           local * (1 / (local.norm() + 1e-3F)) + global * (1.5F / (global.norm() + 1e-3F));
     }
-    const Order order = bestOrder(likeness(scratch) + trust * delayScores(band));
+    const Order order = bestOrder(likeness(scratch) + 2.0 * trust * delayScores(band), sources_);
     if (order == kSameOrder) continue;
     reorder(band.first, band.end(), order);
     addActivity(around -= own, band.first, band.end());
@@ -202,7 +204,7 @@ void Alignment::keepNames() {
   for (Index f = binsIn(150); f < std::ssize(cues_); ++f) {
     for (Index k = 0; k < sources_; ++k) votes(k, cues_[f].order[k]) += 1 / static_cast<double>(f);
   }
-  names_ = bestOrder(votes);
+  names_ = bestOrder(votes, sources_);
 }
 
 void Alignment::apply(Range band) {
@@ -229,8 +231,7 @@ void Alignment::addActivity(Rows<float>& sum, Index first, Index end, float sign
   }
 }
 
-// In all scores, entry (j, k) is the merit of the band's source j as source k.
-auto Alignment::likeness(const Scratch& scratch) const -> Scores {
+Scores Alignment::likeness(const Scratch& scratch) const {
   Scores scores = Scores::Zero();
   for (Index j = 0; j < sources_; ++j) {
     for (Index k = 0; k < sources_; ++k)
@@ -239,10 +240,10 @@ auto Alignment::likeness(const Scratch& scratch) const -> Scores {
   return scores;
 }
 
-auto Alignment::delayScores(Range band) const -> Scores {
+Scores Alignment::delayScores(Range band) const {
   Scores scores = Scores::Zero();
   for (Index k = 0; k < sources_; ++k) {
-    for (Index c = 1; c < sources_; ++c) {
+    for (Index c = 1; c < channels_; ++c) {
       const Complex phaseStep = phaseOf(-delays_(k, c), 1);
       Complex phase = phaseOf(-delays_(k, c), static_cast<double>(band.first));
       for (Index f = band.first; f < band.end(); ++f, phase *= phaseStep) {
@@ -259,22 +260,9 @@ auto Alignment::delayScores(Range band) const -> Scores {
       nearest = std::min(nearest, (delays_.row(k) - delays_.row(j)).norm());
   }
   const double middle = static_cast<double>(band.first + band.end()) / 2;
-  const double gap = 2 * std::numbers::pi * binWidth_ * middle * nearest / std::sqrt(sources_ - 1);
+  const double gap = 2 * std::numbers::pi * binWidth_ * middle * nearest / std::sqrt(channels_ - 1);
   const double stretch = 1 / std::clamp(square(gap) / 2, 0.03, 1.0);
-  return scores * stretch / static_cast<double>(sources_ - 1);
-}
-
-auto Alignment::bestOrder(const Scores& scores) const -> Order {
-  Order order = kSameOrder;
-  Order best = order;
-  double bestTotal = -kInfinity;
-  for (bool more = true; more;
-       more = std::next_permutation(order.begin(), order.begin() + sources_)) {
-    double total = 0;
-    for (Index k = 0; k < sources_; ++k) total += scores(order[k], k);
-    if (total > bestTotal) std::tie(best, bestTotal) = std::pair(order, total);
-  }
-  return best;
+  return scores * stretch / static_cast<double>(channels_ - 1);
 }
 
 void Alignment::reorder(Index first, Index end, const Order& order) {

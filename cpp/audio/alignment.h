@@ -12,8 +12,8 @@ namespace lf {
 /// spread it out. The bins' matrices must not change between the first step and the last.
 class Alignment {
  public:
-  /// `binWidth` is in hertz.
-  Alignment(std::span<const Bin> bins, double binWidth);
+  /// It orders the first `sources` outputs. `binWidth` is in hertz.
+  Alignment(std::span<const Bin> bins, Index sources, double binWidth);
 
   /// Takes every step, on all threads.
   void run(std::span<Bin> bins);
@@ -23,14 +23,11 @@ class Alignment {
   bool advance(std::span<Bin> bins, double budget);
 
  private:
-  using Order = std::array<Index, kMostRoomChannels>;
-  using Scores = Eigen::Matrix<double, kMostRoomChannels, kMostRoomChannels>;
-
   /// What is known of one frequency's outputs, one per row.
   struct BinCues {
     Rows<float> activity;  ///< Its share of the power in each frame, centred and of unit length.
     Demixing phases{};     ///< At each channel, relative to the first, with modulus 1.
-    Order order{};         ///< Source k is output order[k].
+    Order order{};
   };
 
   /// What one step works in. The rows are sums of activity, one per source.
@@ -67,10 +64,10 @@ class Alignment {
   void addActivity(Rows<float>& sum, Index first, Index end, float sign = 1) const;
   [[nodiscard]] Scores likeness(const Scratch& scratch) const;
   [[nodiscard]] Scores delayScores(Range band) const;
-  [[nodiscard]] Order bestOrder(const Scores& scores) const;
   void reorder(Index first, Index end, const Order& order);
 
   Index sources_;
+  Index channels_;
   double binWidth_;
   std::vector<BinCues> cues_;
   Blocks stretches_;

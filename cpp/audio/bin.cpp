@@ -1,6 +1,6 @@
 #include "audio/bin.h"
 
-#include "linalg/simd.h"
+#include "audio/complexes.h"
 
 namespace lf {
 namespace {
@@ -8,34 +8,6 @@ namespace {
 using simd::Floats;
 using simd::load;
 using simd::madd;
-
-/// Four complex numbers.
-struct Complexes {
-  Floats real{};
-  Floats imag{};
-
-  static Complexes all(Complex value) {
-    return {simd::splat(static_cast<float>(value.real())),
-            simd::splat(static_cast<float>(value.imag()))};
-  }
-
-  static Complexes at(const Rows<float>& outputs, Index source, Index frame) {
-    return {load(&outputs(2 * source, frame)), load(&outputs(2 * source + 1, frame))};
-  }
-
-  void storeAt(Rows<float>& outputs, Index source, Index frame) const {
-    simd::store(&outputs(2 * source, frame), real);
-    simd::store(&outputs(2 * source + 1, frame), imag);
-  }
-
-  /// this + a b
-  [[nodiscard]] Complexes plus(const Complexes& a, const Complexes& b) const {
-    return {madd(a.real, b.real, real) - a.imag * b.imag,
-            madd(a.real, b.imag, madd(a.imag, b.real, imag))};
-  }
-
-  [[nodiscard]] Floats power() const { return madd(real, real, imag * imag); }
-};
 
 struct WeightedSums {
   Floats weight{};
@@ -50,13 +22,16 @@ struct WeightedSums {
     cross = {madd(by, product.real, cross.real), madd(by, product.imag, cross.imag)};
   }
 
-  [[nodiscard]] PairCovariance mean(const Demixing& w, Index a, Index b, double noisePower,
-                                    Index frames) const {
-    const double share = 1 / static_cast<double>(frames);
-    PairCovariance covariance{share * simd::sum(first), share * simd::sum(second),
-                              share * Complex(simd::sum(cross.real), simd::sum(cross.imag))};
-    covariance.addSensorNoise(w, a, b, noisePower * share * simd::sum(weight));
-    return covariance;
+  /// Noise correlates the outputs even when W is right, so its part of that is taken off, as far as
+  /// the sums have room for it.
+  [[nodiscard]] PairCovariance covariance(const PairCovariance& ridge,
+                                          const PairCovariance& noise) const {
+    const double total = simd::sum(weight);
+    PairCovariance sums{
+        simd::sum(first) + total * ridge.first, simd::sum(second) + total * ridge.second,
+        Complex(simd::sum(cross.real), simd::sum(cross.imag)) + total * ridge.cross};
+    sums.cross -= std::min(1.0 * total, 0.85 * sums.multiplesOf(noise)) * noise.cross;
+    return sums;
   }
 };
 
@@ -75,15 +50,7 @@ void Bin::setFrame(Index frame, const std::complex<float>* x, Index stride) {
   }
 }
 
-double Bin::update(const View<float>& weights, double noisePower) {
-  double change = 0;
-  for (Index a = 0; a < w_.rows(); ++a) {
-    for (Index b = a + 1; b < w_.rows(); ++b) change += updatePair(a, b, weights, noisePower);
-  }
-  return change;
-}
-
-double Bin::updatePair(Index a, Index b, const View<float>& weights, double noisePower) {
+double Bin::update(Index a, Index b, const Rows<float>& weights, double ridge) {
   const Index frames = outputs_.cols();
   const float* firstWeights = weights.row(a).data();
   const float* secondWeights = weights.row(b).data();
@@ -97,10 +64,41 @@ double Bin::updatePair(Index a, Index b, const View<float>& weights, double nois
     forFirst.add(load(firstWeights + t), first.power(), second.power(), product);
     forSecond.add(load(secondWeights + t), first.power(), second.power(), product);
   }
-  const PairUnmixing pair = bestPairUnmixing(forFirst.mean(w_, a, b, noisePower, frames),
-                                             forSecond.mean(w_, a, b, noisePower, frames));
-  unmixPair(w_, a, b, pair);
+  const auto white = PairCovariance::ofNoise(w_, a, b, {ridge, ridge, ridge, ridge});
+  const auto noise = PairCovariance::ofNoise(w_, a, b, noise_);
+  PairUnmixing pair =
+      bestPairUnmixing(forFirst.covariance(white, noise), forSecond.covariance(white, noise));
+  if (pair == PairUnmixing{1, 0, 0, 1}) return 0;
+  for (Complex& entry : pair) entry *= std::sqrt(frames);
+  unmix(a, b, pair);
+  const double crossed = std::norm(pair[1] * pair[2]);
+  return crossed / (crossed + std::norm(pair[0] * pair[3]));
+}
 
+// Jacobi's rotations, each of which leaves the earlier of two outputs the stronger.
+void Bin::findPrincipal(Index count) {
+  constexpr Index kSweeps = 3;
+  const auto dot = [&](Index i, Index j) -> double {
+    return simd::dot(&outputs_(i, 0), &outputs_(j, 0), frames());
+  };
+  const auto product = [&](Index a, Index b) {
+    return Complex(dot(2 * a, 2 * b) + dot(2 * a + 1, 2 * b + 1),
+                   dot(2 * a + 1, 2 * b) - dot(2 * a, 2 * b + 1));
+  };
+  for (Index i = 0; i < kSweeps * count; ++i) {
+    const Index a = i % count;
+    for (Index b = a + 1; b < w_.rows(); ++b) {
+      const PairCovariance covariance{product(a, a).real(), product(b, b).real(), product(a, b)};
+      const PairUnmixing pair = bestPairUnmixing({1, 1, 0}, covariance);
+      const double length = std::sqrt(std::norm(pair[2]) + std::norm(pair[3]));
+      unmix(a, b, {pair[0], pair[1], pair[2] / length, pair[3] / length});
+    }
+  }
+}
+
+void Bin::unmix(Index a, Index b, const PairUnmixing& pair) {
+  unmixPair(w_, a, b, pair);
+  const Index frames = outputs_.cols();
   const std::array by{Complexes::all(pair[0]), Complexes::all(pair[1]), Complexes::all(pair[2]),
                       Complexes::all(pair[3])};
   float* firstReal = outputs_.row(2 * a).data();
@@ -115,8 +113,6 @@ double Bin::updatePair(Index a, Index b, const View<float>& weights, double nois
     simd::store(secondReal + t, newSecond.real);
     simd::store(secondReal + frames + t, newSecond.imag);
   }
-  const double crossed = std::norm(pair[1] * pair[2]);
-  return crossed / (crossed + std::norm(pair[0] * pair[3]));
 }
 
 void Bin::setDemixing(const Demixing& w) {
@@ -141,7 +137,7 @@ void Bin::setDemixing(const Demixing& w) {
   w_ = w;
 }
 
-void Bin::reorder(const std::array<Index, kMostRoomChannels>& order) {
+void Bin::reorder(const Order& order) {
   Demixing reordered = w_;
   for (Index k = 0; k < w_.rows(); ++k) reordered.row(k) = w_.row(order[k]);
   setDemixing(reordered);

@@ -16,27 +16,41 @@ class Bin {
   /// `x` has one value per channel, `stride` apart.
   void setFrame(Index frame, const std::complex<float>* x, Index stride);
 
-  /// Improves W. Row k of `weights` is 1 / variance of source k in each frame.
-  /// Returns the share of the outputs' power that changed from one to another.
-  double update(const View<float>& weights, double noisePower);
+  /// The variance of each channel's own steady noise. At first there is none.
+  void setNoise(const Variances& noise) { noise_ = noise; }
+  [[nodiscard]] const Variances& noise() const { return noise_; }
+  [[nodiscard]] double noiseIn(Index output) const {
+    return noiseBetween(w_, output, output, noise_).real();
+  }
+
+  /// Improves rows a and b of W. Row k of `weights` is 1 / variance of output k in each frame.
+  /// A `ridge` of white noise in the channels keeps W bounded.
+  /// Returns the share of the outputs' power that changed from one to the other.
+  double update(Index a, Index b, const Rows<float>& weights, double ridge);
+
+  /// Rotates the outputs, until the first `count` span the principal components.
+  void findPrincipal(Index count);
 
   /// Changes W, and the outputs with it.
   void setDemixing(const Demixing& w);
 
   /// Source k becomes what source order[k] was.
-  void reorder(const std::array<Index, kMostRoomChannels>& order);
+  void reorder(const Order& order);
 
   /// power += scale · |yₖ|², for each frame.
   void addPower(float* power, Index source, float scale) const;
 
   [[nodiscard]] Index frames() const { return outputs_.cols(); }
   [[nodiscard]] const Demixing& demixing() const { return w_; }
+  /// Rows 2k and 2k + 1 are the real and imaginary parts of output k.
+  [[nodiscard]] const Rows<float>& outputs() const { return outputs_; }
 
  private:
-  double updatePair(Index a, Index b, const View<float>& weights, double noisePower);
+  void unmix(Index a, Index b, const PairUnmixing& pair);
 
   Demixing w_;
-  Rows<float> outputs_;  // Rows 2k and 2k + 1 are the real and imaginary parts of source k.
+  Variances noise_{};
+  Rows<float> outputs_;
 };
 
 }  // namespace lf

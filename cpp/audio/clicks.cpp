@@ -1,49 +1,55 @@
 #include "audio/clicks.h"
 
 #include <algorithm>
+#include <span>
 
-#include "runtime/parallel.h"
+#include "linalg/conventions.h"
 
 namespace lf {
 namespace {
 
-using Signal = Eigen::Ref<const Row<float>>;
+using Signal = std::span<const float>;
 
 constexpr double kBlockSeconds = 0.016;
 constexpr double kLongestClick = 0.005;  // Seconds.
 constexpr float kLeastRatio = 4;         // Of a click's height to that of the loudest other sound.
 
+float peakOf(Signal signal, Range range) {
+  return Eigen::Map<const Row<float>>(&signal[range.first], range.count).cwiseAbs().maxCoeff();
+}
+
 /// The highest sample but for those in a few blocks. Sound that repeats more often is a source,
 /// and so is sound with only silence around it, for which this gives 0.
-float usualPeak(const Signal& signal, const Blocks& blocks) {
-  std::vector<float> peaks;
-  for (const Range block : blocks) {
-    const auto samples = signal.segment(block.first, block.count);
-    const bool silent = (samples.array() == samples[0]).all();
-    peaks.push_back(silent ? 0 : samples.cwiseAbs().maxCoeff());
+float usualPeak(Signal signal, const Blocks& blocks) {
+  Vector peaks(blocks.count());
+  for (Index i = 0; i < peaks.size(); ++i) {
+    const Signal samples = signal.subspan(blocks[i].first, blocks[i].count);
+    const bool silent = std::ranges::all_of(samples, [&](float x) { return x == samples[0]; });
+    peaks[i] = silent ? 0 : peakOf(signal, blocks[i]);
   }
-  const auto usual = peaks.end() - std::min<Index>(5 + blocks.count() / 1000, blocks.count());
-  std::nth_element(peaks.begin(), usual, peaks.end());
-  return *usual;
+  const Index rank = std::min<Index>(4 + peaks.size() / 1000, peaks.size() - 1);
+  return static_cast<float>(peaks[descendingOrder(peaks)[rank]]);
 }
 
 /// Runs of samples above `peak` with gaps of less than `longest`, if they are short and far above.
-std::vector<Range> clicksIn(const Signal& signal, float peak, Index longest) {
+std::vector<Range> clicksIn(Signal signal, float peak, Index longest) {
   std::vector<Range> clicks;
-  if (peak == 0 || signal.cwiseAbs().maxCoeff() <= kLeastRatio * peak) return clicks;
-  for (Index first = 0; first < signal.size(); ++first) {
+  const Index length = std::ssize(signal);
+  if (peak == 0 || peakOf(signal, {0, length}) <= kLeastRatio * peak) return clicks;
+  for (Index first = 0; first < length; ++first) {
     if (std::abs(signal[first]) <= peak) continue;
     Index last = first;
-    for (Index t = first; t < std::min(last + longest, signal.size()); ++t) {
+    for (Index t = first; t < std::min(last + longest, length); ++t) {
       if (std::abs(signal[t]) > peak) last = t;
     }
     const Range run{first, last + 1 - first};
-    const float height = signal.segment(run.first, run.count).cwiseAbs().maxCoeff();
-    if (run.count <= longest && height > kLeastRatio * peak) clicks.push_back(run);
+    if (run.count <= longest && peakOf(signal, run) > kLeastRatio * peak) clicks.push_back(run);
     first = last;
   }
   return clicks;
 }
+
+}  // namespace
 
 void bridge(Rows<float>& channels, Range gap) {
   for (auto signal : channels.rowwise()) {
@@ -55,21 +61,18 @@ void bridge(Rows<float>& channels, Range gap) {
   }
 }
 
-}  // namespace
-
-Indices removeClicks(Rows<float>& channels, double sampleRate) {
+std::vector<Range> removeClicks(Rows<float>& channels, double sampleRate) {
   const Blocks blocks{channels.cols(), std::lround(kBlockSeconds * sampleRate)};
-  Indices starts;
+  std::vector<Range> clicks;
   for (Index c = 0; c < channels.rows(); ++c) {
-    const Signal signal = channels.row(c);
+    const Signal signal(&channels(c, 0), channels.cols());
     for (const Range click :
          clicksIn(signal, usualPeak(signal, blocks), std::lround(kLongestClick * sampleRate))) {
       bridge(channels, click);
-      starts.push_back(click.first);
+      clicks.push_back(click);
     }
   }
-  std::ranges::sort(starts);
-  return starts;
+  return clicks;
 }
 
 }  // namespace lf

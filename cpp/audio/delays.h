@@ -24,9 +24,8 @@ class DelayEvidence {
 
  private:
   double keep_;
-  Matrix sums_;
+  Matrix sums_;  // Σ u for each channel and frequency. The first row sums that channel's power, p.
   Matrix squares_;
-  Matrix powers_;  // Σ p and Σ p² of the first channel.
   Vector levels_;  // Each channel's Σ p over all these frequencies.
   double frames_ = 0;
 };

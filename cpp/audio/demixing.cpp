@@ -1,7 +1,14 @@
 #include "audio/demixing.h"
 
+#include <algorithm>
+
 namespace lf {
 namespace {
+
+/// det(A − λ B) = det A − 2 λ this + λ² det B
+double mixedDeterminant(const PairCovariance& a, const PairCovariance& b) {
+  return (a.first * b.second + a.second * b.first) / 2 - std::real(a.cross * std::conj(b.cross));
+}
 
 /// The row u that solves (A − λ B) uᴴ = 0, scaled so that u V uᴴ = 1.
 std::array<Complex, 2> eigenvector(const PairCovariance& a, const PairCovariance& b, double lambda,
@@ -20,12 +27,33 @@ std::array<Complex, 2> eigenvector(const PairCovariance& a, const PairCovariance
 
 }  // namespace
 
-void PairCovariance::addSensorNoise(const Demixing& w, Index a, Index b, double power) {
-  for (Index c = 0; c < w.cols(); ++c) {
-    first += power * std::norm(w(a, c));
-    second += power * std::norm(w(b, c));
-    cross += power * w(a, c) * std::conj(w(b, c));
+Order bestOrder(const Scores& scores, Index count) {
+  Order order = kSameOrder;
+  Order best = order;
+  double bestTotal = -kInfinity;
+  for (bool more = true; more; more = std::next_permutation(order.begin(), order.begin() + count)) {
+    double total = 0;
+    for (Index k = 0; k < count; ++k) total += scores(order[k], k);
+    if (total > bestTotal) std::tie(best, bestTotal) = std::pair(order, total);
   }
+  return best;
+}
+
+PairCovariance PairCovariance::ofNoise(const Demixing& w, Index a, Index b,
+                                       const Variances& noise) {
+  PairCovariance sum{};
+  for (Index c = 0; c < w.cols(); ++c) {
+    sum.first += noise[c] * std::norm(w(a, c));
+    sum.second += noise[c] * std::norm(w(b, c));
+    sum.cross += noise[c] * w(a, c) * std::conj(w(b, c));
+  }
+  return sum;
+}
+
+double PairCovariance::multiplesOf(const PairCovariance& other) const {
+  const double half = mixedDeterminant(*this, other);
+  const double spread = std::max(square(half) - determinant() * other.determinant(), 0.0);
+  return half > 0 ? std::max(determinant(), 0.0) / (half + std::sqrt(spread)) : 0;
 }
 
 PairUnmixing bestPairUnmixing(const PairCovariance& forFirst, const PairCovariance& forSecond) {
@@ -33,10 +61,9 @@ PairUnmixing bestPairUnmixing(const PairCovariance& forFirst, const PairCovarian
   PairCovariance b = forSecond;
   // The sums were made in float, and must stay positive definite despite its rounding.
   for (double* diagonal : {&a.first, &a.second, &b.first, &b.second}) *diagonal *= 1 + 2e-6;
-  const double detA = a.first * a.second - std::norm(a.cross);
-  const double detB = b.first * b.second - std::norm(b.cross);
-  const double half =
-      (a.first * b.second + a.second * b.first) / 2 - std::real(a.cross * std::conj(b.cross));
+  const double detA = a.determinant();
+  const double detB = b.determinant();
+  const double half = mixedDeterminant(a, b);
   const double spread = square(half) - detA * detB;
   // With equal eigenvalues nothing tells the outputs apart, and they stay as they are.
   const bool distinct = detA > 0 && detB > 0 && spread > 1e-8 * square(half);

@@ -16,14 +16,32 @@ using Complex = std::complex<double>;
 using Demixing = Eigen::Matrix<Complex, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor,
                                kMostRoomChannels, kMostRoomChannels>;
 
+/// One for each channel.
+using Variances = std::array<double, kMostRoomChannels>;
+
+/// Source k is output order[k].
+using Order = std::array<Index, kMostRoomChannels>;
+inline constexpr Order kSameOrder{0, 1, 2, 3};
+
+/// Entry (j, k) is the merit of output j as source k.
+using Scores = Eigen::Matrix<double, kMostRoomChannels, kMostRoomChannels>;
+
+/// The order of the first `count` outputs with the most merit.
+Order bestOrder(const Scores& scores, Index count);
+
 /// The weighted covariance of two outputs a and b: E[|a|²], E[|b|²] and E[a b*].
 struct PairCovariance {
   double first;
   double second;
   Complex cross;
 
-  /// Adds what white noise of this power in the channels would, which keeps W bounded.
-  void addSensorNoise(const Demixing& w, Index a, Index b, double power);
+  /// That of independent noises in the channels.
+  static PairCovariance ofNoise(const Demixing& w, Index a, Index b, const Variances& noise);
+
+  [[nodiscard]] double determinant() const { return first * second - std::norm(cross); }
+
+  /// The largest λ for which this − λ other is still a covariance.
+  [[nodiscard]] double multiplesOf(const PairCovariance& other) const;
 };
 
 /// New outputs as combinations of a and b: a′ = [0] a + [1] b, and b′ = [2] a + [3] b.
@@ -34,6 +52,13 @@ using PairUnmixing = std::array<Complex, 4>;
 PairUnmixing bestPairUnmixing(const PairCovariance& forFirst, const PairCovariance& forSecond);
 
 void unmixPair(Demixing& w, Index a, Index b, const PairUnmixing& pair);
+
+/// E[nₐ n_b*] of the outputs W n, for independent noises n.
+inline Complex noiseBetween(const Demixing& w, Index a, Index b, const Variances& noise) {
+  Complex sum;
+  for (Index c = 0; c < w.cols(); ++c) sum += noise[c] * w(a, c) * std::conj(w(b, c));
+  return sum;
+}
 
 /// W⁻¹: channels × sources.
 Demixing mixingOf(Demixing w);

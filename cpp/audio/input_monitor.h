@@ -11,6 +11,8 @@ enum class InputState : std::uint8_t {
   kSilent,
   kSilentChannel,  ///< One channel is silent while another is not.
   kIdentical,
+  kFaint,  ///< This and the next are the verdicts of SoundCheck.
+  kMono,
 };
 
 class InputMonitor {

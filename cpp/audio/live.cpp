@@ -14,6 +14,7 @@ LiveSeparator::LiveSeparator(const LiveOptions& options)
       blockLength_(kTicksPerBlock *
                    std::lround(options.sampleRate * kBlockSeconds / kTicksPerBlock)),
       monitor_(options.channels, kBlockSeconds),
+      check_(options.channels, options.sampleRate, wanted_ == Mixing::kAuto),
       tracker_(kBlockSeconds),
       instantaneous_(options.channels, kBlockSeconds),
       gains_(Demixing::Identity(options.channels, options.channels)),
@@ -23,7 +24,11 @@ LiveSeparator::LiveSeparator(const LiveOptions& options)
 
 Mixing LiveSeparator::mixing() const {
   if (wanted_ != Mixing::kAuto) return wanted_;
-  return room_ && room_->hearsDelays() ? Mixing::kRoom : Mixing::kInstantaneous;
+  return check_.hearsDelays() ? Mixing::kRoom : Mixing::kInstantaneous;
+}
+
+InputState LiveSeparator::inputState() const {
+  return monitor_.state() == InputState::kUsable ? check_.state() : monitor_.state();
 }
 
 void LiveSeparator::process(Rows<float>& samples, Index count) {
@@ -32,6 +37,7 @@ void LiveSeparator::process(Rows<float>& samples, Index count) {
     const Range columns{
         at, std::min({count - at, tick - filled_ % tick, room_ ? room_->leftInHop() : count})};
     listen(samples, columns);
+    check_.take(samples, columns);
     removeOffsets(samples, columns);
     if (room_) {
       room_->exchange(samples, columns);
@@ -42,6 +48,7 @@ void LiveSeparator::process(Rows<float>& samples, Index count) {
     filled_ += columns.count;
     const bool tickEnds = filled_ % tick == 0;
     if (filled_ == blockLength_) finishBlock();
+    if (tickEnds) check_.judge(monitor_.state() != InputState::kUsable);
     if (!room_) continue;
 
     const bool inRoom = mixing() == Mixing::kRoom;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "audio/input_monitor.h"
+#include "audio/live_check.h"
 #include "audio/live_room.h"
 #include "audio/offset_tracker.h"
 
@@ -24,7 +25,7 @@ class LiveSeparator {
   /// Replaces the first `count` columns of `samples` (channels × time) with the sources.
   void process(Rows<float>& samples, Index count);
 
-  [[nodiscard]] InputState inputState() const { return monitor_.state(); }
+  [[nodiscard]] InputState inputState() const;
 
   /// The kind of mixing that is being undone.
   [[nodiscard]] Mixing mixing() const;
@@ -43,6 +44,7 @@ class LiveSeparator {
   Mixing wanted_;
   Index blockLength_;
   InputMonitor monitor_;
+  LiveCheck check_;
   OffsetTracker tracker_;
   LiveInstantaneous instantaneous_;
   std::optional<LiveRoom> room_;

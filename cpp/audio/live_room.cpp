@@ -22,9 +22,8 @@ void shiftLeft(Rows<float>& signals, Index count) {
 
 LiveRoom::LiveRoom(Index channels, double sampleRate)
     : stft_(kFrameSeconds, sampleRate),
-      model_(channels, stft_.bins(), kFrames, stft_.binWidth()),
-      alignment_(model_.guidingBins(), stft_.binWidth()),
-      evidence_(channels, stft_, 1 - 1.0 / 60),
+      model_(channels, channels, stft_, kFrames),
+      alignment_(model_.guidingBins(), channels, stft_.binWidth()),
       input_(Rows<float>::Zero(channels, stft_.length())),
       output_(input_),
       spectra_(channels, stft_.bins()),
@@ -45,9 +44,6 @@ void LiveRoom::finishHop(bool learn, const Demixing* fixedGains) {
     model_.measureOverall();
     nextFrame_ = (nextFrame_ + 1) % kFrames;
     sweepsOwed_ = 2;
-    evidence_.add(spectra_);
-    // Two bars, so that it does not flicker.
-    hearsDelays_ = evidence_.score() > (hearsDelays_ ? 2.5 : 3.5);
   }
   if (fixedGains == nullptr) {
     model_.filter(filtered_, spectra_);
@@ -76,7 +72,7 @@ void LiveRoom::work(double hops, const Demixing* start) {
     if (start != nullptr) {
       model_.assign(nextBand_, *start);
     } else {
-      model_.update(nextBand_, kOverallShare, scratch_);
+      model_.update(nextBand_, kOverallShare, false, scratch_);
     }
     model_.publish(nextBand_);
     moveToNextBand();

@@ -27,16 +27,12 @@ class LiveRoom {
   /// Refits for that share of a hop. With `start`, it sets the filters to that matrix instead.
   void work(double hops, const Demixing* start);
 
-  /// Whether the recent frames show delays between the channels.
-  [[nodiscard]] bool hearsDelays() const { return hearsDelays_; }
-
  private:
   void moveToNextBand();
 
   Stft stft_;
   RoomModel model_;
   Alignment alignment_;
-  DelayEvidence evidence_;
   Rows<float> input_;   // The frame being filled.
   Rows<float> output_;  // Overlapping sums, of which the first hop is complete.
   Spectra spectra_;
@@ -50,7 +46,6 @@ class LiveRoom {
   double credit_ = 0;     // Bands that may be refitted now.
   Index sweepsOwed_ = 0;  // Each new frame earns some, so a pause changes nothing.
   bool aligning_ = false;
-  bool hearsDelays_ = false;
 };
 
 }  // namespace lf

@@ -1,7 +1,11 @@
+// The recording is taken in windows of up to a minute. A window is cut where a talker moved, and
+// each part again, until every stretch is still. Each stretch is then separated on its own.
 #include "audio/room.h"
 
 #include "audio/alignment.h"
-#include "audio/room_model.h"
+#include "audio/moves.h"
+#include "audio/room_filter.h"
+#include "audio/talkers.h"
 
 namespace lf {
 namespace {
@@ -11,87 +15,197 @@ constexpr int kVectorRounds = 10;
 constexpr int kAlignments = 2;
 constexpr int kLocalRounds = 5;  // After each alignment.
 constexpr float kLocalOverallShare = 0.005F;
+/// The work of a fit and of filtering, in rounds.
+constexpr double kFitRounds = kVectorRounds + kAlignments * kLocalRounds;
+constexpr double kFilterRounds = 8;
+
+constexpr double kLongestFrame = 0.512;  // Seconds, as are the next two.
+constexpr double kShortestStretch = 2;
+constexpr double kFade = 0.1;
 
 /// A frame should outlast the echoes, but each frequency needs enough frames to learn from.
-double frameSeconds(double duration) { return std::min(0.512, 0.162 * std::sqrt(duration)); }
-
-/// Of a long recording, it learns from evenly spaced frames.
-RoomModel observe(const Rows<float>& channels, const Stft& stft) {
-  constexpr Index kMostFrames = 400;
-  constexpr Index kMostValues = 1 << 23;
-  const Index most =
-      std::clamp<Index>(kMostValues / stft.bins() / channels.rows(), 64, kMostFrames);
-  const Index span = channels.cols() + stft.hop();
-  const Index hop = std::max(stft.hop(), divideRoundingUp(span, most));
-  const Index frames = roundUp(divideRoundingUp(span, hop), 4);
-  RoomModel model(channels.rows(), stft.bins(), frames, stft.binWidth());
-  analyseFrames(stft, channels, {-2 * stft.hop(), hop, frames},
-                [&](Index first, std::span<const Spectra> run) { model.setFrames(first, run); });
-  return model;
+double frameSeconds(double duration) {
+  return std::min(kLongestFrame, 0.162 * std::sqrt(duration));
 }
 
-/// Returns the mean share of power that changed source.
-double updateAll(RoomModel& model, float overallShare) {
-  model.measureOverall();
-  const Blocks groups{model.bands().count(), 8};
-  Vector changes = Vector::Zero(groups.count());
-  forEachBlockApart(groups, [&](Range group) {
-    Rows<float> weights = model.makeScratch();
-    double change = 0;
-    for (Index band = group.first; band < group.end(); ++band) {
-      change += model.update(band, overallShare, weights);
+/// A model of one stretch. Its frame t is centred t hops after the stretch begins.
+struct Fit {
+  Fit(Index channels, Index sources, Index length, double sampleRate)
+      : stft(frameSeconds(static_cast<double>(length) / sampleRate), sampleRate),
+        model(channels, sources, stft, roundUp(divideRoundingUp(length, stft.hop()) + 1, 4)) {}
+
+  Stft stft;
+  RoomModel model;
+};
+
+class RoomSeparator {
+ public:
+  RoomSeparator(Recording& recording, Index sources, Report& report, const Headway& headway)
+      : recording_(recording), sources_(sources), report_(report), headway_(headway) {}
+
+  Index run() {
+    // At most 400 frames, or 64 MB of spectra.
+    constexpr double kMostSamples = 1 << 22;
+    const Index longest = std::clamp(static_cast<Index>(kMostSamples) / recording_.channels(),
+                                     samplesIn(16), samplesIn(100 * kLongestFrame));
+    for (Index first = 0; first < recording_.length(); first += done_) {
+      window_ = {first, std::min(longest, recording_.length() - first)};
+      separateWindow();
     }
-    changes[group.first / groups.size] = change;
-  });
-  return changes.sum() / static_cast<double>(model.bands().total);
-}
+    return steady_;
+  }
 
-Rows<float> filterAll(const RoomModel& model, const Rows<float>& channels, const Stft& stft) {
-  constexpr Index kOverlap = 3;  // A frame reaches into this many later ones.
-  Rows<float> sources = Rows<float>::Zero(channels.rows(), channels.cols());
-  const Index frames = divideRoundingUp(channels.cols(), stft.hop()) + kOverlap;
-  forEachBlockApart({frames, std::max(kOverlap, frames / 64)}, [&](Range run) {
-    Stft own = stft;
-    Spectra spectra(channels.rows(), stft.bins());
-    Spectra filtered(channels.rows(), stft.bins());
-    for (Index t = run.first; t < run.end(); ++t) {
-      const Index start = (t - kOverlap) * stft.hop();
-      own.analyse(spectra, channels, start);
-      model.filter(filtered, spectra);
-      own.synthesize(sources, filtered, start);
+ private:
+  [[nodiscard]] Index samplesIn(double seconds) const {
+    return std::lround(seconds * recording_.sampleRate());
+  }
+  [[nodiscard]] Index margin() const { return samplesIn(kLongestFrame + kFade); }
+  [[nodiscard]] bool isLastWindow() const { return window_.end() == recording_.length(); }
+
+  void separateWindow() {
+    measureNoise();
+    channels_ = recording_.read({window_.first - margin(), window_.count + 2 * margin()});
+    output_.resize(sources_, window_.count);
+    done_ = 0;
+    work_ = 0;
+    plannedWork_ = kFilterRounds * static_cast<double>(window_.count);
+    const Range whole{0, window_.count};
+    if (fit_) observe(whole);
+    if (fit_ && examine(whole, true) == 0) {
+      render(whole);
+    } else {
+      plannedWork_ += kFitRounds * static_cast<double>(window_.count);
+      separateStretch(whole);
     }
-  });
-  return sources;
-}
+    Rows<float> finished(sources_, done_);
+    for (Index k = 0; k < sources_; ++k) std::copy_n(&output_(k, 0), done_, &finished(k, 0));
+    recording_.write(std::move(finished));
+  }
+
+  void measureNoise() {
+    constexpr Index kMostFrames = 200;
+    Stft stft(0.128, recording_.sampleRate());
+    const Index hop = std::max(stft.length() * 3 / 4, window_.count / kMostFrames);
+    const Index count = 1 + (window_.count - stft.length()) / hop;
+    noise_.emplace(recording_.channels(), stft, count);
+    recording_.analyse(stft, {window_.first, hop, count},
+                       [&](const Spectra& spectra) { noise_->add(spectra); });
+    for (Index band = 0; band < noise_->bands(); ++band) noise_->estimate(band);
+  }
+
+  // NOLINTNEXTLINE(misc-no-recursion): each level is shorter by 2 s or more.
+  void separateStretch(Range stretch) {
+    // The next window will see more of a stretch that this one cuts short.
+    if (stretch.end() == window_.count && !isLastWindow() && 2 * stretch.first > window_.count)
+      return fit_.reset();
+    learn(stretch);
+    const Index before = examine(stretch, false);
+    if (before == 0) {
+      render(stretch);
+      if (stretch.count < window_.count) fit_.reset();
+      return;
+    }
+    plannedWork_ += kFitRounds * static_cast<double>(stretch.count);
+    separateStretch({stretch.first, before});
+    separateStretch({stretch.first + before, stretch.count - before});
+  }
+
+  void observe(Range stretch) {
+    Rows<float> samples(channels_.rows(), stretch.count);
+    for (Index c = 0; c < samples.rows(); ++c)
+      std::copy_n(&channels_(c, margin() + stretch.first), stretch.count, &samples(c, 0));
+    auto& [stft, model] = *fit_;
+    analyseFrames(stft, samples, {-2 * stft.hop(), stft.hop(), model.frames()},
+                  [&](Index first, std::span<const Spectra> run) { model.setFrames(first, run); });
+    for (Index band = 0; band < model.bands().count(); ++band) model.setNoise(band, *noise_);
+  }
+
+  void learn(Range stretch) {
+    fit_.emplace(channels_.rows(), sources_, stretch.count, recording_.sampleRate());
+    observe(stretch);
+    RoomModel& model = fit_->model;
+    model.findPrincipalOutputs();
+    const auto round = [&](float overallShare, bool withSpare) {
+      report_.trace.push_back(model.updateAll(overallShare, withSpare));
+      advance(static_cast<double>(stretch.count));
+    };
+    for (int i = 0; i < 10.0; ++i) round(1, i >= 10.0 || sources_ == 1);
+    Alignment alignment(model.guidingBins(), sources_, fit_->stft.binWidth());
+    for (int stage = 0; stage < 2.0; ++stage) {
+      if (sources_ > 1) alignment.run(model.guidingBins());
+      for (int i = 0; i < (stage + 1 == 2.0 ? 5.0 - 0.5 : 5.0); ++i)
+        round(kLocalOverallShare, true);
+    }
+  }
+
+  /// How many samples come before a move, or 0 if the fit suits the whole stretch.
+  Index examine(Range stretch, bool isOfEarlierSound) {
+    auto& [stft, model] = *fit_;
+    model.measureOverall();
+    MoveEvidence evidence(model);
+    evidence.reset({0, std::min(model.frames(), stretch.count / stft.hop() + 1)});
+    for (Index band = 0; band < evidence.bands(); ++band) evidence.add(model, band);
+    const Index least = samplesIn(kShortestStretch) / stft.hop();
+    const Index frames = evidence.framesBeforeMove(least, least);
+    if (isOfEarlierSound && evidence.misfit() > 6.0) return stretch.count;
+    return frames == 0 ? 0 : frames * stft.hop() - stft.hop() / 2;
+  }
+
+  void render(Range stretch) {
+    // A move just before the window's end shows only in the next window.
+    if (stretch.end() == window_.count && !isLastWindow())
+      stretch.count -= std::min(stretch.count / 2, samplesIn(2 * kShortestStretch));
+    const auto& [stft, model] = *fit_;
+    const Index fade = samplesIn(kFade);
+    const Rows<float> sources =
+        RoomFilter(model, stft).apply(channels_, {margin() + stretch.first, stretch.count + fade});
+    const Order order = talkers_.follow(model, sources);
+    const bool isFirst = tail_.size() == 0;
+    tail_.resize(sources_, fade);
+    for (Index k = 0; k < sources_; ++k) {
+      float* to = &output_(k, stretch.first);
+      std::copy_n(&sources(order[k], 0), stretch.count, to);
+      for (Index i = 0; i < fade && !isFirst; ++i)
+        to[i] += (tail_(k, i) - to[i]) * static_cast<float>(fade - i) / static_cast<float>(fade);
+      std::copy_n(&sources(order[k], stretch.count), fade, &tail_(k, 0));
+    }
+    done_ = stretch.end();
+    steady_ = std::min(steady_, model.steadySources());
+    advance(kFilterRounds * static_cast<double>(stretch.count));
+  }
+
+  void advance(double work) {
+    work_ += work;
+    const double share = std::min(work_ / plannedWork_, 1.0) * (isLastWindow() ? 1 : 0.9);
+    headway_.reach(
+        (static_cast<double>(window_.first) + share * static_cast<double>(window_.count)) /
+        static_cast<double>(recording_.length()));
+  }
+
+  Recording& recording_;
+  Index sources_;
+  Report& report_;
+  const Headway& headway_;
+
+  Range window_{};
+  Rows<float> channels_;  // The window, with a margin at each end.
+  std::optional<Noise> noise_;
+  Rows<float> output_;
+  Index done_ = 0;   // Samples of the output.
+  double work_ = 0;  // In rounds times samples.
+  double plannedWork_ = 0;
+
+  std::optional<Fit> fit_;  // That of a whole window is kept, and serves until it no longer suits.
+  Talkers talkers_;
+  Rows<float> tail_;  // How the last stretch goes on, to fade from.
+  Index steady_ = kMostRoomChannels;
+};
 
 }  // namespace
 
-Rows<float> separateInRoom(const Rows<float>& channels, double sampleRate, Report& report,
-                           const std::function<void(const Progress&)>& onProgress) {
-  const Stft stft(frameSeconds(static_cast<double>(channels.cols()) / sampleRate), sampleRate);
-  RoomModel model = observe(channels, stft);
-  const auto round = [&](float overallShare) {
-    report.trace.push_back(updateAll(model, overallShare));
-    const double fraction =
-        report.iterations() / (kVectorRounds + kAlignments * kLocalRounds + 2.0);
-    if (onProgress) onProgress({report.iterations(), report.trace.back(), fraction});
-  };
-  for (int i = 0; i < kVectorRounds; ++i) round(1);
-  Alignment alignment(model.guidingBins(), stft.binWidth());
-  for (int stage = 0; stage < kAlignments; ++stage) {
-    alignment.run(model.guidingBins());
-    for (int i = 0; i < kLocalRounds; ++i) round(kLocalOverallShare);
-  }
+Index separateInRoom(Recording& recording, Index sources, Report& report, const Headway& headway) {
   report.reason = "schedule";
-  if (const Index steady = model.steadySources(); steady > 1) {
-    report.warn(
-        "gaussian-sources",
-        text(steady, " of the ", channels.rows(),
-             " sources are as steady as noise. In a room, sounds are told"
-             " apart by how they swell and fade, as voices do, so those may still be mixed."));
-  }
-  parallelFor(model.bands().count(), [&](Index band) { model.publish(band); });
-  return filterAll(model, channels, stft);
+  return RoomSeparator(recording, sources, report, headway).run();
 }
 
 }  // namespace lf

@@ -1,13 +1,12 @@
 // Separating a whole recording made in a room.
 #pragma once
 
-#include "runtime/report.h"
+#include "audio/recording.h"
 
 namespace lf {
 
-/// One signal per row. Gives the sources as the first channel has them. The objective is the mean
-/// share of power that changed source in that round.
-Rows<float> separateInRoom(const Rows<float>& channels, double sampleRate, Report& report,
-                           const std::function<void(const Progress&)>& onProgress);
+/// Writes the sources as the first channel has them, and returns how many of them are as steady as
+/// noise throughout. The objective is the mean share of power that changed source in that round.
+Index separateInRoom(Recording& recording, Index sources, Report& report, const Headway& headway);
 
 }  // namespace lf

@@ -1,11 +1,14 @@
 // Separation in a room, where mixing is a convolution: one demixing matrix for each frequency.
 // A source's variance in a frame is its power over all frequencies (independent vector analysis),
 // which keeps the frequencies in one order, or over the nearby ones, which separates better.
+// With spare channels, the outputs past the sources are a background that the sources are kept
+// clear of (Scheibler and Ono 2019).
 #pragma once
 
 #include <span>
 
 #include "audio/bin.h"
+#include "audio/noise.h"
 #include "signal/stft.h"
 
 namespace lf {
@@ -13,11 +16,31 @@ namespace lf {
 /// What a live stream calls while it runs does not allocate.
 class RoomModel {
  public:
-  /// `frames` is a multiple of 4; `binWidth` is in hertz.
-  RoomModel(Index channels, Index bins, Index frames, double binWidth);
+  /// `frames` is a multiple of 4.
+  RoomModel(Index channels, Index sources, const Stft& stft, Index frames);
+
+  [[nodiscard]] Index channels() const { return overall_.rows(); }
+  [[nodiscard]] Index sources() const { return sources_; }
+  [[nodiscard]] Index frames() const { return overall_.cols(); }
+  [[nodiscard]] const Bin& bin(Index f) const { return bins_[f]; }
+
+  /// The nearest bin.
+  [[nodiscard]] Index binAt(double hertz) const;
+
+  /// Narrow bands of frequencies. An update reads the two neighbouring bands, and writes its own.
+  [[nodiscard]] const Blocks& bands() const { return bands_; }
+  [[nodiscard]] Index bandsBelow(double hertz) const { return binAt(hertz) / bands_.size; }
+
+  /// The frequencies at which voices have enough power to guide the others.
+  [[nodiscard]] std::span<Bin> guidingBins() { return std::span(bins_).first(guidingCount_); }
 
   /// Replaces some of the frames that it learns from.
   void setFrames(Index first, std::span<const Spectra> frames);
+
+  void setNoise(Index band, const Noise& noise);
+
+  /// With spare channels, makes the sources the outputs with the most power.
+  void findPrincipalOutputs();
 
   /// Measures each source's power over all frequencies, for the updates that follow.
   void measureOverall();
@@ -25,20 +48,21 @@ class RoomModel {
   /// How many sources' power, as last measured, hardly changes from frame to frame.
   [[nodiscard]] Index steadySources() const;
 
-  /// Narrow bands of frequencies. An update reads the two neighbouring bands, and writes its own.
-  [[nodiscard]] const Blocks& bands() const { return bands_; }
-
-  /// `overallShare` is the weight of the overall power in the variance. `weights` comes from
-  /// `makeScratch`. Returns the sum over the band of the share of power that changed source.
-  double update(Index band, float overallShare, Rows<float>& weights);
-
   [[nodiscard]] Rows<float> makeScratch() const { return overall_; }
+
+  /// Fills `weights`, from `makeScratch`, with 1 / variance for each output and frame. The
+  /// variances have mean 1, of which `overallShare` is from the overall power, and then `floor` is
+  /// added.
+  void weigh(Index band, float overallShare, float floor, Rows<float>& weights) const;
+
+  /// Returns the sum over the band of the share of power that changed source.
+  double update(Index band, float overallShare, bool withSpare, Rows<float>& weights);
+
+  /// Every band, on all threads. Returns the mean of that share.
+  double updateAll(float overallShare, bool withSpare);
 
   /// Gives every frequency of a band the same matrix.
   void assign(Index band, const Demixing& w);
-
-  /// The frequencies at which voices have enough power to guide the others.
-  [[nodiscard]] std::span<Bin> guidingBins() { return std::span(bins_).first(guidingCount_); }
 
   /// Puts the band's latest matrices in force for `filter`.
   void publish(Index band);
@@ -48,6 +72,8 @@ class RoomModel {
 
  private:
   std::vector<Bin> bins_;
+  Index sources_;
+  double binWidth_;
   Blocks bands_;
   Index guidingCount_;
   Rows<float> overall_;

@@ -1,150 +1,196 @@
 #include "audio/separate.h"
 
-#include "audio/clicks.h"
 #include "audio/demixing.h"
+#include "audio/instantaneous.h"
 #include "audio/room.h"
-#include "ica/ica.h"
+#include "audio/sound_check.h"
 #include "linalg/conventions.h"
-#include "linalg/products.h"
-#include "runtime/finite.h"
-#include "signal/stft.h"
-#include "stats/whitening.h"
 
 namespace lf {
 namespace {
 
-void requireFiniteSamples(const Rows<float>& channels) {
-  if (allFinite<float>(channels)) return;
-  const float* bad = std::find_if(channels.data(), channels.data() + channels.size(),
-                                  [](float sample) { return !std::isfinite(sample); });
-  const Index at = bad - channels.data();
-  throw Error("non-finite", text("Sample ", at % channels.cols(), " of channel ",
-                                 at / channels.cols(), " is ", *bad, ". Samples must be finite."));
+constexpr Index kMostFrames = 400;  // To judge by.
+constexpr auto kNeedsTwo =
+    " Separation works on the differences between microphones, so it needs two different channels,"
+    " and one more for each further source.";
+
+/// By elimination: a channel counts unless earlier ones explain all of it that 16 bits would keep.
+Index differentSignals(const Matrix& covariance, double silence) {
+  Matrix rest = covariance;
+  Index count = 0;
+  for (Index p = 0; p < rest.rows(); ++p) {
+    if (covariance(p, p) <= silence || rest(p, p) <= 5e-8 * covariance(p, p)) continue;
+    ++count;
+    for (Index a = p + 1; a < rest.rows(); ++a) {
+      for (Index b = p + 1; b < rest.rows(); ++b)
+        rest(a, b) -= rest(a, p) * rest(p, b) / rest(p, p);
+    }
+  }
+  return count;
 }
 
 // The bar is far above rounding in float: a mono recording saved as 16-bit stereo has channels
-// that differ by dither alone.
-void requireDifferentChannels(const Rows<float>& channels) {
-  const Index count = channels.rows();
-  const Moments moments = momentsOfMadeRows(channels.cols(), count, [&](Range range) -> Matrix {
-    return channels.middleCols(range.first, range.count).transpose().cast<double>();
-  });
-  const std::string why =
-      " Separation works on the differences between microphones, so it needs two"
-      " different channels, and one more for each further source.";
-  const Vector variances = moments.covariance.diagonal();
-  for (Index c = 0; c < count; ++c) {
-    if (variances[c] > 1e-7 * variances.maxCoeff() && variances[c] > 0) continue;
-    throw Error("rank", text("Channel ", c, " is silent.", why));
-  }
-  const Matrix correlation = moments.correlation();
-  for (Index c = 0; c < count; ++c) {
-    for (Index other = c + 1; other < count; ++other) {
-      if (1 - square(correlation(c, other)) > 1e-6) continue;
+// that differ by dither alone. Spare channels may be silent or the same.
+void requireDifferentChannels(const Matrix& covariance, Index sources) {
+  const Index count = covariance.rows();
+  double silence = 0;
+  for (Index c = 0; c < count; ++c) silence = std::max(silence, 1e-7 * covariance(c, c));
+  const Index rank = differentSignals(covariance, silence);
+  const bool hasSpare = sources < count && rank >= std::max<Index>(sources, 2);
+  for (Index c = 0; c < (hasSpare ? 1 : count); ++c) {
+    if (covariance(c, c) <= silence)
+      throw Error("rank", text("Channel ", c, " is silent.", kNeedsTwo));
+    for (Index other = 0; other < c; ++other) {
+      if (square(covariance(c, other)) < (1 - 1e-6) * covariance(c, c) * covariance(other, other))
+        continue;
       throw Error("rank",
-                  text("Channels ", c, " and ", other,
-                       " are the same signal, as in a mono recording saved as stereo.", why));
+                  text("Channels ", other, " and ", c,
+                       " are the same signal, as in a mono recording saved as stereo.", kNeedsTwo));
     }
   }
-  constexpr double kSoundPrecision = 1.4e-4;  // Of 16 bits, at an ordinary level.
-  const Index rank =
-      Whitening({moments.count, moments.mean, moments.covariance, kSoundPrecision}).rank();
-  if (rank < count)
-    throw Error("rank",
-                text("The ", count, " channels hold only ", rank, " different signals.", why));
+  if (rank < sources)
+    throw Error("rank", text("The ", count, " channels hold only ", rank, " different signals.",
+                             kNeedsTwo));
 }
 
-/// Unmixing would amplify the channels' offsets. Returns the first one's.
-float removeOffsets(Rows<float>& channels) {
-  const Eigen::VectorXf offsets = channels.cast<double>().rowwise().mean().cast<float>();
-  channels.colwise() -= offsets;
-  return offsets[0];
-}
-
-/// Brings each channel to about the first one's level, by a power of two.
-void matchGains(Rows<float>& channels) {
-  const double first = channels.row(0).norm();
-  for (auto channel : channels.rowwise())
-    channel *= static_cast<float>(std::exp2(std::round(std::log2(first / channel.norm()))));
-}
-
-void warnOfClicks(Report& report, const Indices& clicks) {
+void warnOfClicks(Report& report, const std::vector<Range>& clicks) {
   if (clicks.empty()) return;
-  report.warn(
-      "glitches",
-      text("The sources leave out ", clicks.size(), clicks.size() > 1 ? " clicks" : " click",
-           ", far above all other sound. The first is at sample ", clicks[0], "."));
+  report.warn("glitches", text("The sources leave out ", clicks.size(),
+                               clicks.size() > 1 ? " clicks" : " click",
+                               ", far above all other sound. The first is at sample ",
+                               std::ranges::min(clicks, {}, &Range::first).first, "."));
 }
 
-Mixing detectMixing(const Rows<float>& channels, double sampleRate) {
-  constexpr Index kMostFrames = 400;
-  const Stft stft(0.064, sampleRate);
-  const Index hop = std::max(stft.length() / 2, channels.cols() / kMostFrames);
-  DelayEvidence evidence(channels.rows(), stft, 1);
-  const Index frames = std::max<Index>(channels.cols() - stft.length() + hop, 0) / hop;
-  analyseFrames(stft, channels, {0, hop, frames}, [&](Index, std::span<const Spectra> run) {
-    for (const Spectra& spectra : run) evidence.add(spectra);
-  });
+Mixing detectMixing(const Recording& recording) {
+  Stft stft(SoundCheck::kFrameSeconds, recording.sampleRate());
+  DelayEvidence evidence(recording.channels(), stft, 1);
+  recording.analyse(stft, recording.spacedFrames(stft, kMostFrames),
+                    [&](const Spectra& spectra) { evidence.add(spectra); });
   return evidence.score() > 1.7 ? Mixing::kRoom : Mixing::kInstantaneous;
 }
 
-/// ICA learns from the differences of successive samples. They are mixed by the same matrix, are
-/// free of rumble and hum, and are further from Gaussian.
-Rows<float> separateInstantaneous(const Rows<float>& channels, Seed seed, Report& report,
-                                  const std::function<void(const Progress&)>& onProgress) {
-  constexpr Index kMostSamples = 1 << 20;
-  const Index stride = divideRoundingUp(channels.cols(), kMostSamples);
-  const auto makeSteps = [&] {
-    Rows<float> steps((channels.cols() - 1) / stride, channels.rows());
-    for (Index c = 0; c < steps.cols(); ++c) {
-      for (Index i = 0; i < steps.rows(); ++i)
-        steps(i, c) = channels(c, i * stride + 1) - 0.9F * channels(c, i * stride);
+/// The first source is the first channel, and the others are silent.
+void passOn(Recording& recording, Index sources) {
+  for (const Range stretch : recording.stretches()) {
+    Rows<float> samples = Rows<float>::Zero(sources, stretch.count);
+    std::copy_n(recording.read(stretch).data(), stretch.count, samples.data());
+    recording.write(std::move(samples));
+  }
+}
+
+/// How alike the two most alike sources swell and fade: the correlation of their magnitudes over
+/// time, in bands of 250 Hz. Frames count by their loudness, since shared pauses show nothing.
+double greatestLikeness(const Recording& sources) {
+  constexpr Index kBinsPerBand = 32;
+  Stft stft(2 * SoundCheck::kFrameSeconds, sources.sampleRate());
+  const Index n = sources.channels();
+  const Index bands = std::min<Index>(16, stft.bins() / kBinsPerBand - 1);
+  // For each band, Σ weight · m mᵀ, where m is the magnitudes and then a 1.
+  Matrix sums = Matrix::Zero(bands * (n + 1), n + 1);
+  Vector m(n + 1);
+  m[n] = 1;
+  sources.analyse(stft, sources.spacedFrames(stft, kMostFrames), [&](const Spectra& spectra) {
+    for (Index band = 0; band < bands; ++band) {
+      double weight = 0;
+      for (Index k = 0; k < n; ++k) {
+        const std::complex<float>* values = &spectra(k, 8 + band * kBinsPerBand);
+        double power = 0;
+        for (Index f = 0; f < kBinsPerBand; ++f) power += std::norm(values[f]);
+        weight += m[k] = std::sqrt(power);
+      }
+      for (Index i = 0; i < square(n + 1); ++i)
+        sums.data()[band * square(n + 1) + i] += weight * m[i / (n + 1)] * m[i % (n + 1)];
     }
-    return steps;
-  };
-  Observer<Ica> observer;
-  if (onProgress) observer = [&](const Progress& progress, const auto&) { onProgress(progress); };
-  const Fitted<Ica> fit = fitIca<float>(makeSteps(), makeSteps, {.seed = seed}, observer);
-  report = fit.report;
-  // Steps that ICA did not learn from are still in the sources, so nothing is left out.
-  std::erase_if(report.warnings, [](const Warning& warning) { return warning.code == "glitches"; });
-  const Rows<float> filters =
-      (fit.model.loadings.row(0).asDiagonal() * fit.model.unmixing).cast<float>();
-  return product<float>(filters, channels);
+  });
+  double greatest = 0;
+  for (Index a = 1; a < n; ++a) {
+    for (Index b = 0; b < a; ++b) {
+      double shared = 0;
+      double most = 1e-300;
+      for (Index at = 0; at < sums.rows(); at += n + 1) {
+        const auto covariance = [&](Index i, Index j) {
+          return sums(at + i, j) - sums(at + n, i) * sums(at + n, j) / (sums(at + n, n) + 1e-300);
+        };
+        shared += covariance(a, b);
+        // Steady sounds hardly vary, and then the way that they do means nothing.
+        most += std::sqrt((covariance(a, a) + 0.02 * sums(at + a, a)) *
+                          (covariance(b, b) + 0.02 * sums(at + b, b)));
+      }
+      greatest = std::max(greatest, shared / most);
+    }
+  }
+  return greatest;
+}
+
+/// Returns whether the sources can be called separated, and warns if not.
+bool judgeResult(const Recording& sources, Index likeNoise, Report& report) {
+  if (likeNoise > 1) {
+    report.warn("gaussian-sources",
+                text(likeNoise, " of the ", sources.channels(),
+                     " sources are as steady as noise. Sounds are told apart by how they swell and"
+                     " fade, as voices do, so those may still be mixed."));
+    return false;
+  }
+  const double likeness = greatestLikeness(sources);
+  if (report.converged && likeness < 0.4) return true;
+  report.warn("not-separated",
+              "The sources are not separated: two of them swell and fade together. There may be"
+              " fewer sounds than sources, more sounds than microphones, or too much echo.");
+  return false;
 }
 
 }  // namespace
 
-Separation separate(Rows<float> channels, const SeparationOptions& options,
-                    const std::function<void(const Progress&)>& onProgress) {
-  requireFiniteSamples(channels);
-  // A power of two, so that scaling changes no bit.
-  const int exponent = std::clamp(std::ilogb(channels.cwiseAbs().maxCoeff()), -120, 120);
-  channels *= std::ldexp(1.0F, -exponent);
-  float offset = removeOffsets(channels);
-  const Indices clicks = removeClicks(channels, options.sampleRate);
-  if (!clicks.empty()) offset += removeOffsets(channels);
-  requireDifferentChannels(channels);
-  matchGains(channels);
+SoundVerdict checkSound(const Recording& recording, const Headway& headway) {
+  constexpr Index kFramesAtATime = 16;
+  Stft stft(SoundCheck::kFrameSeconds, recording.sampleRate());
+  SoundCheck check(recording.channels(), stft, recording.scale());
+  const FrameStarts frames = recording.spacedFrames(stft, recording.length());
+  for (const Range run : Blocks{frames.count, kFramesAtATime}) {
+    if (check.isSettled()) break;
+    recording.analyse(stft, {run.first * frames.hop, frames.hop, run.count},
+                      [&](const Spectra& spectra) { check.add(spectra); });
+    // Sound that is soon settled has all its work still ahead.
+    if (check.isMono() || check.isFaint())
+      headway.reach(static_cast<double>(run.end()) / static_cast<double>(frames.count));
+  }
+  return {check.isFaint(), check.isMono()};
+}
 
-  Separation result{{}, options.mixing, {}};
-  if (result.mixing == Mixing::kAuto) result.mixing = detectMixing(channels, options.sampleRate);
-  if (result.mixing == Mixing::kInstantaneous) {
-    result.sources = separateInstantaneous(channels, options.seed, result.report, onProgress);
-  } else if (channels.rows() <= kMostRoomChannels) {
-    result.sources = separateInRoom(channels, options.sampleRate, result.report, onProgress);
+Separation separate(const Tracks& tracks, const SeparationOptions& options,
+                    const std::function<void(const Progress&)>& onProgress) {
+  Separation result{{}, options.mixing, false, {}};
+  Report& report = result.report;
+  const Headway headway([&](double fraction) {
+    const double objective = report.trace.empty() ? 0 : report.trace.back();
+    if (onProgress) onProgress({report.iterations(), objective, fraction});
+  });
+  const Index sources = options.nSources.value_or(tracks.count);
+  Recording recording(tracks, options.sampleRate, headway.stage(0, 0.02));
+  requireDifferentChannels(recording.covariance(), sources);
+  warnOfClicks(report, recording.clicks());
+  const auto [faint, mono] = checkSound(recording, headway.stage(0.02, 0.05));
+  recording.matchGains();
+  if (result.mixing == Mixing::kAuto) result.mixing = detectMixing(recording);
+
+  Index likeNoise = 0;
+  if (faint || mono) {
+    passOn(recording, sources);
+    report.warn(faint ? "faint" : "mono",
+                text(faint ? "The recording holds only faint, steady noise."
+                           : "The channels hold one sound and a little noise, as a mono recording"
+                             " saved as stereo does.",
+                     " Nothing was separated: the first source is the first channel."));
+  } else if (result.mixing == Mixing::kInstantaneous) {
+    likeNoise = separateInstantaneous(recording, sources, report, headway.stage(0.05, 0.98));
+  } else if (tracks.count <= kMostRoomChannels) {
+    likeNoise = separateInRoom(recording, sources, report, headway.stage(0.05, 0.98));
   } else {
     throw Error("too-large", text("Separation in a room takes at most ", kMostRoomChannels,
-                                  " channels, and got ", channels.rows(), "."));
+                                  " channels, and got ", tracks.count, "."));
   }
-  channels = {};
-  warnOfClicks(result.report, clicks);
-  const Indices order = descendingOrder(result.sources.rowwise().squaredNorm().cast<double>());
-  // So that the sources add up to the first channel.
-  result.sources.array() += offset / static_cast<float>(order.size());
-  result.sources =
-      std::ldexp(1.0F, exponent) * result.sources(order, Eigen::placeholders::all).eval();
-  requireNoOverflow(allFinite<float>(result.sources));
+  result.order = descendingOrder(recording.finish());
+  result.separated = !faint && !mono && judgeResult(recording, likeNoise, report);
   return result;
 }
 

@@ -1,25 +1,34 @@
-// Blind separation of a recording into as many sources as it has channels.
+// Blind separation of a recording, from judging the sound to judging the result.
 #pragma once
 
 #include "audio/delays.h"
-#include "runtime/report.h"
+#include "audio/recording.h"
 
 namespace lf {
 
 struct SeparationOptions {
   double sampleRate = 0;
   Mixing mixing = Mixing::kAuto;
-  Seed seed = kDefaultSeed;
+  std::optional<Index> nSources;  ///< By default, as many as channels.
 };
 
 struct Separation {
-  Rows<float> sources;  ///< One per row, as the first channel has it, loudest first.
+  Indices order;  ///< The tracks that now hold the sources, loudest first.
   Mixing mixing;
+  bool separated;
   Report report;
 };
 
-/// One channel per row.
-Separation separate(Rows<float> channels, const SeparationOptions& options,
+/// Overwrites the first tracks with the sources, each as the first channel has it.
+Separation separate(const Tracks& tracks, const SeparationOptions& options,
                     const std::function<void(const Progress&)>& onProgress);
+
+struct SoundVerdict {
+  bool faint;
+  bool mono;
+};
+
+/// Of any number of channels. It hears only as much as it takes to be sure.
+SoundVerdict checkSound(const Recording& recording, const Headway& headway);
 
 }  // namespace lf

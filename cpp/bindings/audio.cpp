@@ -15,7 +15,7 @@ struct Shape<SeparationOptions> {
   static void fields(auto& it, const auto& visit) {
     visit("sampleRate", it.sampleRate);
     visit("mixing", it.mixing);
-    visit("seed", it.seed);
+    visit("nSources", it.nSources);
   }
 };
 
@@ -69,27 +69,49 @@ val streamMixing(std::uintptr_t handle) { return write(streamAt(handle)->separat
 
 void closeStream(std::uintptr_t handle) { const std::unique_ptr<Stream> owned(streamAt(handle)); }
 
+/// The request's `channels`: Float32Arrays of one length.
+Tracks tracksOf(const Request& request) {
+  const val arrays = request["channels"];
+  return {Request(arrays).get<Index>("length"), Request(arrays[0]).get<Index>("length"),
+          [arrays](Index track, Range range, float* to) {
+            copyIn(arrays[track].call<val>("subarray", range.first, range.end()), to, range.count);
+          },
+          [arrays](Index track, Range range, const float* from) {
+            arrays[track].call<void>("set", emscripten::typed_memory_view(range.count, from),
+                                     range.first);
+          }};
+}
+
+/// The sources are the arrays that brought the channels.
 val separateRecording(const Request& request) {
-  std::function<void(const Progress&)> onProgress;
-  if (request.has("observer")) {
-    onProgress = [&](const Progress& progress) {
-      if (request.progressIsDue()) request.sendProgress(progress, val::undefined());
-    };
-  }
-  const Separation separation =
-      separate(request.get<Rows<float>>("x"), request.options<SeparationOptions>(), onProgress);
+  const Separation separation = separate(tracksOf(request), request.options<SeparationOptions>(),
+                                         [&](const Progress& progress) {
+                                           if (request.progressIsDue())
+                                             request.sendProgress(progress, val::undefined());
+                                         });
   val sources = val::array();
-  for (const auto source : separation.sources.rowwise())
-    sources.call<void>("push", copyOut(source.data(), source.size()));
+  for (const Index track : separation.order) sources.call<void>("push", request["channels"][track]);
   val result = val::object();
   writeProperty(result, "sources", sources);
   writeProperty(result, "mixing", separation.mixing);
+  writeProperty(result, "separated", separation.separated);
   writeProperty(result, "report", separation.report);
+  return result;
+}
+
+val checkRecording(const Request& request) {
+  const Headway headway([](double) { heartbeat(); });
+  const auto [faint, mono] =
+      checkSound(Recording(tracksOf(request), request.get<double>("sampleRate"), headway), headway);
+  val result = val::object();
+  writeProperty(result, "faint", faint);
+  writeProperty(result, "mono", mono);
   return result;
 }
 
 EMSCRIPTEN_BINDINGS(audio) {
   expose<separateRecording>("separate");
+  expose<checkRecording>("checkSound");
   expose<openStream>("openStream");
   emscripten::function("streamSamples", &streamSamples);
   emscripten::function("processStream", &processStream);

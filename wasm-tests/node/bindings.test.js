@@ -50,7 +50,7 @@ const CONTROLS = ["signal", "onProgress", "onWarning"];
 const TRANSPORT = ["x", "single", "observer", "moments", "decay"];
 
 /** Options that every fit takes, though a closed form has no use for them. */
-const UNREAD = { pcaFit: ["seed"], sfaFit: ["seed"] };
+const UNREAD = { pcaFit: ["seed"], sfaFit: ["seed"], separate: ["seed"] };
 /** What C++ reads in place of an option's value, or in the pass over rows that fits share. */
 const UNLISTED = {
   pcaFit: ["chooseByEvidence"],
@@ -154,6 +154,7 @@ const TOOLS = {
   bartlettSphericity: (options) => library.bartlettSphericity(x, options),
   separate: (options) => audio.separate(channels, { sampleRate: 4000, ...options }),
   removeEcho: (options) => audio.removeEcho(...channels, { sampleRate: 4000, ...options }),
+  checkSound: (options) => audio.checkSound(channels, { sampleRate: 4000, ...options }),
   extractPatches: (options) => image.extractPatches(picture, options),
   learnAtoms: (options) => image.learnAtoms(picture, { nComponents: 4, count: 50, ...options }),
   atomMosaic: (options) => image.atomMosaic(atoms(), options),

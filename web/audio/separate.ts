@@ -1,28 +1,15 @@
-import { isObject, isVector } from "../data/arrays.js";
-import { shapeError, Table } from "../data/table.js";
 import { run, runAsync, type Job } from "../engine/job.js";
-import { describe, LinearFactorsError } from "../errors.js";
 import { FIT_RULES, type FitOptions, type Report } from "../options/common.js";
 import * as rules from "../options/rules.js";
+import { asFloats, sampleRateOf, signalsOf, type Channels } from "./channels.js";
 import { requireTwoChannels, SAMPLE_RATE, type Mixing, type MixingOptions } from "./settings.js";
 
-/** The part of an `AudioBuffer` that is read. */
-export interface AudioBufferLike {
-  /** The number of channels. */
-  readonly numberOfChannels: number;
-  /** In hertz. */
-  readonly sampleRate: number;
-  /** One channel's samples. */
-  getChannelData(channel: number): Float32Array;
-}
-
-/** One array for each microphone, all of one length, or an `AudioBuffer`. */
-export type Channels = readonly ArrayLike<number>[] | AudioBufferLike;
-
-/** Options of {@link separate}. */
+/** Options of {@link separate}. It draws no random numbers, so `seed` changes nothing. */
 export interface SeparateOptions extends FitOptions<undefined>, MixingOptions {
   /** In hertz. It may be left out for an `AudioBuffer`. */
   sampleRate?: number | undefined;
+  /** How many sources to find. Spare channels improve them. Default: as many as channels. */
+  nSources?: number | undefined;
 }
 
 /** The result of {@link separate}. */
@@ -31,6 +18,8 @@ export interface Separation {
   readonly sources: Float32Array<ArrayBuffer>[];
   /** The kind of mixing that was undone. */
   readonly mixing: Mixing;
+  /** Whether the sources came out as different sounds. If not, a warning says why. */
+  readonly separated: boolean;
   /** How the solver ended. */
   readonly report: Report;
 }
@@ -38,73 +27,36 @@ export interface Separation {
 const RULES: rules.Rules<SeparateOptions> = {
   sampleRate: SAMPLE_RATE,
   mixing: rules.name,
+  nSources: rules.count,
   ...FIT_RULES,
 };
-const MOST_CHANNELS = 32;
-const MOST_SAMPLES = 2 ** 27;
-const LEAST_SECONDS = 0.25;
 
-function signalsOf(channels: Channels): ArrayLike<number>[] {
-  if (isObject(channels) && typeof channels.getChannelData === "function") {
-    const buffer = channels as AudioBufferLike;
-    return Array.from({ length: buffer.numberOfChannels }, (_, c) => buffer.getChannelData(c));
-  }
-  if (isVector(channels) && typeof channels[0] === "number") requireTwoChannels(1);
-  if (Array.isArray(channels) && Array.from(channels).every(isVector)) return channels;
-  throw shapeError(
-    `Expected an array of Float32Array or an AudioBuffer, and got ${describe(channels)}.`,
-  );
-}
-
+/** C++ writes the sources over the channels, so it must get a copy. A worker's job is one already. */
 function separateJob(
   channels: Channels,
-  options?: SeparateOptions,
+  options: SeparateOptions | undefined,
+  copy: (channel: Float32Array) => Float32Array,
 ): Job<Separation, Separation, undefined> {
   const checked = rules.checkOptions(options, RULES, "separate");
   const signals = signalsOf(channels);
-  const ownRate = (channels as AudioBufferLike).sampleRate;
-  const sampleRate = checked.sampleRate ?? ownRate;
-  rules.requireValue(sampleRate, SAMPLE_RATE, "sampleRate");
-  if (ownRate !== undefined && ownRate !== sampleRate) {
-    throw new LinearFactorsError(
-      "option",
-      `sampleRate is ${sampleRate}, but the buffer's is ${ownRate}.`,
-    );
-  }
   requireTwoChannels(signals.length);
-  const { length } = signals[0];
-  if (signals.length > MOST_CHANNELS || signals.length * length > MOST_SAMPLES) {
-    throw new LinearFactorsError(
-      "too-large",
-      `${signals.length} channels of ${length} samples are past the limit of ${MOST_CHANNELS} ` +
-        "channels and 134 million samples in all. Cut the recording, or use LiveSeparator.",
-    );
-  }
-  const odd = signals.findIndex((signal) => signal.length !== length);
-  if (odd >= 0)
-    throw shapeError(
-      `Channel ${odd} has ${signals[odd].length} samples, but channel 0 has ${length}.`,
-    );
-  if (length < LEAST_SECONDS * sampleRate) {
-    throw shapeError(
-      `The channels have ${length} samples, and separation needs at least ${Math.ceil(LEAST_SECONDS * sampleRate)} (${LEAST_SECONDS} s).`,
-    );
-  }
+  const sampleRate = sampleRateOf(channels, checked.sampleRate);
+  const { nSources = signals.length } = checked;
+  rules.requireValue(nSources, rules.wholeNumber(1, signals.length), "nSources");
   return {
     operation: "separate",
     threadsFromMegabytes: 1,
-    data: Table.of(signals),
     options: checked,
-    inputs: { sampleRate },
+    inputs: { channels: asFloats(signals, sampleRate).map(copy), sampleRate },
   };
 }
 
-/** Separates a recording blindly into as many sources as it has channels: up to 4 in a room. */
+/** Separates a recording blindly, into as many sources as it has channels or fewer. */
 export function separate(channels: Channels, options?: SeparateOptions): Separation {
-  return run(separateJob(channels, options));
+  return run(separateJob(channels, options, (channel) => new Float32Array(channel)));
 }
 
 /** {@link separate} in a worker. */
 export function separateAsync(channels: Channels, options?: SeparateOptions): Promise<Separation> {
-  return runAsync(() => separateJob(channels, options));
+  return runAsync(() => separateJob(channels, options, (channel) => channel));
 }

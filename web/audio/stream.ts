@@ -21,18 +21,20 @@ interface StreamFunctions {
 /** Past this, a sample's square could overflow. */
 export const LOUDEST_SAMPLE = 1e10;
 
-/** By the value of InputState in cpp/audio/input_monitor.h. */
-const FAULTS = [
-  undefined,
-  "The input is silent",
-  "A channel is silent",
-  "Two channels are identical",
+/** By the value of InputState in cpp/audio/input_monitor.h, from 1 on. */
+const FAULTS: [Warning["code"], string][] = [
+  ["rank-deficient", "The input is silent"],
+  ["rank-deficient", "A channel is silent"],
+  ["rank-deficient", "Two channels are identical"],
+  ["faint", "The input has held only faint, steady noise"],
+  ["mono", "The channels have held one sound and a little noise, as from a single microphone"],
 ];
 
 export function warningFor(inputState: number): Warning {
+  const [code, fault] = FAULTS[inputState - 1];
   const why =
-    "Separation needs different microphones, so the input passes through unchanged for now.";
-  return { code: "rank-deficient", message: `${FAULTS[inputState]}. ${why}` };
+    "Separation needs sound from different microphones, so the input passes through for now.";
+  return { code, message: `${fault}. ${why}` };
 }
 
 export class Stream {

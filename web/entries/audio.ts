@@ -3,6 +3,8 @@
  * @module linear-factors/audio
  */
 export * from "../common.js";
+export type { AudioBufferLike, Channels } from "../audio/channels.js";
+export { checkSound, checkSoundAsync, type CheckOptions, type SoundCheck } from "../audio/check.js";
 export { removeEcho, removeEchoAsync, type EchoOptions, type EchoRemoval } from "../audio/echo.js";
 export { LiveSeparator, type LiveOptions, type StreamOptions } from "../audio/live.js";
 export {
@@ -13,8 +15,6 @@ export {
 export {
   separate,
   separateAsync,
-  type AudioBufferLike,
-  type Channels,
   type SeparateOptions,
   type Separation,
 } from "../audio/separate.js";
