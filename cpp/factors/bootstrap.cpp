@@ -3,7 +3,6 @@
 #include <algorithm>
 #include "factors/extraction.h"
 
-#include "factors/correlations.h"
 #include "factors/simulation.h"
 #include "linalg/matching.h"
 #include "linalg/products.h"
@@ -11,6 +10,10 @@
 
 namespace lf {
 namespace {
+
+void requireFit(bool holds) {
+  if (!holds) throw Error("rank", "This resample cannot be fitted.");
+}
 
 class WarmRefit {
  public:
@@ -68,9 +71,10 @@ class WarmRefit {
     double lastChange = 0;
     for (int round = 0; round < 200; ++round) {
       const auto precision = invertPositiveDefinite(guess.covariance);
-      requireNoOverflow(precision.has_value());
+      requireFit(precision.has_value());
       Moments next = rows.expectedUnder(guess.mean, precision.value_or(Inverse{})).moments;
-      requireVaryingColumns(next.columns());
+      // The rows are standardized, so a column that the draw left constant has only rounding.
+      for (Index j = 0; j < x.cols(); ++j) requireFit(next.covariance(j, j) > 1e-10);
       if (options_->isLikelihood()) {
         model = extract(next.correlation(), model.noise);
         next.covariance =
@@ -121,7 +125,7 @@ Intervals bootstrapLoadings(const Matrix& loadings, Index rows, const FactorOpti
     Matrix aligned = Matrix::Constant(loadings.rows(), loadings.cols(), kInfinity);
     try {
       const Matrix own = refit(chosen);
-      requireNoOverflow(allFinite<double>(own));
+      requireFit(allFinite<double>(own));
       aligned = matchColumns(own, loadings, true).columns(own);
       succeeded[draw] = 1;
     } catch (const Error&) {

@@ -1,5 +1,7 @@
 #include "factors/pattern.h"
 
+#include <algorithm>
+
 #include "factors/profile.h"
 #include "factors/reporting.h"
 #include "linalg/products.h"
@@ -16,6 +18,29 @@ std::string nameFactors(const Pattern& pattern, const Indices& isNamed) {
     if (isNamed[c]) names += text(count++ > 0 ? " and \"" : " \"", pattern.names[c], "\"");
   }
   return (count == 1 ? "factor" : "factors") + names;
+}
+
+/// The loadings among the marked parameters, or if there are none, the correlations.
+std::string nameParameters(const Pattern& pattern, const Indices& isMarked) {
+  Indices isNamed(pattern.factors(), 0);
+  Indices columns;
+  auto next = isMarked.begin();
+  for (Index c = 0; c < pattern.factors(); ++c) {
+    for (const Index j : pattern.features[c]) {
+      if (!*next++) continue;
+      isNamed[c] = 1;
+      if (std::ranges::find(columns, j) == columns.end()) columns.push_back(j);
+    }
+  }
+  if (!columns.empty()) {
+    return text("loadings of ", nameColumns(columns), " on the ", nameFactors(pattern, isNamed));
+  }
+  for (Index c = 0; c < pattern.factors(); ++c) {
+    for (Index e = 0; e < c; ++e) {
+      if (*next++) isNamed[c] = isNamed[e] = 1;
+    }
+  }
+  return text("correlations of the ", nameFactors(pattern, isNamed));
 }
 
 /// Marks the entries of the last eigenvector that count.
@@ -237,21 +262,8 @@ Matrix invertInformation(const Pattern& pattern, const Matrix& information) {
   constexpr double kLargestVariance = 1e5;
   auto inverse = invertPositiveDefinite(information);
   if (inverse && inverse->matrix.maxCoeff() < kLargestVariance) return std::move(inverse->matrix);
-  const Indices isLoose = weakestDirection(information);
-  Indices isNamed(pattern.factors(), 0);
-  auto next = isLoose.begin();
-  bool hasLooseLoadings = false;
-  for (Index c = 0; c < pattern.factors(); ++c) {
-    for (std::size_t a = 0; a < pattern.features[c].size(); ++a) isNamed[c] |= *next++;
-    hasLooseLoadings |= isNamed[c] != 0;
-  }
-  for (Index c = 0; c < pattern.factors() && !hasLooseLoadings; ++c) {
-    for (Index e = 0; e < c; ++e) {
-      if (*next++) isNamed[c] = isNamed[e] = 1;
-    }
-  }
-  throw Error("option", text("The model is not identified: other values for the ",
-                             nameFactors(pattern, isNamed),
+  throw Error("option", text("The model is not identified: other ",
+                             nameParameters(pattern, weakestDirection(information)),
                              " fit just as well. A factor needs three features of its own, or two"
                              " and a correlation with another factor."));
 }

@@ -93,7 +93,10 @@ describe("a pattern", () => {
     [{ a: [0, 1, 2], lone: [3] }, /factor "lone" has/],
     [{ pair: [0, 1] }, /factor "pair" fit/],
     [{ a: [0, 1, 2, 3], twin: [0, 1, 2, 3], c: [6, 7, 8] }, /factors "a" and "twin" fit/],
-    [{ all: [0, 1, 2, 3, 4, 5], part: [3, 4, 5], c: [6, 7, 8] }, /"part"/],
+    [
+      { all: [0, 1, 2, 3, 4, 5], part: [3, 4, 5], c: [6, 7, 8] },
+      /columns 3, 4 and 5 on the factor.* "all"/,
+    ],
   ])("%j is refused as not identified", (own, named) => {
     for (const [data, options] of [
       [x, {}],
