@@ -1,42 +1,108 @@
 // Plays one sound at a time.
 import { button } from "./controls.ts";
 import { peak } from "./numbers.ts";
-import { duration, type Sound, toAudioBuffer } from "./sound.ts";
+import { duration, setAudioSession, type Sound, toAudioBuffer } from "./sound.ts";
 
 const PLAYBACK_PEAK = 0.7;
+/** So that hiss stays hiss. */
+const MAX_GAIN = 20;
+
+/** A sound too long to hold as samples. */
+export interface SoundFile {
+  file: Blob;
+  sampleRate: number;
+  seconds: number;
+  peak: number;
+}
+
+/** Sounds that are to be compared in loudness are given one `peak`. */
+export type Playable = (Sound & { peak?: number }) | SoundFile;
+
+export const secondsOf = (sound: Playable) => ("file" in sound ? sound.seconds : duration(sound));
+
+interface Source {
+  node: AudioNode;
+  /** The position, in seconds. */
+  clock(): number;
+  stop(): void;
+}
 
 let context: AudioContext | undefined;
-let stopCurrent: (() => void) | undefined;
+let playing: { seconds: number; source: Source; stop(): void } | undefined;
 
 export function stopSound(): void {
-  stopCurrent?.();
+  playing?.stop();
 }
 
-/**
- * Plays a sound at a safe, even level, in place of whatever is playing. Call it from a click.
- * Returns a clock: the seconds played so far.
- */
-function playSound(sound: Sound, onEnd: () => void, startSeconds: number): () => number {
-  stopSound();
-  const output = (context ??= new AudioContext());
-  void output.resume();
-  const source = new AudioBufferSourceNode(output, { buffer: toAudioBuffer(sound) });
-  const level = new GainNode(output, { gain: PLAYBACK_PEAK / (peak(...sound.channels) || 1) });
-  source.connect(level).connect(output.destination);
-  source.onended = stopCurrent = () => {
-    source.onended = null;
-    stopCurrent = undefined;
-    source.stop();
-    level.disconnect();
-    onEnd();
+/** Browsers resample a context's output well, but Chromium resamples a buffer by straight lines. */
+function contextAt(sampleRate: number): AudioContext {
+  if (context?.sampleRate !== sampleRate) {
+    void context?.close();
+    context = new AudioContext({ sampleRate });
+  }
+  void context.resume();
+  return context;
+}
+
+function startSamples(output: AudioContext, sound: Sound, from: number): Source {
+  const node = new AudioBufferSourceNode(output, { buffer: toAudioBuffer(sound) });
+  node.onended = stopSound;
+  node.start(0, from);
+  const origin = output.currentTime - from;
+  return {
+    node,
+    clock: () => output.currentTime - origin,
+    stop() {
+      node.onended = null;
+      node.stop();
+    },
   };
-  source.start(0, startSeconds);
-  const origin = output.currentTime - startSeconds;
-  return () => output.currentTime - origin;
 }
 
-/** What a play button last started, while it plays. */
-let playing: { seconds: number; clock: () => number } | undefined;
+function startFile(output: AudioContext, file: Blob, from: number): Source {
+  const url = URL.createObjectURL(file);
+  const audio = new Audio(url);
+  audio.onended = audio.onerror = stopSound;
+  audio.currentTime = from;
+  audio.play().catch(() => {}); // It rejects if it is stopped before it has begun.
+  return {
+    node: output.createMediaElementSource(audio),
+    clock: () => audio.currentTime,
+    stop() {
+      audio.onended = audio.onerror = null;
+      audio.removeAttribute("src");
+      audio.load(); // ends the reading, before its URL goes
+      URL.revokeObjectURL(url);
+    },
+  };
+}
+
+/** Plays a sound at a safe, even level, in place of whatever is playing. Call it from a click. */
+function playSound(sound: Playable, from: number, onEnd: () => void): void {
+  stopSound();
+  setAudioSession("playback");
+  const output = contextAt(sound.sampleRate);
+  const isFile = "file" in sound;
+  const source = isFile ? startFile(output, sound.file, from) : startSamples(output, sound, from);
+  const highest = isFile ? sound.peak : (sound.peak ?? peak(...sound.channels));
+  const level = new GainNode(output, { gain: Math.min(MAX_GAIN, PLAYBACK_PEAK / highest) });
+  source.node.connect(level).connect(output.destination);
+  playing = {
+    seconds: secondsOf(sound),
+    source,
+    stop() {
+      playing = undefined;
+      source.stop();
+      level.disconnect();
+      onEnd();
+    },
+  };
+}
+
+export interface PlayButton extends HTMLButtonElement {
+  /** Plays from that share of the sound's length. */
+  playFrom(share: number): void;
+}
 
 /**
  * A button that plays and stops; `name` completes its accessible name, "Play mixture 1". It takes
@@ -45,10 +111,10 @@ let playing: { seconds: number; clock: () => number } | undefined;
  */
 export function playButton(
   name: string,
-  getSound: () => Sound | undefined,
+  getSound: () => Playable | undefined,
   onTime?: (seconds: number | undefined) => void,
-): HTMLButtonElement {
-  const element = button("", toggle, { small: true });
+): PlayButton {
+  const element = button("", () => (frame ? stopSound() : playFrom()), { small: true });
   let frame = 0;
 
   function show(isPlaying: boolean): void {
@@ -58,31 +124,27 @@ export function playButton(
   }
 
   function follow(): void {
-    onTime?.(playing?.clock());
+    onTime?.(playing?.source.clock());
     frame = requestAnimationFrame(follow);
   }
 
   function end(): void {
     cancelAnimationFrame(frame);
     frame = 0;
-    playing = undefined;
     onTime?.(undefined);
     show(false);
   }
 
-  function toggle(): void {
-    if (frame) return stopSound();
+  function playFrom(share?: number): void {
     const sound = getSound();
     if (!sound) return;
-    const seconds = duration(sound);
-    playing = {
-      seconds,
-      clock: playSound(sound, end, playing?.seconds === seconds ? playing.clock() : 0),
-    };
+    const seconds = secondsOf(sound);
+    const reached = playing?.seconds === seconds ? playing.source.clock() : 0;
+    playSound(sound, share === undefined ? reached : share * seconds, end);
     follow();
     show(true);
   }
 
   show(false);
-  return element;
+  return Object.assign(element, { playFrom });
 }

@@ -27,3 +27,9 @@ export function toAudioBuffer({ channels, sampleRate }: Sound): AudioBuffer {
 export function duration({ channels, sampleRate }: Sound): number {
   return channels[0].length / sampleRate;
 }
+
+/** Tells Safari what the page is about to do. Otherwise an iPhone in silent mode mutes Web Audio. */
+export function setAudioSession(type: "playback" | "play-and-record"): void {
+  const { audioSession } = navigator as { audioSession?: { type: string } };
+  if (audioSession) audioSession.type = type;
+}

@@ -1,6 +1,7 @@
 import { button } from "./controls.ts";
 import { type Child, el } from "./dom.ts";
 import { duration } from "./format.ts";
+import { forVisitors } from "./wording.ts";
 
 export type Tone = "info" | "warning" | "error";
 
@@ -12,7 +13,8 @@ export function notice(tone: Tone, ...content: Child[]): HTMLElement {
 export interface Job {
   signal: AbortSignal;
   onProgress: (progress: { fraction: number }) => void;
-  onWarning: (warning: { message: string }) => void;
+  /** One with a `code` is the library's, and is reworded for visitors. */
+  onWarning: (warning: { message: string; code?: string }) => void;
 }
 
 /** The rate of progress is not judged on less time than this. */
@@ -83,8 +85,8 @@ export class Status {
           const seconds = secondsLeft(fraction);
           if (seconds !== undefined) this.timeLeft.textContent = `${duration(seconds)} left`;
         },
-        onWarning: ({ message }) => {
-          if (!signal.aborted) this.show("warning", message);
+        onWarning: (warning) => {
+          if (!signal.aborted) this.show("warning", forVisitors(warning));
         },
       });
       return signal.aborted ? undefined : result;
@@ -113,7 +115,7 @@ export class Status {
   }
 
   readonly fail = (error: unknown): void => {
-    this.show("error", error instanceof Error ? error.message : String(error));
+    this.show("error", forVisitors(error));
   };
 
   clear(): void {
