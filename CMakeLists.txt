@@ -58,10 +58,11 @@ if(EMSCRIPTEN)
   include(cmake/entries.cmake)
   # Each entry point in web/entries/, with the files of cpp/bindings/ that its binary holds.
   add_entry(index decoder matching moments pca gaussian ppca factor_analysis factor_tools ica sfa sparse
-            sparse_fit signals eeg)
+            sparse_decoder sparse_fit nmf signals eeg)
   add_entry(pca matching moments pca)
   add_entry(audio audio echo)
-  add_entry(image matching image sparse)
+  add_entry(image matching image sparse sparse_decoder)
+  add_entry(autoencoders decoder matching sparse_decoder sparse_autoencoder variational_autoencoder)
   require_entries_to_hold_all_bindings()
 else()
   find_package(GTest REQUIRED)

@@ -3,6 +3,8 @@ import { echoJobs } from "./jobs/echo.js";
 import { gaussianJavascriptJobs, gaussianJobs } from "./jobs/gaussian.js";
 import { imageJobs } from "./jobs/images.js";
 import { signalJobs } from "./jobs/signals.js";
+import { nmfJobs } from "./jobs/nmf.js";
+import { autoencoderJobs } from "./jobs/autoencoders.js";
 import { sourceJavascriptJobs, sourceJobs } from "./jobs/sources.js";
 import { sparseJobs } from "./jobs/sparse.js";
 import { formatMs, markdownTable, time } from "./timing.js";
@@ -12,6 +14,8 @@ const JOBS = [
   ...echoJobs,
   ...signalJobs,
   ...sparseJobs,
+  ...nmfJobs,
+  ...autoencoderJobs,
   ...imageJobs,
   ...gaussianJobs,
   ...gaussianJavascriptJobs,

@@ -4,7 +4,13 @@ import { join } from "node:path";
 import { brotliCompressSync } from "node:zlib";
 
 /** In bytes, compressed by brotli. */
-export const DOWNLOAD_BUDGETS = { index: 300_000, pca: 130_000, audio: 140_000, image: 140_000 };
+export const DOWNLOAD_BUDGETS = {
+  index: 300_000,
+  pca: 130_000,
+  audio: 140_000,
+  image: 140_000,
+  autoencoders: 140_000,
+};
 
 /** An entry point's larger binary, and every script that it can fetch: the worker's too. */
 export function downloadBytes(dist, entry) {

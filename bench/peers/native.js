@@ -80,6 +80,8 @@ const peerProgram = (name) => join(environment("peers"), "bin", name);
 export const python = (task, inputs) =>
   runPeer(peerProgram("python"), "python_peers.py", task, inputs);
 export const r = (task, inputs) => runPeer(peerProgram("Rscript"), "r_peers.R", task, inputs);
+export const torch = (task, inputs) =>
+  runPeer(join(environment("torch"), "bin", "python"), "python_peers.py", task, inputs);
 
 /** pcaMethods is not on conda-forge, so it runs in the system's R. */
 export const systemR = (task, inputs) => runPeer(findProgram("Rscript"), "r_peers.R", task, inputs);

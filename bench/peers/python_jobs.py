@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from python_networks import sparse_autoencoder, variational_autoencoder  # noqa: F401
+
 
 def fastica(x, seed=0):
     from sklearn.decomposition import FastICA
@@ -127,3 +129,13 @@ def biharmonic(image, mask):
     from skimage.restoration import inpaint_biharmonic
 
     return "scikit-image", lambda: {"image": inpaint_biharmonic(image, mask > 0)}
+
+
+def nmf(x, count, shape=None):
+    """With a shape, the rows of x are the row, column and value of each nonzero."""
+    from scipy.sparse import csr_array
+    from sklearn.decomposition import NMF
+
+    if shape:
+        x = csr_array((x[:, 2], (x[:, 0].astype(np.int32), x[:, 1].astype(np.int32))), shape)
+    return "scikit-learn", lambda: {"loadings": NMF(count, init="nndsvda", random_state=0).fit(x).components_.T}

@@ -11,7 +11,6 @@ from pathlib import Path
 import numpy as np
 
 import python_jobs
-from python_calls import calls
 
 warnings.simplefilter("ignore")
 task, folder = sys.argv[1], Path(sys.argv[2])
@@ -29,6 +28,8 @@ def timed(package, run, most_runs=15):
 
 
 if task == "calls":
+    from python_calls import calls
+
     only = re.compile(given.pop("only"), re.IGNORECASE)
     chosen = {name: peer for name, peer in calls(**given).items() if only.search(name)}
     answer = {"calls": [{"name": name} | timed(*peer)[0] for name, peer in chosen.items()]}

@@ -44,6 +44,12 @@ count <- as.integer(setting("count"))
 
 if (arguments[1] == "factanal") {
   answer("R", function() with(factanal(x, count), list(factors = cbind(uniquenesses, unclass(loadings)))))
+} else if (arguments[1] == "nmf") {
+  # The rows of x are the row, column and value of each nonzero.
+  size <- as.integer(c(setting("cols"), setting("rows")))
+  a <- Matrix::sparseMatrix(x[, 2] + 1, x[, 1] + 1, x = x[, 3], dims = size)
+  RcppML::setRcppMLthreads(1)
+  answer("RcppML", function() list(loadings = RcppML::nmf(a, count, seed = 1, verbose = FALSE)$w))
 } else if (arguments[1] == "ppca") {
   x[is.nan(x)] <- NA
   x <- x[rowSums(!is.na(x)) > 0, ] # It refuses an empty row.

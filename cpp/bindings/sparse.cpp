@@ -1,15 +1,7 @@
 #include "bindings/sparse.h"
+#include "bindings/codes.h"
 
 namespace lf::js {
-
-template <class T>
-struct Shape<Codes<T>> {
-  static void fields(auto& it, const auto& visit) {
-    visit("values", it.values);
-    visit("indices", it.indices);
-    visit("rowOffsets", it.rowOffsets);
-  }
-};
 
 template <class Value>
 struct Shape<Reported<Value>> {
@@ -37,12 +29,6 @@ val sparseTransform(const Request& request) {
       [&](const auto& x) { return model.encode<ScalarOf<decltype(x)>>(x, rule); });
 }
 
-val sparseDecode(const Request& request) {
-  const auto model = request.get<SparseModel>("model");
-  if (request.get<bool>("single")) return write(model.decode(request.get<Codes<float>>("codes")));
-  return write(model.decode(request.get<Codes<double>>("codes")));
-}
-
 val sparseObjective(const Request& request) {
   return request.withData([&](const auto& x) {
     return request.get<SparseModel>("model").objective<ScalarOf<decltype(x)>>(x);
@@ -63,7 +49,6 @@ val sparseSample(const Request& request) {
 EMSCRIPTEN_BINDINGS(sparse) {
   expose<sparseFromParameters>("sparseFromParameters");
   expose<sparseTransform>("sparseTransform");
-  expose<sparseDecode>("sparseDecode");
   expose<sparseObjective>("sparseObjective");
   expose<sparseImpute>("sparseImpute");
   expose<sparseSample>("sparseSample");

@@ -5,8 +5,9 @@ import { createRequire } from "node:module";
 import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
 import { root } from "../../scripts/lib/shell.js";
-import { planted } from "../../support/random.js";
+import { mapEntries, planted } from "../../support/random.js";
 import * as audio from "../../web/entries/audio.ts";
+import * as autoencoders from "../../web/entries/autoencoders.ts";
 import * as image from "../../web/entries/image.ts";
 import * as library from "../../web/entries/index.ts";
 import { STUDY_FIELDS } from "../../web/models/factor-fields.ts";
@@ -84,8 +85,13 @@ function expectSameNames(operation, use) {
   }).toEqual({ neverRead: [], neverGiven: [] });
 }
 
-const { x } = planted({ n: 200, d: 6, k: 2, noise: 0.6, source: "flat" });
-const MODELS = Object.values(library).filter((exported) => exported.declared);
+const x = mapEntries(
+  planted({ n: 200, d: 6, k: 2, noise: 0.6, source: "flat" }).x,
+  (value) => value + 20,
+);
+const MODELS = Object.values({ ...library, ...autoencoders }).filter(
+  (exported) => exported.declared,
+);
 
 describe.each(MODELS.map((Model) => [Model.declared.type, Model]))("%s", (_, Model) => {
   const { operations, fields, givenFields } = Model.declared;

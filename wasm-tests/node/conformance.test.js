@@ -2,12 +2,12 @@
 import * as library from "linear-factors";
 import { describe, expect, test } from "vitest";
 import * as la from "../support/algebra.js";
-import { expectError, expectRejection, MODELS } from "../support/calls.js";
+import { brief, CLASSES, expectError, expectRejection, MODELS, suited } from "../support/calls.js";
 import { asFloats, planted } from "../../support/random.js";
 
 const { Matrix, Moments, loadModel } = library;
 const featureNames = ["a", "b", "c", "d", "e", "f"];
-const x = Matrix.from(planted({ n: 800, d: 6, k: 2, noise: 0.6, source: "flat" }).x, {
+const anySign = Matrix.from(planted({ n: 800, d: 6, k: 2, noise: 0.6, source: "flat" }).x, {
   featureNames,
 });
 
@@ -17,10 +17,10 @@ test("every class that fits is declared, under its own name", () => {
   expect(fitting).toContain("PCA");
 });
 
-describe.each(MODELS)("%s", (name) => {
-  const Model = library[name];
+describe.each(Object.entries(CLASSES))("%s", (name, Model) => {
+  const x = suited(name, anySign);
   const { takes, operations } = Model.declared;
-  const options = { nComponents: 2 };
+  const options = { nComponents: 2, ...brief(name) };
   const fit = (data = x, more = {}) => Model.fit(data, { ...options, ...more });
 
   test("has the shared members, and cannot be changed", () => {
@@ -75,7 +75,7 @@ describe.each(MODELS)("%s", (name) => {
   });
 
   test("decodes as W h + b", () => {
-    const model = fit();
+    const model = fit(x, name === "VariationalAutoencoder" && { hiddenUnits: 0 });
     const expected = la
       .times([[2, -1]], la.transpose(model.loadings))[0]
       .map((value, j) => value + model.mean[j]);
@@ -96,10 +96,11 @@ describe.each(MODELS)("%s", (name) => {
   });
 
   test("signs each component by its largest loading", () => {
+    const free = name === "SparseAutoencoder" && { nonnegative: false };
     const spreads = la
       .covarianceOf(x)
       .map((row, j) => (["ICA", "SFA", "FactorAnalysis"].includes(name) ? Math.sqrt(row[j]) : 1));
-    for (const column of la.transpose(fit().loadings)) {
+    for (const column of la.transpose(fit(x, free).loadings)) {
       const judged = column.map((value, j) => value / spreads[j]);
       expect(Math.max(...judged)).toBeGreaterThan(-Math.min(...judged));
     }
@@ -126,9 +127,10 @@ describe.each(MODELS)("%s", (name) => {
   });
 
   test.runIf(Model.fromParameters)("is made from parameters with no reordering or flipping", () => {
+    const entry = name === "NMF" ? 2 : -1;
     const loadings = [
-      [0, -1],
-      [-1, 0],
+      [0, entry],
+      [entry, 0],
       [0, 0],
     ];
     const noise = { PPCA: { noiseVariance: 1 }, FactorAnalysis: { noiseVariance: [1, 2, 3] } }[
@@ -148,7 +150,7 @@ describe.each(MODELS)("%s", (name) => {
     );
   });
 
-  test.runIf(operations.fit.options.maxIterations)(
+  test.runIf(operations.fit.options.maxIterations ?? operations.fit.options.epochs)(
     "reports every iteration, with snapshots that stay valid",
     () => {
       const steps = [];

@@ -3,16 +3,16 @@ import * as library from "linear-factors";
 import { describe, expect, test } from "vitest";
 import { generator, planted, table } from "../../support/random.js";
 import * as la from "../support/algebra.js";
-import { expectError, MODELS, quiet } from "../support/calls.js";
+import { brief, CLASSES, expectError, quiet } from "../support/calls.js";
 
 const { FactorAnalysis, loadModel, Matrix, PPCA } = library;
 const featureNames = [..."abcdefgh"];
 const rows = planted({ n: 300, d: 8, k: 3, noise: 0.6, source: "flat" }).x;
 const x = new Matrix({ ...rows, data: rows.data.map((value) => value + 20), featureNames });
 
-describe.each(MODELS)("%s", (name) => {
-  const { freedom, shownLoadings } = library[name].declared;
-  const fit = () => library[name].fit(x, { nComponents: 3, ...quiet });
+describe.each(Object.entries(CLASSES))("%s", (name, Model) => {
+  const { freedom, shownLoadings } = Model.declared;
+  const fit = () => Model.fit(x, { nComponents: 3, ...brief(name), ...quiet });
   const shownOf = (model) => model[shownLoadings?.(model) ?? "loadings"];
 
   test("names its heaviest features, and prints them", () => {
@@ -34,7 +34,7 @@ describe.each(MODELS)("%s", (name) => {
     const sign = (freedom.signs.call?.(null, model) ?? freedom.signs) ? -1 : 1;
     const move = (matrix) => matrix.toArray().map(([a, b, c]) => [c, sign * a, b]);
     const aligned = model.alignTo(move(shownOf(model)));
-    expect(aligned).toBeInstanceOf(library[name]);
+    expect(aligned).toBeInstanceOf(Model);
     la.expectClose(aligned.loadings, move(model.loadings), 0);
     const [before, after] = [model, aligned].map((one) => la.dense(one.transform(x)));
     la.expectClose(after, move(before), 1e-4);

@@ -2,10 +2,10 @@
 import * as library from "linear-factors";
 import { describe, expect, test } from "vitest";
 import { expectError, expectRejection, MODELS, quiet } from "../support/calls.js";
-import { generator, matrix, planted } from "../../support/random.js";
+import { generator, mapEntries, matrix, planted } from "../../support/random.js";
 
 const { ICA, inspect, PCA, PPCA, SFA, SparseCoding } = library;
-const { x } = planted({ n: 60, d: 4, k: 1, source: "laplace" });
+const x = mapEntries(planted({ n: 60, d: 4, k: 1, source: "laplace" }).x, (value) => value + 20);
 
 test("Eigen is vectorized in the build that ships", () => {
   expect(inspect().eigenSimd).toContain("SSE4.2");

@@ -2,11 +2,12 @@
 import * as library from "linear-factors";
 import { describe, expect, test } from "vitest";
 import * as la from "../support/algebra.js";
-import { expectRejection, MODELS, MODES, quiet, warningCodes } from "../support/calls.js";
+import { expectRejection, MODELS, MODES, quiet, suited, warningCodes } from "../support/calls.js";
 import { asFloats, generator, mapEntries, matrix, planted, table } from "../../support/random.js";
 
 const { FactorAnalysis, ICA, Matrix, Moments, PCA, PPCA, SFA } = library;
 const { x } = planted({ n: 1000, d: 6, k: 2, noise: 0.5, source: "flat" });
+const anySign = x;
 const sources = planted({ n: 2000, d: 4, k: 4, noise: 0, source: "laplace" }).x;
 const withColumn = (base, entry) => Matrix.from(base.toArray().map((row) => [...row, entry(row)]));
 
@@ -34,9 +35,10 @@ describe.each(MODES)("$mode:", ({ call }) => {
 
   describe.each(MODELS)("%s", (name) => {
     const Model = library[name];
+    const x = suited(name, anySign);
 
     test.each([1e-12, 1e12])("gives the same model for data times %d", async (factor) => {
-      const isUnitless = ["PCA", "SparseCoding"].includes(name);
+      const isUnitless = ["PCA", "SparseCoding", "NMF"].includes(name);
       for (const [data, tolerance] of [
         [x, 1e-5],
         [asFloats(x), 5e-3],
@@ -76,7 +78,7 @@ describe.each(MODES)("$mode:", ({ call }) => {
 
     test("uses missing entries, or points to a model that can", async () => {
       const hollow = mapEntries(x, (value, i, j) => (j === 4 ? NaN : value));
-      const takesGaps = ["PPCA", "FactorAnalysis", "SparseCoding"].includes(name);
+      const takesGaps = Model.declared.takes.gaps;
       await expectRejection(
         fit(Model, hollow),
         "non-finite",
@@ -92,7 +94,7 @@ describe.each(MODES)("$mode:", ({ call }) => {
     });
 
     test("fits 50 rows of 20,000 columns, or says that they look transposed", async () => {
-      const wide = planted({ n: 50, d: 20_000, k: 2 }).x;
+      const wide = suited(name, planted({ n: 50, d: 20_000, k: 2 }).x);
       const fitting = fit(Model, wide, {
         nComponents: 2,
         ...quiet,
@@ -102,7 +104,7 @@ describe.each(MODES)("$mode:", ({ call }) => {
       const model = await fitting;
       const rebuilt = model.inverseTransform(await call(model, "transform", wide));
       const error = la.mean(rebuilt.data.map((value, i) => (value - wide.data[i]) ** 2));
-      expect(error).toBeLessThan(name === "SparseCoding" ? 1.5 : 0.1);
+      expect(error).toBeLessThan(["SparseCoding", "NMF"].includes(name) ? 1.5 : 0.1);
     });
   });
 

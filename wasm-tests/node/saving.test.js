@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { FactorAnalysis, LinearFactorsError, loadModel, Moments, PCA, PPCA } from "linear-factors";
 import { describe, expect, test } from "vitest";
 import * as la from "../support/algebra.js";
-import { expectError, fixture, MODELS } from "../support/calls.js";
+import { CLASSES, expectError, fixture } from "../support/calls.js";
 
 // Written by the release that brought in each format version, and never remade.
 const { rows, models, moments } = fixture("saved/version-1");
@@ -47,7 +47,7 @@ test("Moments open after postMessage, with or without rows", () => {
 });
 
 describe("format version 2", () => {
-  test.each(MODELS)("opens a saved %s whole, and it computes what it did", (name) => {
+  test.each(Object.keys(CLASSES))("opens a saved %s whole, and it computes what it did", (name) => {
     const { rows, saved, scores } = fixture(`saved/version-2/${name}`);
     expect(loadModel(saved).toJSON()).toEqual(saved);
     la.expectClose(la.dense(loadModel(saved).transform(rows)), scores, 1e-10);
@@ -62,7 +62,7 @@ describe("format version 2", () => {
   });
 });
 
-describe.each(MODELS)("a saved %s", (name) => {
+describe.each(Object.keys(CLASSES))("a saved %s", (name) => {
   const { rows, saved } = fixture(`saved/version-2/${name}`);
 
   test("opens as an editor leaves it, with a byte-order mark and Windows line ends", () => {

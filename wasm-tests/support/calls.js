@@ -1,10 +1,21 @@
 // Expectations on errors and warnings, and the models as a list.
 import * as library from "linear-factors";
+import * as autoencoders from "linear-factors/autoencoders";
 import { readFileSync } from "node:fs";
 import { expect } from "vitest";
 import { readCsv, samplePath } from "../../support/files.js";
 
 export const MODELS = Object.keys(library).filter((name) => library[name].declared);
+/** The models of every entry point, by name. */
+export const CLASSES = Object.fromEntries(
+  Object.entries({ ...library, ...autoencoders }).filter(([, exported]) => exported.declared),
+);
+/** Options that keep a fit short, for tests that do not judge its quality. */
+export const brief = (name) =>
+  CLASSES[name].declared.operations.fit.options.epochs ? { epochs: 3 } : {};
+/** The data, with no negative entry if the model takes none. */
+export const suited = (name, x) =>
+  name === "NMF" ? new library.Matrix({ ...x, data: x.data.map(Math.abs) }) : x;
 export const quiet = { onWarning() {} };
 export const warningCodes = ({ report }) => report.warnings.map(({ code }) => code);
 

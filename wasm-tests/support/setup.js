@@ -1,6 +1,7 @@
 // Runs before each test file: loads the build under test, and makes a stray warning a failure.
 import { init } from "linear-factors";
 import "linear-factors/audio";
+import "linear-factors/autoencoders";
 import "linear-factors/image";
 import { afterEach, beforeEach, expect, vi } from "vitest";
 

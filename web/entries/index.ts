@@ -14,6 +14,7 @@ export {
 } from "../data/sparse-matrix.js";
 export type { FlatMatrix, MatrixLike, RowsLike } from "../data/table.js";
 export type { TensorLike } from "../data/tensors.js";
+export type { DictionaryModel } from "../models/dictionary.js";
 export {
   FactorAnalysis,
   type FactorAnalysisOptions,
@@ -54,6 +55,7 @@ export type { GaussianModel, Outliers, Posterior, ScoreOptions } from "../models
 export { amariDistance, ICA, type ICAOptions } from "../models/ica.js";
 export { loadModel, type Model } from "../models/load-model.js";
 export type { LinearModel, ModelParameters, WeightedFeature } from "../models/model.js";
+export { NMF, type NMFOptions, type NMFParameters } from "../models/nmf.js";
 export { PCA, type PCAOptions, type PCAParameters } from "../models/pca.js";
 export { PPCA, type PPCAOptions, type PPCAParameters } from "../models/ppca.js";
 export { SFA, type SequenceOptions, type SFAOptions } from "../models/sfa.js";

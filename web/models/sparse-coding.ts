@@ -1,7 +1,6 @@
-import { isObject, isSingle, requireRoom } from "../data/arrays.js";
 import { Matrix } from "../data/matrix.js";
-import { requireCompressedRows, SparseMatrix, type CompressedRows } from "../data/sparse-matrix.js";
-import { requireColumns, type MatrixLike, type RowsLike } from "../data/table.js";
+import { SparseMatrix } from "../data/sparse-matrix.js";
+import type { MatrixLike, RowsLike } from "../data/table.js";
 import { run, runAsync, type Job } from "../engine/job.js";
 import {
   WARNING_RULES,
@@ -13,8 +12,9 @@ import {
 } from "../options/common.js";
 import * as rules from "../options/rules.js";
 import * as field from "../saving/fields.js";
-import { COMMON_FIELDS, LINEAR_DECODER, ModelKind, withInitialLoadings } from "./kind.js";
-import { LinearModel, type ModelParameters } from "./model.js";
+import { DICTIONARY_DECODERS, DictionaryModel } from "./dictionary.js";
+import { COMMON_FIELDS, ModelKind, withInitialLoadings } from "./kind.js";
+import type { ModelParameters } from "./model.js";
 
 /** Options of {@link SparseCoding.fit}. */
 export interface SparseCodingOptions extends IterativeOptions<SparseCoding> {
@@ -88,7 +88,7 @@ export const CODING_RULES: rules.Rules<CodingOptions> = {
  * Sparse coding: each row is a sum of a few atoms, the columns of `loadings`. It minimizes
  * ½ ‖x − W h − b‖² + λ ‖h‖₁. Entries may be missing, in learning and in coding.
  */
-export class SparseCoding extends LinearModel {
+export class SparseCoding extends DictionaryModel {
   /** λ. */
   declare readonly lambda: number;
   /** Whether the codes are kept at 0 or above. */
@@ -121,23 +121,6 @@ export class SparseCoding extends LinearModel {
   /** {@link SparseCoding.transform} in a worker. */
   transformAsync(data: RowsLike, options?: CodingOptions): Promise<SparseMatrix> {
     return runAsync(() => this.#transformJob(data, options));
-  }
-
-  /** W h + b for each code h, sparse or dense. */
-  override inverseTransform(codes: CompressedRows | RowsLike): Matrix {
-    if (!isObject(codes) || !("rowOffsets" in codes))
-      return super.inverseTransform(codes as RowsLike);
-    const sparse = codes as unknown as CompressedRows;
-    requireCompressedRows(sparse);
-    requireColumns(
-      { cols: sparse.cols, featureNames: undefined },
-      this.nComponents,
-      undefined,
-      "h in this model",
-    );
-    const single = isSingle(sparse.values);
-    requireRoom(sparse.rows, this.mean.length, single, "A result");
-    return run(this.inFeatures(this.methodJob("inverseTransformSparse", {}, { codes, single })));
   }
 
   /** The mean over rows of ½ ‖x − W h − b‖² + λ ‖h‖₁, at the lasso's codes. */
@@ -189,8 +172,7 @@ export const SPARSE_CODING_KIND = new ModelKind(SparseCoding, {
     },
     fromParameters: { binding: "sparseFromParameters" },
     transform: { binding: "sparseTransform", options: CODING_RULES, threadsFromMegabytes: 1 },
-    inverseTransform: LINEAR_DECODER,
-    inverseTransformSparse: { binding: "sparseDecode" },
+    ...DICTIONARY_DECODERS,
     objective: { binding: "sparseObjective", options: WARNING_RULES },
     impute: { binding: "sparseImpute", options: CODING_RULES, threadsFromMegabytes: 1 },
     sample: { binding: "sparseSample", options: SEED_RULES },
