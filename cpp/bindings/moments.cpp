@@ -1,7 +1,7 @@
 #include "bindings/moments.h"
 
 #include "bindings/batches.h"
-#include "pca/few_axes.h"
+#include "pca/routes.h"
 
 namespace lf::js {
 namespace {
@@ -39,7 +39,7 @@ std::optional<Moments> momentsInBatches(const Request& request) {
   const auto cols = Request(request["x"]).get<Index>("cols");
   const Blocks batches = batchesOf(request, cols);
   const auto count = request.get<std::optional<Index>>("nComponents");
-  if (batches.count() < 2 || batches.total <= cols || wantsFewAxes(batches.total, cols, count)) {
+  if (batches.count() < 2 || !needsOnlyMoments(batches.total, cols, count)) {
     return std::nullopt;
   }
   try {

@@ -35,19 +35,35 @@ val sfaFit(const Request& request) {
   });
 }
 
+/// Rows go in batches, unless one depends on another.
+template <class Map>
+val mapSequences(const Request& request, const Sfa& model, const Indices& lengths, const Map& map) {
+  const bool rowByRow = model.expansion.lags == 0 && lengths.empty();
+  return rowByRow ? mapRows(request, model.mean.size(), map) : request.withData(map);
+}
+
 val sfaTransform(const Request& request) {
   const auto model = request.get<Sfa>("model");
   const auto lengths = request.get<Indices>("sequenceLengths");
   const auto transform = [&](const auto& x) {
     return model.transform<ScalarOf<decltype(x)>>(x, lengths);
   };
-  const bool rowByRow = model.expansion.lags == 0 && lengths.empty();
-  return rowByRow ? mapRows(request, model.mean.size(), transform) : request.withData(transform);
+  return mapSequences(request, model, lengths, transform);
+}
+
+val sfaRemove(const Request& request) {
+  const auto model = request.get<Sfa>("model");
+  const auto lengths = request.get<Indices>("sequenceLengths");
+  const auto indices = request.get<Indices>("indices");
+  return mapSequences(request, model, lengths, [&](auto&& x) {
+    return model.remove<ScalarOf<decltype(x)>>(std::move(x), lengths, indices);
+  });
 }
 
 EMSCRIPTEN_BINDINGS(sfa) {
   expose<sfaFit>("sfaFit");
   expose<sfaTransform>("sfaTransform");
+  expose<sfaRemove>("sfaRemove");
 }
 
 }  // namespace

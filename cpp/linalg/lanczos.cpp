@@ -1,9 +1,11 @@
 // Block Lanczos with full reorthogonalization. With V the orthonormal basis (m × size), it keeps
 //   V A = T V + Bᵀ V₊,   T = V A Vᵀ,
-// where V₊ is the next block and only the last block of V couples to it.
+// where V₊ is the next block and only the last block of V couples to it. When V is full, it
+// shrinks to its leading Ritz vectors (the thick restart of Wu and Simon 2000).
 #include "linalg/lanczos.h"
 
 #include "linalg/products.h"
+#include "runtime/finite.h"
 
 namespace lf {
 namespace {
@@ -18,49 +20,117 @@ bool mayHideCopies(const Vector& values, double tolerance) {
   return false;
 }
 
+/// A longer basis saves products, so it is longer where that takes no more than 24 MB.
+Index basisRows(Index size, Index count) {
+  constexpr Index kAffordableNumbers = 3'000'000;
+  return std::min(size, std::clamp(kAffordableNumbers / size, 2 * count + 40, 4 * count + 80));
+}
+
 }  // namespace
 
 Index expectedLanczosProducts(Index count) { return 10 + 3 * count / 4; }
 
 double lanczosTolerance(double precision) { return precision > kEpsilon<double> ? 2e-5 : 1e-11; }
 
+Lanczos::Lanczos(const SymmetricOperator& apply, Index size, Index count, double tolerance)
+    : apply_(apply),
+      count_(count),
+      wanted_(count),
+      tolerance_(tolerance),
+      basis_(basisRows(size, count), size),
+      nextCheck_(5 * count / 8 + 2),
+      expectedProducts_(2.0 * static_cast<double>(expectedLanczosProducts(count))) {
+  restart(0, random_.normals(kLanczosBlock, size));
+}
+
+bool Lanczos::step() {
+  const Matrix image = apply_(basis_.middleRows(used_, kLanczosBlock));
+  if (!allFinite<double>(image)) return true;
+  ++products_;
+  ritz_ = {};
+  const Index newest = std::exchange(used_, used_ + kLanczosBlock);
+  const View<double> recent = basis_.middleRows(coupled_, used_ - coupled_);
+  const Matrix overlaps = rowProducts<double>(image, recent);
+  projected_.block(newest, coupled_, kLanczosBlock, recent.rows()) = overlaps;
+  coupled_ = newest;
+  auto next = basis_.middleRows(used_, kLanczosBlock);
+  next = image;
+  addProduct<double>(next, -overlaps, recent);
+  orthonormalizeRows(basis_.topRows(used_ + kLanczosBlock), used_, random_);
+
+  const bool isFull = used_ + 2 * kLanczosBlock > basis_.rows();
+  if (!isFull && products_ < nextCheck_) return false;
+  ritz_ = ritzPairs(isFull ? wanted_ + (used_ - wanted_) / 4 : wanted_);
+  const Index missing = countUnconverged(rowProducts<double>(image, next));
+  // Solving T costs m³, so it waits until the rest should have converged, at about two vectors
+  // for each.
+  nextCheck_ = products_ + (used_ < 64 ? 1 : std::max(missing / 2, used_ / 48));
+  if (missing > 0) {
+    if (isFull) restart(ritz_.values.size(), next);
+    return false;
+  }
+  // Further copies would lead the rest of the spectrum, where a fresh block must find them.
+  const Vector values = ritz_.values.head(count_);
+  const double earlier = std::exchange(lockedSum_, values.sum());
+  converged_ = !mayHideCopies(values, tolerance_) ||
+               lockedSum_ - earlier <= 10 * tolerance_ * std::abs(values[count_ - 1]);
+  if (converged_) return true;
+  restart(count_, random_.normals(kLanczosBlock, basis_.cols()));
+  wanted_ = count_ + 1;
+  return false;
+}
+
+Eigenpairs Lanczos::pairs() const {
+  const Index count = std::min(count_, used_);
+  const Eigenpairs ritz = ritz_.values.size() > 0 ? ritz_.leading(count) : ritzPairs(count);
+  return {ritz.values, product<double>(ritz.vectors, basis_.topRows(used_))};
+}
+
+double Lanczos::fraction() const {
+  const auto done = static_cast<double>(products_);
+  return done / std::max(expectedProducts_, 1.05 * done + 1);
+}
+
+Eigenpairs Lanczos::ritzPairs(Index count) const {
+  return symmetricEigen(projected_.topLeftCorner(used_, used_), count);
+}
+
+Index Lanczos::countUnconverged(const Matrix& coupling) {
+  constexpr double kRounding = 1e-14;  // Of the largest eigenvalue, below which none can come.
+  const Matrix residuals = product<double>(ritz_.vectors.rightCols(kLanczosBlock), coupling);
+  Index missing = 0;
+  double digitsWon = 0;  // As a share of those that are needed.
+  for (Index i = 0; i < wanted_; ++i) {
+    const double allowed =
+        std::max(tolerance_ * std::abs(ritz_.values[i]), kRounding * std::abs(ritz_.values[0]));
+    const double excess = residuals.row(i).norm() / allowed;
+    missing += excess > 1 ? 1 : 0;
+    digitsWon += excess > 1 ? std::max(1 + std::log(excess) / std::log(tolerance_), 0.1) : 1;
+  }
+  expectedProducts_ = static_cast<double>(products_ * wanted_) / digitsWon;
+  return missing;
+}
+
+void Lanczos::restart(Index kept, const Matrix& nextBlock) {
+  projected_.setZero(basis_.rows(), basis_.rows());
+  for (Index i = 0; i < kept; ++i) projected_(i, i) = ritz_.values[i];
+  if (kept > 0) {
+    basis_.topRows(kept) = product<double>(ritz_.vectors.topRows(kept), basis_.topRows(used_));
+  }
+  basis_.middleRows(kept, kLanczosBlock) = nextBlock;
+  orthonormalizeRows(basis_.topRows(kept + kLanczosBlock), kept, random_);
+  used_ = kept;
+  coupled_ = 0;
+  ritz_ = {};
+}
+
 std::optional<Eigenpairs> lanczos(const SymmetricOperator& apply, Index size, Index count,
                                   double tolerance, Index maxProducts) {
-  const Index limit = std::min(maxProducts, size / kLanczosBlock - 1) * kLanczosBlock;
-  Random random(kDefaultSeed);
-  Matrix basis = randomOrthonormalRows(kLanczosBlock, size, random);
-  Matrix projected = Matrix::Zero(limit, limit);
-  Index nextCheck = 5 * count / 2 + 2 * kLanczosBlock;
-
-  for (Index m = kLanczosBlock; m <= limit; m += kLanczosBlock) {
-    const Matrix image = apply(basis.bottomRows(kLanczosBlock));
-    if (!image.allFinite()) break;
-    // In exact arithmetic the image has no part along the blocks before the last two.
-    const Index recent = std::min(m, 2 * kLanczosBlock);
-    const Matrix overlaps = rowProducts<double>(image, basis.bottomRows(recent));
-    projected.block(m - kLanczosBlock, m - recent, kLanczosBlock, recent) = overlaps;
-    basis.conservativeResize(m + kLanczosBlock, size);
-    basis.bottomRows(kLanczosBlock) = image;
-    addProduct<double>(basis.bottomRows(kLanczosBlock), -overlaps,
-                       basis.middleRows(m - recent, recent));
-    orthonormalizeRows(basis, m, random);
-    if (m < count || (m < nextCheck && m < limit)) continue;
-
-    const Eigenpairs ritz = symmetricEigen(projected.topLeftCorner(m, m), count);
-    const Matrix coupling = rowProducts<double>(image, basis.bottomRows(kLanczosBlock));
-    const Vector residuals =
-        product<double>(ritz.vectors.rightCols(kLanczosBlock), coupling).rowwise().norm();
-    const Index found = (residuals.array() <= tolerance * ritz.values.array().abs()).count();
-    if (found == count) {
-      if (mayHideCopies(ritz.values, tolerance)) break;
-      return Eigenpairs{ritz.values, product<double>(ritz.vectors, basis.topRows(m))};
-    }
-    // Solving T costs m³, so it waits until the rest should have converged, at about two vectors
-    // for each.
-    nextCheck = m < 64 ? m : m + std::max(2 * (count - found), m / 12);
-    if (nextCheck > limit) break;
+  Lanczos search(apply, size, count, tolerance);
+  while (search.nextCheck() <= maxProducts && !search.step()) {
   }
-  return std::nullopt;
+  if (!search.converged()) return std::nullopt;
+  return search.pairs();
 }
 
 template <class T>

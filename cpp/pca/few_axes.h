@@ -1,15 +1,18 @@
-// A few principal axes of a large matrix, by Lanczos and in the data's own precision.
+// A few principal axes of a large matrix, by Lanczos and in the data's own precision. Each route
+// gives nothing where it cannot vouch for the result.
 #pragma once
 
 #include "pca/principal_axes.h"
 
 namespace lf {
 
-/// Whether the matrix is large enough, and the axes few enough, for `fewAxes` to try.
-bool wantsFewAxes(Index rows, Index cols, std::optional<Index> count);
-
-/// Gives nothing where that would be no quicker, or where it cannot vouch for the result.
+/// From products with the data itself.
 template <class T>
-std::optional<PrincipalAxes> fewAxes(const View<T>& x, const AxesRequest& request);
+std::optional<Eigenpairs> axesByProducts(const View<T>& x, const PrincipalAxes& axes, Index count,
+                                         Index maxProducts);
+
+/// From a covariance of floats, which takes half the time.
+std::optional<Eigenpairs> axesByFloatCovariance(const View<float>& x, const PrincipalAxes& axes,
+                                                Index count);
 
 }  // namespace lf

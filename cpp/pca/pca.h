@@ -1,9 +1,8 @@
 // Principal component analysis.
 #pragma once
 
-#include "linalg/affine.h"
-#include "runtime/report.h"
-#include "stats/moments.h"
+#include "pca/pca_model.h"
+#include "rotation/rotation.h"
 
 namespace lf {
 
@@ -12,31 +11,26 @@ struct PcaOptions {
   bool chooseByEvidence = false;
   std::optional<double> varianceToKeep;
   bool whiten = false;
+  bool center = true;
   bool scale = false;
+  bool robust = false;
   double slownessPenalty = 0;
+  Rotation rotation = Rotation::kNone;
+  std::optional<bool> normalize;
+  Seed seed = kDefaultSeed;
+
+  [[nodiscard]] bool needsDenseRows() const { return robust || slownessPenalty > 0; }
 };
 
-struct Pca {
-  Vector mean;
-  Matrix loadings;           ///< d × k, orthonormal columns.
-  Vector scale;              ///< d
-  Vector explainedVariance;  ///< k, divisor n − 1.
-  Vector explainedVarianceRatio;
-  bool whiten = false;
-
-  /// Checks values from elsewhere, which may be rounded for print, and derives absent ratios.
-  void completeGivenParameters();
-
-  [[nodiscard]] AffineMap encoder() const;
-  [[nodiscard]] AffineMap decoder() const;
-
-  /// The mean over rows of ‖x − decode(encode(x))‖², in the data's units.
-  template <class T>
-  [[nodiscard]] double reconstructionError(const View<T>& x) const;
-};
-
+/// Fits all the rows, whatever `robust` says.
 template <class T>
 Fitted<Pca> fitPca(const View<T>& x, const PcaOptions& options);
+
+/// Fits the rows that are not wild. It changes their order in x.
+template <class T>
+Fitted<Pca> fitRobustPca(Rows<T>& x, const PcaOptions& options, const Observer<Pca>& observer);
+
 Fitted<Pca> fitPca(const Moments& moments, const PcaOptions& options);
+Fitted<Pca> fitPca(const SparseData& x, const PcaOptions& options, const Observer<Pca>& observer);
 
 }  // namespace lf

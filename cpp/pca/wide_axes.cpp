@@ -14,15 +14,16 @@ template <class T>
 class WideData {
  public:
   /// Each block is summarized and multiplied while it is in the cache.
-  WideData(const View<T>& x, Scaling scaling) : x_(x) {
+  WideData(const View<T>& x, Scaling scaling, bool centred) : x_(x) {
     const Index n = x.rows();
     requireDecomposable(n, "PCA of this many rows and columns");
     summary = {count(), Vector(x.cols()), Vector(x.cols()), kEpsilon<T>};
     centrings_.resize(columnBlocks().count());
     const auto addBlock = [&](Matrix& sum, Range range) {
-      const PrincipalAxes own(measureColumns<T>(x.middleCols(range.first, range.count)), scaling);
-      summary.mean.segment(range.first, range.count) = own.columns.mean;
-      summary.variance.segment(range.first, range.count) = own.columns.variance;
+      const ColumnSummary part = measureColumns<T>(x.middleCols(range.first, range.count));
+      summary.mean.segment(range.first, range.count) = part.mean;
+      summary.variance.segment(range.first, range.count) = part.variance;
+      const PrincipalAxes own(part, scaling, centred);
       centrings_[range.first / kWidth] = {own.columns.mean, own.factors()};
       const Matrix z = columns(range);
       addRowProducts<double>(sum, z, z, Part::kLower);
@@ -68,36 +69,40 @@ class WideData {
 };
 
 template <class T>
-Index rankOfWide(const View<T>& x) {
-  const WideData<T> standardized(x, Scaling::kPopulation);
+Index rankOfWide(const View<T>& x, bool centred) {
+  const WideData<T> standardized(x, Scaling::kPopulation, centred);
   const ColumnSummary& columns = standardized.summary;
   const double rounding =
       columns.roundingVariance().dot(columns.standardizer().cwiseAbs2()) / columns.count;
   const Indices significant = significantDirections(symmetricEigenvalues(standardized.gram),
                                                     Vector::Constant(x.rows(), rounding));
-  return std::min<Index>(std::ssize(significant), x.rows() - 1);
+  return std::ssize(significant);
 }
 
 }  // namespace
 
 template <class T>
 PrincipalAxes axesOfWide(const View<T>& x, const AxesRequest& request) {
-  const WideData<T> data(x, request.scaling);
+  const WideData<T> data(x, request.scaling, request.centred);
   const Matrix& gram = data.gram;
   const std::optional<Index> wanted = request.count;
-  PrincipalAxes axes(data.summary, request.scaling);
-  Eigenpairs pairs = leadingEigen(gram, std::min(wanted.value_or(x.rows()), x.rows() - 1));
+  PrincipalAxes axes(data.summary, request.scaling, request.centred);
+  const Index mostRank = x.rows() - (request.centred ? 1 : 0);
+  Eigenpairs pairs = leadingEigen(gram, std::min(wanted.value_or(mostRank), mostRank));
   if (pairs.values.size() >= wanted.value_or(0) && axes.resolves(pairs)) {
+    if (request.needsPowers) axes.measureBeyond(gram, pairs);
     pairs.vectors = data.combineRows(pairs.vectors);
     pairs.vectors.rowwise().normalize();
     return std::move(axes).with(std::move(pairs), x.rows());
   }
 
   // The Gram matrix blurs the small eigenvalues, so solve again within the span that it gives.
-  const Index rank = rankOfWide<T>(x);
+  const Index rank = std::min(rankOfWide<T>(x, request.centred), mostRank);
   const Index count = wanted.value_or(rank);
   requireRank(count > x.rows() ? count : 1, rank);
-  Matrix basis = data.combineRows(symmetricEigen(gram).vectors.topRows(std::max(count, rank)));
+  pairs = symmetricEigen(gram);
+  if (request.needsPowers) axes.measureBeyond(gram, pairs.leading(std::min(count, rank)));
+  Matrix basis = data.combineRows(pairs.vectors.topRows(std::max(count, rank)));
   Random random(kDefaultSeed);
   orthonormalizeRows(basis, 0, random);
   const Matrix covariance = data.covarianceAlong(basis);

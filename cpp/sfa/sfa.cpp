@@ -87,6 +87,30 @@ Rows<T> Sfa::transform(const View<T>& x, const Indices& sequenceLengths) const {
   return features;
 }
 
+// The features are white, so their loadings on the first expanded columns are that regression.
+template <class T>
+Rows<T> Sfa::remove(Rows<T> x, const Indices& sequenceLengths, const Indices& components) const {
+  const Index d = x.cols();
+  const Index count = std::ssize(components);
+  Sfa chosen{expansion, mean, {}, Matrix::Zero(std::max<Index>(count, 1), mean.size())};
+  Rows<T> patterns = Rows<T>::Zero(chosen.filters.rows(), d);
+  for (Index c = 0; c < count; ++c) {
+    chosen.filters.row(c) = filters.row(components[c]);
+    for (Index j = 0; j < d; ++j)
+      patterns(c, j) = static_cast<T>(-expansion.scale[j] * loadings(j, components[c]));
+  }
+  const Rows<T> features = chosen.transform<T>(x, sequenceLengths);
+  if (expansion.lags > 0) {
+    const SequenceRows rows(sequenceLengths, x.rows(), expansion.lags);
+    const auto copy = [&](Range piece) -> Matrix {
+      return x.middleRows(piece.first, piece.count).template cast<double>();
+    };
+    x = rows.gather({0, rows.count()}, d, copy).template cast<T>();
+  }
+  addProduct<T>(x, features, patterns);
+  return x;
+}
+
 template <class T>
 Fitted<Sfa> fitSfa(const View<T>& x, const SfaOptions& options) {
   requireTall(x.rows(), x.cols(), "SFA");
@@ -116,6 +140,8 @@ Fitted<Sfa> fitSfa(const View<T>& x, const SfaOptions& options) {
 
 template Rows<float> Sfa::transform(const View<float>&, const Indices&) const;
 template Rows<double> Sfa::transform(const View<double>&, const Indices&) const;
+template Rows<float> Sfa::remove(Rows<float>, const Indices&, const Indices&) const;
+template Rows<double> Sfa::remove(Rows<double>, const Indices&, const Indices&) const;
 template Fitted<Sfa> fitSfa(const View<float>&, const SfaOptions&);
 template Fitted<Sfa> fitSfa(const View<double>&, const SfaOptions&);
 

@@ -24,6 +24,11 @@ struct Sfa {
   /// One row for each that has `lags` rows before it in its sequence.
   template <class T>
   [[nodiscard]] Rows<T> transform(const View<T>& x, const Indices& sequenceLengths) const;
+
+  /// The same rows of x, less their regression on the chosen features.
+  template <class T>
+  [[nodiscard]] Rows<T> remove(Rows<T> x, const Indices& sequenceLengths,
+                               const Indices& components) const;
 };
 
 template <class T>

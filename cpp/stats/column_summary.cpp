@@ -42,6 +42,12 @@ Vector sampledCentre(Index rows, const std::function<Row<double>(Index)>& rowAt)
   return (origin + offset / static_cast<double>(count)).transpose();
 }
 
+void refuseSpread(Index column, bool isTiny) {
+  throw Error("non-finite",
+              text("The values in ", nameColumn(column), " are too ", isTiny ? "small" : "large",
+                   ": a spread must lie between 1e-60 and 1e60. Rescale the data."));
+}
+
 template <class T>
 void requireUsableSpreads(const ColumnSummary& columns, const View<T>& x) {
   requireFiniteResult<T>(columns.variance.allFinite() && columns.mean.allFinite(), x);
@@ -50,10 +56,7 @@ void requireUsableSpreads(const ColumnSummary& columns, const View<T>& x) {
     const bool tiny =
         variance < kLeastVariance && std::abs(columns.mean[j]) < 1e-44 &&
         (x.col(j).array().template cast<double>() - columns.mean[j]).abs().cwiseGreater(0).any();
-    if (!tiny && variance <= kMostVariance) continue;
-    throw Error("non-finite",
-                text("The values in ", nameColumn(j), " are too ", tiny ? "small" : "large",
-                     ": a spread must lie between 1e-60 and 1e60. Rescale the data."));
+    if (tiny || variance > kMostVariance) refuseSpread(j, tiny);
   }
 }
 

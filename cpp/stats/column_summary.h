@@ -42,6 +42,9 @@ Vector sampledCentre(const View<T>& x) {
 template <class T>
 ColumnSummary measureColumns(const View<T>& x);
 
+/// Throws the error for a column whose spread is out of range.
+[[noreturn]] void refuseSpread(Index column, bool isTiny);
+
 /// Given the summary of x, refuses missing and infinite entries, and spreads out of range.
 template <class T>
 void requireUsableSpreads(const ColumnSummary& columns, const View<T>& x);

@@ -27,7 +27,7 @@ TEST(Pca, LosesTheDroppedEigenvaluesOnEveryRoute) {
     const Matrix x = factorData(rows, cols, 3);
     const Pca pca = fitPca<double>(x, {.nComponents = 2}).model;
     const double total = summarizeColumns<double>(x).variance.sum();
-    EXPECT_NEAR(pca.reconstructionError<double>(x) / total, 1 - pca.explainedVarianceRatio.sum(),
+    EXPECT_NEAR(pca.squaredError(x) / x.rows() / total, 1 - pca.explainedVarianceRatio.sum(),
                 1e-12);
     const Pca single = fitPca<float>(x.cast<float>(), {.nComponents = 2}).model;
     EXPECT_LT(largestDifference(single.explainedVarianceRatio, pca.explainedVarianceRatio), 1e-5);

@@ -51,7 +51,7 @@ const CONTROLS = ["signal", "onProgress", "onWarning"];
 const TRANSPORT = ["x", "single", "observer", "moments", "decay"];
 
 /** Options that every fit takes, though a closed form has no use for them. */
-const UNREAD = { pcaFit: ["seed"], sfaFit: ["seed"], separate: ["seed"] };
+const UNREAD = { sfaFit: ["seed"], separate: ["seed"] };
 /** What C++ reads in place of an option's value, or in the pass over rows that fits share. */
 const UNLISTED = {
   pcaFit: ["chooseByEvidence"],
@@ -110,6 +110,7 @@ describe.each(MODELS.map((Model) => [Model.declared.type, Model]))("%s", (_, Mod
     posterior: (_, model) => model.posterior(x).covariance(),
     sample: (options, model) => model.sample(2, options),
     remove: (options, model) => model.remove(x, [0], options),
+    limits: (_, model) => model.limits(),
     correlate: (_, model) => model.correlate(x, library.Matrix.from(x).column(0)),
   };
 
@@ -124,7 +125,13 @@ describe.each(MODELS.map((Model) => [Model.declared.type, Model]))("%s", (_, Mod
   test("saves just the fields that C++ fits", () => {
     const model = fitted();
     // That one passes from a Moments to its model, and never reaches C++. The others need options.
-    const fromCpp = without(Object.keys(fields), "assumedDeviations", Object.keys(STUDY_FIELDS));
+    const ofRotation = Model === library.PCA ? ["scoreWeights", "factorCorrelation"] : [];
+    const fromCpp = without(
+      Object.keys(fields),
+      "assumedDeviations",
+      Object.keys(STUDY_FIELDS),
+      ofRotation,
+    );
     expect(Object.keys(last.reply.result.model).sort()).toEqual(fromCpp.sort());
     // This also holds the names within a record, such as the fit indices.
     expect(library.loadModel(model.toJSON())).toEqual(model);

@@ -56,7 +56,13 @@ export { amariDistance, ICA, type ICAOptions } from "../models/ica.js";
 export { loadModel, type Model } from "../models/load-model.js";
 export type { LinearModel, ModelParameters, WeightedFeature } from "../models/model.js";
 export { NMF, type NMFOptions, type NMFParameters } from "../models/nmf.js";
-export { PCA, type PCAOptions, type PCAParameters } from "../models/pca.js";
+export {
+  PCA,
+  type PCALimits,
+  type PCAOptions,
+  type PCAOutliers,
+  type PCAParameters,
+} from "../models/pca.js";
 export { PPCA, type PPCAOptions, type PPCAParameters } from "../models/ppca.js";
 export { SFA, type SequenceOptions, type SFAOptions } from "../models/sfa.js";
 export {

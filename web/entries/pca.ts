@@ -17,7 +17,13 @@ export {
 } from "../data/sparse-matrix.js";
 export type { FlatMatrix, MatrixLike, RowsLike } from "../data/table.js";
 export type { TensorLike } from "../data/tensors.js";
-export { PCA, type PCAOptions, type PCAParameters } from "../models/pca.js";
+export {
+  PCA,
+  type PCALimits,
+  type PCAOptions,
+  type PCAOutliers,
+  type PCAParameters,
+} from "../models/pca.js";
 export { Moments, type CovarianceOptions, type MomentsOptions } from "../moments.js";
 export type { Saved } from "../saving/format.js";
 

@@ -1,13 +1,14 @@
-import type { Matrix } from "../data/matrix.js";
+import { Matrix } from "../data/matrix.js";
 import { shapeError, type MatrixLike, type RowsLike } from "../data/table.js";
-import { run, runAsync } from "../engine/job.js";
+import { run, runAsync, type Job } from "../engine/job.js";
 import { CALL_RULES, FIT_RULES, type CallOptions, type FitOptions } from "../options/common.js";
 import * as rules from "../options/rules.js";
 import * as field from "../saving/fields.js";
 import { COMMON_FIELDS, LINEAR_DECODER, ModelKind } from "./kind.js";
 import { LinearModel } from "./model.js";
+import { chosenComponents } from "./removal.js";
 
-/** Options of {@link SFA.transform}. */
+/** Options of {@link SFA.transform} and {@link SFA.remove}. */
 export interface SequenceOptions extends CallOptions {
   /** The lengths of the sequences that the rows are made of. No step or lag crosses a seam. */
   sequenceLengths?: ArrayLike<number> | undefined;
@@ -70,6 +71,27 @@ export class SFA extends LinearModel {
     return runAsync(() => this.scoresJob(data, options));
   }
 
+  /** The data less what the features at `indices` explain of it. It has the rows of `transform`. */
+  remove(data: RowsLike, indices: ArrayLike<number>, options?: SequenceOptions): Matrix {
+    return run(this.#removeJob(data, indices, options));
+  }
+
+  /** {@link SFA.remove} in a worker. */
+  removeAsync(
+    data: RowsLike,
+    indices: ArrayLike<number>,
+    options?: SequenceOptions,
+  ): Promise<Matrix> {
+    return runAsync(() => this.#removeJob(data, indices, options));
+  }
+
+  #removeJob(data: RowsLike, indices: ArrayLike<number>, options?: SequenceOptions): Job<Matrix> {
+    const inputs = chosenComponents(indices, this.nComponents);
+    const job = this.rowsJob<Matrix>("remove", data, options, inputs);
+    job.finish = (raw) => new Matrix({ ...raw, featureNames: this.featureNames });
+    return job;
+  }
+
   /** @internal */
   protected override get inputWidth(): number {
     return this.inputMean.length;
@@ -92,6 +114,7 @@ export const SFA_KIND = new ModelKind(SFA, {
     fit: { binding: "sfaFit", options: RULES, threadsFromMegabytes: 12 },
     transform: { binding: "sfaTransform", options: SEQUENCE_RULES },
     inverseTransform: LINEAR_DECODER,
+    remove: { binding: "sfaRemove", options: SEQUENCE_RULES },
   },
   fields: {
     ...COMMON_FIELDS,
@@ -102,5 +125,6 @@ export const SFA_KIND = new ModelKind(SFA, {
     inputMean: field.vector("inputs"),
     inputScale: field.vector("inputs", field.POSITIVE),
   },
+  freedom: { signs: true },
   inputWidth: checkedInputWidth,
 });

@@ -1,0 +1,29 @@
+#include "linalg/removal.h"
+
+#include "linalg/conventions.h"
+#include "linalg/products.h"
+#include "runtime/finite.h"
+
+namespace lf {
+
+Removal::Removal(const AffineMap& encoder, const Matrix& patterns, const Indices& components) {
+  const Index count = std::ssize(components);
+  const Arrangement chosen{components, Vector::Ones(count)};
+  encoder_ = {encoder.before, chosen.columns(encoder.matrix), chosen.values(encoder.after)};
+  patterns_ = -chosen.rows(patterns);
+}
+
+template <class T>
+Rows<T> Removal::apply(Rows<T> x) const {
+  if (patterns_.rows() == 0) {
+    requireComplete<T>(x);
+  } else {
+    addProduct<T>(x, encoder_.apply<T>(x), patterns_.cast<T>());
+  }
+  return x;
+}
+
+template Rows<float> Removal::apply(Rows<float>) const;
+template Rows<double> Removal::apply(Rows<double>) const;
+
+}  // namespace lf
