@@ -2,6 +2,7 @@
 import { echoJobs } from "./jobs/echo.js";
 import { gaussianJavascriptJobs, gaussianJobs } from "./jobs/gaussian.js";
 import { imageJobs } from "./jobs/images.js";
+import { questionnaireJobs } from "./jobs/questionnaires.js";
 import { signalJobs } from "./jobs/signals.js";
 import { nmfJobs } from "./jobs/nmf.js";
 import { autoencoderJobs } from "./jobs/autoencoders.js";
@@ -18,6 +19,7 @@ const JOBS = [
   ...autoencoderJobs,
   ...imageJobs,
   ...gaussianJobs,
+  ...questionnaireJobs,
   ...gaussianJavascriptJobs,
   ...sourceJavascriptJobs,
 ];

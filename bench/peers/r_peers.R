@@ -50,6 +50,22 @@ if (arguments[1] == "factanal") {
   a <- Matrix::sparseMatrix(x[, 2] + 1, x[, 1] + 1, x = x[, 3], dims = size)
   RcppML::setRcppMLthreads(1)
   answer("RcppML", function() list(loadings = RcppML::nmf(a, count, seed = 1, verbose = FALSE)$w))
+} else if (arguments[1] == "polychoric") {
+  x <- as.data.frame(x)
+  answer("lavaan", function() list(correlation = unclass(lavaan::lavCor(x, ordered = names(x)))))
+} else if (arguments[1] == "confirmatory") {
+  x <- as.data.frame(x)
+  scales <- split(names(x), rep(seq_len(count), each = ncol(x) / count))
+  syntax <- paste0("f", names(scales), " =~ ", sapply(scales, paste, collapse = " + "), collapse = "\n")
+  answer("lavaan", function() list(statistic = matrix(lavaan::cfa(syntax, x, std.lv = TRUE)@test$standard$stat)))
+} else if (arguments[1] == "bootstrap") {
+  options(mc.cores = 1)
+  set.seed(1)
+  x[is.nan(x)] <- NA
+  outcome <- timed("psych", function() as.matrix(psych::fa(x, count, n.iter = 100)$cis$ci))
+  write_npy(outcome$result[, seq_len(count)], "result-lower.npy")
+  write_npy(outcome$result[, -seq_len(count)], "result-upper.npy")
+  cat(sprintf("{%s}", outcome$json))
 } else if (arguments[1] == "ppca") {
   x[is.nan(x)] <- NA
   x <- x[rowSums(!is.na(x)) > 0, ] # It refuses an empty row.

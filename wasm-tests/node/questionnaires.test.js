@@ -282,6 +282,10 @@ describe("resamples", () => {
     expect(fractions.filter((fraction) => fraction > 0.2).length).toBeGreaterThan(8);
     expect(await FactorAnalysis.fitAsync(x, options)).toEqual(model);
     expect(loadModel(JSON.stringify(model))).toStrictEqual(model);
+    const [lower, upper] = Object.values(model.loadingIntervals).map(({ data }) =>
+      data[0].toFixed(3),
+    );
+    expect(model.summary()).toMatch(new RegExp(`^0 +${lower} to ${upper} `, "m"));
     const turned = model.alignTo(model.loadings.toArray().map(([a, b]) => [b, -a]));
     expect(turned.loadingIntervals.upper.get(0, 1)).toBe(-model.loadingIntervals.lower.get(0, 0));
   });

@@ -13,6 +13,8 @@ interface Extras {
   communalities?: Float64Array;
   uniquenesses?: Float64Array;
   fitIndices?: object;
+  standardizedErrors?: Matrix;
+  loadingIntervals?: { lower: Matrix; upper: Matrix };
 }
 
 /** Three decimals, or an exponent for numbers of a `size` that those would not suit. */
@@ -39,10 +41,16 @@ export function summaryOf(
   names: readonly string[] | undefined,
 ): string {
   const members = model as unknown as Record<string, Float64Array | undefined>;
-  const { factorNames, factorCorrelation, fitIndices = {} } = model as Extras;
+  const {
+    factorNames,
+    factorCorrelation,
+    fitIndices = {},
+    standardizedErrors,
+    loadingIntervals,
+  } = model as Extras;
   const loadings = members[shown] as unknown as Matrix;
   const { rows: d, cols: k } = loadings;
-  const features = range(Math.min(d, MOST_FEATURES));
+  const features = range(Math.min(d, MOST_FEATURES)).map((j) => names?.[j] ?? `${j}`);
   const components = range(Math.min(k, MOST_COMPONENTS));
   const labels = components.map((c) => factorNames?.[c] ?? `h${c}`);
   const shares = ["communalities", "uniquenesses"].filter((name) => members[name]);
@@ -51,8 +59,8 @@ export function summaryOf(
 
   const table = [
     [shown, ...labels, ...shares],
-    ...features.map((j) => [
-      names?.[j] ?? `${j}`,
+    ...features.map((label, j) => [
+      label,
       ...components.map((c) => written(loadings.get(j, c), size)),
       ...shares.map((name) => written(members[name]![j], 1)),
     ]),
@@ -62,12 +70,14 @@ export function summaryOf(
     const values = axes?.join() === "k" && members[name];
     if (values) table.push([name, ...components.map((c) => written(values[c]))]);
   }
-  if (factorCorrelation?.data.some((value, i) => value !== 0 && i % (k + 1) !== 0)) {
-    table.push([], ["factorCorrelation", ...labels]);
-    for (const r of components) {
-      table.push([labels[r], ...components.map((c) => written(factorCorrelation.get(r, c), 1))]);
-    }
-  }
+  /** Each cell has one entry of every matrix. */
+  const block = (title: string, rowLabels: string[], ...matrices: Matrix[]): string[] => {
+    const cell = (i: number, c: number): string =>
+      matrices.map((one) => written(one.get(i, c), 1)).join(" to ");
+    const rows = rowLabels.map((label, i) => [label, ...components.map((c) => cell(i, c))]);
+    return ["", ...inColumns([[title, ...labels], ...rows])];
+  };
+  const isOblique = factorCorrelation?.data.some((value, i) => value !== 0 && i % (k + 1) !== 0);
   const indices = Object.entries(fitIndices).map(([name, value]) => {
     const numbers = [value].flat().map((one) => (Number.isInteger(one) ? one : written(one)));
     return `${name} ${numbers.join(" to ")}`;
@@ -79,6 +89,11 @@ export function summaryOf(
       (isCut ? `. The first ${features.length} × ${components.length} are shown` : ""),
     "",
     ...inColumns(table),
+    ...(isOblique ? block("factorCorrelation", labels, factorCorrelation!) : []),
+    ...(standardizedErrors ? block("standardizedErrors", features, standardizedErrors) : []),
+    ...(loadingIntervals
+      ? block("loadingIntervals", features, loadingIntervals.lower, loadingIntervals.upper)
+      : []),
     ...(indices.length ? ["", indices.join(", ")] : []),
     ...model.report.warnings.map(({ code, message }) => `\nWarning (${code}): ${message}`),
   ]
