@@ -3,7 +3,7 @@ import { FactorAnalysis, Matrix, polychoric } from "linear-factors";
 import { mean } from "../../support/algebra.js";
 import { dataPath, readCsv } from "../../support/files.js";
 import { asAnswers, plantedScales } from "../../support/questionnaires.js";
-import { withGaps } from "../../support/random.js";
+import { generator, withGaps } from "../../support/random.js";
 import { hasRealData } from "../inputs.js";
 import { r } from "../peers/native.js";
 
@@ -20,6 +20,20 @@ const completeRows = () =>
       .toArray()
       .filter((row) => !row.some(Number.isNaN)),
   );
+
+/** The mean width of 95% intervals, by fits from scratch to resamples of the rows. */
+function widthOfWholeRefits(x, options) {
+  const model = FactorAnalysis.fit(x, options);
+  const { below } = generator(1);
+  const refits = Array.from({ length: 100 }, () => {
+    const rows = Array.from({ length: x.rows }, () => x.row(below(x.rows)));
+    return FactorAnalysis.fit(rows, options).alignTo(model).standardizedLoadings.data;
+  });
+  const spreads = model.standardizedLoadings.data.map((loading, i) =>
+    Math.sqrt(mean(refits.map((refit) => (refit[i] - loading) ** 2))),
+  );
+  return 2 * 1.96 * mean(spreads);
+}
 
 export const questionnaireJobs = [
   {
@@ -59,15 +73,16 @@ export const questionnaireJobs = [
   {
     title: `100 bootstrap refits of ${name}, minres and oblimin`,
     target: 20,
-    measure: "mean width of the intervals",
+    measure: "error of the intervals' width",
     prepare() {
       const x = answers();
-      const options = { nComponents: 5, method: "minres", rotation: "oblimin", resamples: 100 };
+      const options = { nComponents: 5, method: "minres", rotation: "oblimin" };
+      const width = widthOfWholeRefits(x, options);
       return {
-        ours: () => FactorAnalysis.fit(x, options).loadingIntervals,
+        ours: () => FactorAnalysis.fit(x, { ...options, resamples: 100 }).loadingIntervals,
         peer: () => r("bootstrap", { x, count: 5 }),
-        quality: ({ lower, upper }) => mean(upper.data) - mean(lower.data),
-        suffices: (ours, theirs) => Math.abs(ours / theirs - 1) < 0.1,
+        quality: ({ lower, upper }) => Math.abs((mean(upper.data) - mean(lower.data)) / width - 1),
+        suffices: (ours, theirs) => ours <= Math.max(theirs, 0.05),
       };
     },
   },

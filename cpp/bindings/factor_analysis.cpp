@@ -98,9 +98,12 @@ val factorFit(const Request& request) {
   auto options = request.options<FactorOptions>();
   options.pattern = patternOf(request["pattern"]);
   const auto observer = request.observer<FactorModel>();
-  const bool isStudy =
-      wantsPolychoric(request) || options.isConfirmatory() || options.resamples > 0;
-  if (isStudy && !request.has("moments")) {
+  const bool needsRows = wantsPolychoric(request) || options.resamples > 0;
+  if ((needsRows || options.isConfirmatory()) && !request.has("moments")) {
+    // A pattern alone needs no more than the moments, which spares copies of many rows.
+    if (const auto moments = needsRows ? std::nullopt : momentsInBatches(request)) {
+      return write(confirmFactors(*moments, options, observer));
+    }
     return write(studyFactors(request.get<Matrix>("x"), options, observer));
   }
   if (options.resamples > 0) {

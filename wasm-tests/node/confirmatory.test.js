@@ -4,7 +4,7 @@ import { inForms } from "../../support/factors.js";
 import { asAnswers, plantedScales } from "../../support/questionnaires.js";
 import { mapEntries } from "../../support/random.js";
 import * as la from "../support/algebra.js";
-import { expectError, quiet, warningCodes } from "../support/calls.js";
+import { expectError, fixture, quiet, warningCodes } from "../support/calls.js";
 import { answers, completeRows, peers } from "../support/questionnaires.js";
 
 const { pattern } = peers;
@@ -57,6 +57,12 @@ describe.each([
     la.expectClose(ratio / (2 * 1.96), 1.03, 0.13);
     expect(steps.at(-1).snapshot().loadings).toEqual(model.loadings);
   });
+});
+
+test("a saved model of answers, with errors and intervals, opens whole and scores as it did", () => {
+  const { saved, rows, scores } = fixture("saved/version-2/FactorAnalysis-answers");
+  expect(loadModel(saved).toJSON()).toEqual(saved);
+  la.expectClose(loadModel(saved).transform(rows), scores, 1e-8);
 });
 
 describe("a pattern", () => {

@@ -10,10 +10,17 @@ const featureNames = [..."abcdefgh"];
 const rows = planted({ n: 300, d: 8, k: 3, noise: 0.6, source: "flat" }).x;
 const x = new Matrix({ ...rows, data: rows.data.map((value) => value + 20), featureNames });
 
-describe.each(Object.entries(CLASSES))("%s", (name, Model) => {
-  const { freedom, shownLoadings } = Model.declared;
-  const fit = () => Model.fit(x, { nComponents: 3, ...brief(name), ...quiet });
-  const shownOf = (model) => model[shownLoadings?.(model) ?? "loadings"];
+const ROTATED = ["rotated PCA", library.PCA, { rotation: "promax", scale: true }];
+const CASES = [
+  ...Object.entries(CLASSES).map(([name, Model]) => [name, Model, brief(name)]),
+  ROTATED,
+];
+
+describe.each(CASES)("%s", (_, Model, options) => {
+  const { freedom } = Model.declared;
+  const fit = () => Model.fit(x, { nComponents: 3, ...options, ...quiet });
+  const shownOf = (model) =>
+    model.factorCorrelation ? model.standardizedLoadings : model.loadings;
 
   test("names its heaviest features, and prints them", () => {
     const model = fit();

@@ -196,7 +196,6 @@ export const FACTOR_ANALYSIS_KIND = new ModelKind(FactorAnalysis, {
       factorCorrelationErrors: unsigned,
     },
   },
-  shownLoadings: () => "standardizedLoadings",
   givenFields: (d, k) => ({
     noiseVariance: [], // It has no default, and is refused by name when empty.
     factorCorrelation: {

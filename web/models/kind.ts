@@ -43,8 +43,6 @@ export interface Declaration {
   fields: field.Fields;
   /** Gives the model `alignTo`. Mostly `{ signs: true }`, or `{ signs: false }` for the order alone. */
   freedom?: Freedom;
-  /** The field that `summary`, `topFeatures` and `alignTo` go by. Default: `loadings`. */
-  shownLoadings?(parameters: Values): string;
   /** What `fromParameters` takes beside the common fields, with the defaults for d × k loadings. */
   givenFields?(d: number, k: number): Values;
   /** Refuses parameters that do not go together, and gives the number of input columns. */

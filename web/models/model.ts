@@ -119,7 +119,7 @@ export abstract class LinearModel {
     requireValue(component, wholeNumber(0, this.nComponents - 1), "component");
     requireValue(count, wholeNumber(0), "count");
     const names = this.#loadingNames;
-    const loadings = (this.#parameters[this.#shownName] as Matrix).column(component);
+    const loadings = this.#loadingsCalled(this.#shownName).column(component);
     return Array.from(loadings, (loading, index) => ({
       feature: names?.[index] ?? index,
       index,
@@ -162,7 +162,7 @@ export abstract class LinearModel {
     const signsAreFree = typeof signs === "function" ? signs(parameters) : signs;
     const arrangement = run<Arrangement, Arrangement, unknown>({
       operation: "matchComponents",
-      inputs: { loadings: parameters[name], reference: target, signsAreFree },
+      inputs: { loadings: this.#loadingsCalled(name), reference: target, signsAreFree },
     });
     return new (this.constructor as new (parts: ModelParts) => this)({
       kind,
@@ -189,8 +189,13 @@ export abstract class LinearModel {
     return this.mean.length;
   }
 
+  /** Factors and rotated components are read in their standardized form, as papers print them. */
   get #shownName(): string {
-    return this.#kind.declared.shownLoadings?.(this.#parameters) ?? "loadings";
+    return "factorCorrelation" in this ? "standardizedLoadings" : "loadings";
+  }
+
+  #loadingsCalled(name: string): Matrix {
+    return (this as unknown as Record<string, Matrix>)[name];
   }
 
   /** The names of the rows of `loadings`, which have none if the input is expanded first. */
