@@ -2,8 +2,8 @@ import { toAudioBuffer } from "../kit/sound.ts";
 import { bundledVoice } from "../samples/bundled-voice.ts";
 import { type Sample, VOICES } from "../samples/index.ts";
 import { type Microphone, startContext } from "./microphone.ts";
-import { COLUMNS } from "./spectrogram.ts";
 import { BLOCK_SIZE, tap } from "./tap.ts";
+import { COLUMNS } from "./wav.ts";
 
 /** The samples on show: about 8 s, and a whole number of spectrogram columns to a block. */
 const WINDOW = (COLUMNS * BLOCK_SIZE) / 2;
@@ -101,7 +101,7 @@ export async function startLiveGraph(options: LiveOptions): Promise<LiveGraph> {
   );
 
   const { createSeparatorNode } = await import("linear-factors/audio");
-  // The panel watches for silent and identical channels itself, so that it can offer a way out.
+  // The panel asks about silent and mono input itself, so that it can offer a way out.
   const separator = await createSeparatorNode(context, { channels: 2, mixing, onWarning() {} });
   if (signal.aborted) separator.close();
   signal.throwIfAborted();

@@ -1,24 +1,27 @@
 import { button, readout, select } from "../kit/controls.ts";
 import { el, fillSlots, slot } from "../kit/dom.ts";
 import { fixed } from "../kit/format.ts";
+import { latest } from "../kit/latest.ts";
 import { peak } from "../kit/numbers.ts";
 import { stopSound } from "../kit/playback.ts";
 import { isSilent, weightedSum } from "../kit/signal.ts";
+import type { Sound } from "../kit/sound.ts";
 import { Status } from "../kit/status.ts";
 import { VOICES } from "../samples/index.ts";
 import { type LiveGraph, type LiveSignals, type LiveSource, startLiveGraph } from "./live-graph.ts";
 import type { Microphone } from "./microphone.ts";
 import { MixingPad } from "./mixing-pad.ts";
-import { SILENT_MICROPHONE } from "./recorder.ts";
 import { formatDecibels, match } from "./separation.ts";
 import { SoloButtons } from "./solo-buttons.ts";
 import { BLOCK_SIZE } from "./tap.ts";
 import { Track } from "./track.ts";
-import { MIXING_NAMES, whyNotStereo } from "./two-channels.ts";
+import { IS_MONO, judge, MIXING_NAMES, SILENT_MICROPHONE } from "./verdict.ts";
 
 /** The readouts and the checks look at this much of the latest sound. */
 const RECENT_SECONDS = 2;
 const BLOCKS_PER_CHECK = 8;
+/** Two microphones get this long, from their first sound, to show that they differ. */
+const PATIENCE_SECONDS = 2;
 const IDENTITY = [
   [1, 0],
   [0, 1],
@@ -57,7 +60,9 @@ export class LivePanel {
   private session?: AbortController;
   private graph?: LiveGraph;
   private blockCount = 0;
-  private microphoneState: "unheard" | "reported" | "working" = "unheard";
+  /** The microphone has given sound, and in stereo if that was asked for. */
+  private isWorking = false;
+  private soundSince?: number;
 
   constructor(
     private readonly panel: HTMLElement,
@@ -68,8 +73,8 @@ export class LivePanel {
       status: [this.status.element],
       pad: [this.pad.element],
       headphones: [this.solo.headphones.element],
-      inputs: [this.rows[0]],
       outputs: [this.rows[1]],
+      inputs: [this.rows[0]],
       results: [this.before, this.after, this.latency, this.clock].map(({ element }) => element),
     });
     this.reset();
@@ -121,7 +126,8 @@ export class LivePanel {
     this.reset();
     const { signal } = (this.session = new AbortController());
     this.toggle.textContent = "Stop";
-    this.microphoneState = this.source.value === "samples" ? "working" : "unheard";
+    this.isWorking = this.source.value === "samples";
+    this.soundSince = undefined;
     try {
       this.graph = await startLiveGraph({
         source: this.source.value,
@@ -159,36 +165,40 @@ export class LivePanel {
     const recent = (channels: Float32Array[]) =>
       channels.map((samples) => samples.subarray(-RECENT_SECONDS * sampleRate));
     if (this.isMixedByPage) this.measure(recent(inputs), recent(outputs), recent(voices));
-    if (seconds > RECENT_SECONDS)
-      this.checkMicrophone(recent(this.isMixedByPage ? [voices[0]] : inputs));
+    if (this.isWorking || seconds < 1) return;
+    const heard = (this.isMixedByPage ? [voices[0]] : inputs).map((samples) =>
+      samples.subarray(-this.blockCount * BLOCK_SIZE),
+    );
+    this.checkMicrophone({ channels: heard, sampleRate }, seconds);
   }
 
   private measure(inputs: Float32Array[], outputs: Float32Array[], voices: Float32Array[]): void {
     const zoom = 1.3 / (peak(...inputs) || 1); // to the size of the arrows
     this.pad.setCloud(inputs.map((samples) => weightedSum([samples], [zoom])));
-    const bothSpeak = !voices.some((voice) => isSilent(voice));
+    const bothSpeak = this.isWorking && !voices.some((voice) => isSilent(voice));
     this.before.set(bothSpeak ? formatDecibels(...match(inputs, voices).decibels) : "–");
     this.after.set(bothSpeak ? formatDecibels(...match(outputs, voices).decibels) : "–");
   }
 
   /** Reports a microphone that has given nothing yet, and stops one that turns out to be mono. */
-  private checkMicrophone(channels: Float32Array[]): void {
-    if (this.microphoneState === "working") return;
-    if (isSilent(...channels)) {
-      if (this.microphoneState === "unheard") this.status.show("warning", SILENT_MICROPHONE);
-      this.microphoneState = "reported";
+  private readonly checkMicrophone = latest(async (sound: Sound, seconds: number) => {
+    const { session } = this;
+    const { faint, mono } = await judge(sound);
+    if (!session || session !== this.session || this.isWorking) return;
+    if (faint) {
+      if (seconds > RECENT_SECONDS) this.status.show("warning", SILENT_MICROPHONE);
       return;
     }
-    this.microphoneState = "working";
     this.status.clear();
-    const reason = !this.isMixedByPage && whyNotStereo(channels);
-    if (!reason) return;
+    this.soundSince ??= seconds;
+    this.isWorking = this.isMixedByPage || !mono;
+    if (this.isWorking || seconds < this.soundSince + PATIENCE_SECONDS) return;
     this.stop();
     const mixInstead = () => {
       this.source.value = "voice";
       void this.start();
     };
     const offer = button("Mix it with a bundled voice instead", mixInstead, { small: true });
-    this.status.show("warning", `This microphone ${reason} `, offer);
-  }
+    this.status.show("warning", `This microphone ${IS_MONO} `, offer);
+  }, this.status.fail);
 }

@@ -1,4 +1,6 @@
 import { select, setOptions } from "../kit/controls.ts";
+import { setAudioSession } from "../kit/sound.ts";
+import { forVisitors } from "../kit/wording.ts";
 
 const ADVICE: Record<string, string | undefined> = {
   NotAllowedError:
@@ -11,16 +13,17 @@ const ADVICE: Record<string, string | undefined> = {
 const WITHOUT_MICROPHONE = "The bundled voices and your own files work without one.";
 
 export interface OpenOptions {
-  /** Asks for two channels, with nothing done to them. */
+  /** Asks for two channels. */
   stereo: boolean;
   /** Releases the microphone. */
   signal: AbortSignal;
-  /** Called if the device goes away while it is open. */
+  /** Called if the device goes away while it is open, or another that is chosen will not open. */
   onLost: (message: string) => void;
 }
 
 /** An audio context that lasts until `signal` aborts. Call it from a click. */
 export function startContext(signal: AbortSignal): AudioContext {
+  setAudioSession("playback");
   const context = new AudioContext();
   signal.addEventListener("abort", () => void context.close());
   return context;
@@ -37,21 +40,36 @@ export class Microphone {
     void this.listDevices();
   }
 
-  async open(context: AudioContext, { stereo, signal, onLost }: OpenOptions): Promise<AudioNode> {
+  /** The node follows the visitor's choice, for as long as it is open. */
+  async open(context: AudioContext, options: OpenOptions): Promise<AudioNode> {
+    const { signal, onLost } = options;
+    const node = new GainNode(context);
+    let device = new AbortController();
+    const connect = () => this.connect(context, node, { ...options, signal: device.signal });
+    const change = () => {
+      device.abort();
+      const own = (device = new AbortController());
+      connect().catch((error) => own.signal.aborted || onLost(forVisitors(error)));
+    };
+    signal.addEventListener("abort", () => device.abort());
+    await connect();
+    this.devices.input.addEventListener("change", change, { signal });
+    return node;
+  }
+
+  private async connect(context: AudioContext, to: AudioNode, options: OpenOptions): Promise<void> {
+    const { stereo, signal, onLost } = options;
     const stream = await this.request(stereo);
     const [track] = stream.getAudioTracks();
-    const release = () => {
-      track.stop();
-      this.devices.input.disabled = false;
-    };
     // The visitor may have stopped while the browser was asking for permission.
     if (signal.aborted) track.stop();
     signal.throwIfAborted();
-    signal.addEventListener("abort", release);
+    signal.addEventListener("abort", () => track.stop());
     track.addEventListener("ended", () => onLost("The microphone was disconnected."));
-    this.devices.input.disabled = true;
     void this.listDevices(); // their names are secret until permission is given
-    return context.createMediaStreamSource(stream);
+    const source = context.createMediaStreamSource(stream);
+    source.connect(to);
+    signal.addEventListener("abort", () => source.disconnect());
   }
 
   private async request(stereo: boolean): Promise<MediaStream> {
@@ -60,14 +78,15 @@ export class Microphone {
         `Browsers offer the microphone only over HTTPS or on localhost. ${WITHOUT_MICROPHONE}`,
       );
     }
-    // Any of the browser's three kinds of processing turns stereo into mono.
+    // Each of the browser's three kinds of processing turns stereo into mono, and hides an echo's path.
     const audio: MediaTrackConstraints = {
       deviceId: this.devices.value ? { exact: this.devices.value } : undefined,
       channelCount: stereo ? 2 : 1,
       echoCancellation: false,
       noiseSuppression: false,
-      autoGainControl: !stereo,
+      autoGainControl: false,
     };
+    setAudioSession("play-and-record");
     return navigator.mediaDevices.getUserMedia({ audio }).catch((cause: Error) => {
       const advice = ADVICE[cause.name] ?? `The microphone could not be opened (${cause.message}).`;
       throw new Error(`${advice} ${WITHOUT_MICROPHONE}`, { cause });

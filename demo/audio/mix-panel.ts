@@ -28,7 +28,7 @@ async function unmix(mixtures: Float32Array[], job: Job) {
   }
 }
 
-/** The mono path: the page mixes the voices through a matrix, and ICA unmixes them. */
+/** The page mixes the voices through a matrix, and ICA unmixes them. */
 export class MixPanel {
   readonly voices: VoiceList;
   private readonly pad = new MixingPad(() => this.remix());
@@ -45,8 +45,9 @@ export class MixPanel {
   constructor(
     private readonly panel: HTMLElement,
     microphone: Microphone,
+    separateInstead: (files: File[]) => void,
   ) {
-    this.voices = new VoiceList(microphone, (voices) => this.setVoices(voices));
+    this.voices = new VoiceList(microphone, (voices) => this.setVoices(voices), separateInstead);
     const start = () => {
       this.isUnmixing = true;
       this.refit();

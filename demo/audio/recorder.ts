@@ -3,24 +3,36 @@ import { el } from "../kit/dom.ts";
 import { fixed } from "../kit/format.ts";
 import { peak } from "../kit/numbers.ts";
 import { stopSound } from "../kit/playback.ts";
-import { isSilent } from "../kit/signal.ts";
+import { toAudioBuffer } from "../kit/sound.ts";
 import type { Status } from "../kit/status.ts";
 import { type Microphone, startContext } from "./microphone.ts";
-import { toWav } from "./sound-files.ts";
+import { askBeforeLeaving, Take } from "./takes.ts";
 import { BLOCK_SIZE, tap } from "./tap.ts";
 
 export const MAX_TAKE_SECONDS = 30;
-
-export const SILENT_MICROPHONE =
-  "The microphone heard only silence. Check that it is not muted, or choose another under “Microphone”.";
+/** The microphone gets this long to settle before a sound is played… */
+const LEAD_SECONDS = 0.3;
+/** …and this long to hear its end. */
+const TAIL_SECONDS = 0.7;
 
 export interface RecorderOptions {
   label: string;
+  primary?: boolean;
   channels: number;
   microphone: Microphone;
   status: Status;
-  /** A take arrives as a WAV file, so that it goes the same way as a file that is dropped. */
-  onTake: (take: File) => Promise<unknown>;
+  /** A sound for the loudspeaker. The take then begins and ends with it. */
+  accompaniment?: (sampleRate: number) => Promise<Float32Array>;
+  onTake: (take: Take, played?: Float32Array) => Promise<unknown>;
+}
+
+/** A take under way. */
+interface Session {
+  controller: AbortController;
+  blocks: Float32Array[][];
+  sampleRate: number;
+  seconds: number;
+  played?: Float32Array;
 }
 
 /** A button that starts and stops a take, with a level meter and a clock. */
@@ -34,15 +46,14 @@ export class Recorder {
     "aria-label": "Microphone level",
   });
   private readonly clock = el("output", { "aria-label": "Recorded", "aria-live": "off" });
-  private session?: AbortController;
-  private blocks: Float32Array[][] = [];
-  private sampleRate = 0;
-  private takeCount = 0;
+  private session?: Session;
 
   constructor(private readonly options: RecorderOptions) {
-    this.button = button("", () => (this.session ? this.stop() : this.start()));
+    const toggle = () => (this.session ? this.stop() : this.start());
+    this.button = button("", toggle, { primary: options.primary });
     this.element = el("div", { class: "recorder row" }, this.button, this.meter, this.clock);
     this.showState();
+    askBeforeLeaving(() => Boolean(this.session?.blocks.length));
   }
 
   /** A take that is under way can always be stopped. */
@@ -52,37 +63,46 @@ export class Recorder {
 
   /** Releases the microphone, and hands over what was recorded. */
   async stop(): Promise<void> {
-    this.session?.abort();
+    if (!this.session) return;
+    const { controller, blocks, sampleRate, played } = this.session;
+    controller.abort();
     this.session = undefined;
     this.showState();
-    const blocks = this.blocks.splice(0);
     if (blocks.length === 0) return;
     const channels = blocks[0].map((_, channel) => {
       const samples = new Float32Array(blocks.length * BLOCK_SIZE);
       blocks.forEach((block, i) => samples.set(block[channel], i * BLOCK_SIZE));
       return samples;
     });
-    if (isSilent(...channels)) return this.options.status.show("error", SILENT_MICROPHONE);
-    await this.options.onTake(
-      toWav({ channels, sampleRate: this.sampleRate }, `Take ${++this.takeCount}`),
-    );
+    await this.options.onTake(new Take({ channels, sampleRate }), played);
   }
 
   private async start(): Promise<void> {
-    const { channels, microphone, status } = this.options;
-    const { signal } = (this.session = new AbortController());
+    const { channels, microphone, status, accompaniment } = this.options;
+    const controller = new AbortController();
+    const { signal } = controller;
+    const session: Session = { controller, blocks: [], sampleRate: 0, seconds: MAX_TAKE_SECONDS };
+    this.session = session;
     stopSound();
     status.clear();
     this.showState();
     try {
       const context = startContext(signal);
-      this.sampleRate = context.sampleRate;
+      const { sampleRate } = context;
+      session.sampleRate = sampleRate;
       const source = await microphone.open(context, {
         stereo: channels > 1,
         signal,
         onLost: (message) => void this.stop().then(() => status.show("warning", message)),
       });
-      await tap(source, { channels, signal }, (block) => this.add(block));
+      const played = (session.played = await accompaniment?.(sampleRate));
+      let firstFrame: number | undefined;
+      if (played) session.seconds = played.length / sampleRate + TAIL_SECONDS;
+      await tap(source, { channels, signal }, (block, frame) => {
+        firstFrame ??= played ? playAtBlock(context, played, frame) : frame;
+        // Chromium's count of frames can lag by a few quanta.
+        if (frame > firstFrame - BLOCK_SIZE / 2) this.add(session, block);
+      });
     } catch (error) {
       if (signal.aborted) return;
       status.fail(error);
@@ -90,11 +110,11 @@ export class Recorder {
     }
   }
 
-  private add(block: Float32Array[]): void {
-    const seconds = (this.blocks.push(block) * BLOCK_SIZE) / this.sampleRate;
+  private add({ blocks, sampleRate, seconds }: Session, block: Float32Array[]): void {
+    const recorded = (blocks.push(block) * BLOCK_SIZE) / sampleRate;
     this.meter.value = Math.max(this.meter.min, 20 * Math.log10(peak(...block)));
-    this.clock.textContent = `${fixed(seconds, 1)} s of ${MAX_TAKE_SECONDS}`;
-    if (seconds + BLOCK_SIZE / this.sampleRate >= MAX_TAKE_SECONDS) void this.stop();
+    this.clock.textContent = `${fixed(recorded, 1)} s of ${fixed(seconds, 0)}`;
+    if (recorded + BLOCK_SIZE / sampleRate >= seconds) void this.stop();
   }
 
   private showState(): void {
@@ -104,4 +124,16 @@ export class Recorder {
     this.meter.hidden = this.clock.hidden = !isRecording;
     this.clock.textContent = "Waiting for the microphone…";
   }
+}
+
+/** Starts a sound just as a later block begins, given the frame of an earlier one. Returns its own. */
+function playAtBlock(context: AudioContext, samples: Float32Array, frame: number): number {
+  const { sampleRate } = context;
+  const buffer = toAudioBuffer({ channels: [samples], sampleRate });
+  const source = new AudioBufferSourceNode(context, { buffer });
+  source.connect(context.destination);
+  const wait = (context.currentTime + LEAD_SECONDS) * sampleRate - frame;
+  const start = frame + BLOCK_SIZE * Math.ceil(wait / BLOCK_SIZE);
+  source.start(start / sampleRate);
+  return start;
 }

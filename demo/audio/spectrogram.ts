@@ -1,8 +1,8 @@
 import FFT from "fft.js";
 import { el } from "../kit/dom.ts";
 import { rgb } from "../kit/theme.ts";
+import { COLUMNS } from "./wav.ts";
 
-export const COLUMNS = 384;
 export const TOP_HERTZ = 5000;
 const FRAME_SECONDS = 0.03;
 const RANGE_DECIBELS = 60;
@@ -43,14 +43,16 @@ export class Spectrogram {
     this.staleColumns = Math.min(COLUMNS, this.staleColumns + Math.round(fraction * COLUMNS));
   }
 
-  /** The picture in one colour, more opaque where the sound is louder. */
-  picture(samples: Float32Array, token: string): HTMLCanvasElement {
+  /** The picture in one colour, more opaque where it is louder. Sounds of one `peak` share a scale. */
+  picture(samples: Float32Array, token: string, peak?: number): HTMLCanvasElement {
     const { levels, rows } = this;
     levels.copyWithin(0, this.staleColumns * rows);
     for (; this.staleColumns > 0; this.staleColumns--)
       this.analyse(samples, COLUMNS - this.staleColumns);
 
-    const top = levels.reduce((a, b) => Math.max(a, b), QUIETEST_TOP_DECIBELS);
+    const top = peak
+      ? Math.max(QUIETEST_TOP_DECIBELS, 20 * Math.log10(peak / 2))
+      : levels.reduce((a, b) => Math.max(a, b), QUIETEST_TOP_DECIBELS);
     const [red, green, blue] = rgb(token);
     const pixels = this.image.data;
     for (let column = 0; column < COLUMNS; column++) {

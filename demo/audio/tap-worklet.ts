@@ -2,11 +2,12 @@
 declare class AudioWorkletProcessor {
   readonly port: MessagePort;
 }
+declare const currentFrame: number;
 declare function registerProcessor(name: string, processor: unknown): void;
 
 const QUANTUM = 128;
 
-/** Gathers its input into blocks, and posts each to the page. */
+/** Gathers its input into blocks, and posts each to the page with the frame that it began at. */
 class Tap extends AudioWorkletProcessor {
   private readonly block: Float32Array[];
   private filled = 0;
@@ -23,7 +24,8 @@ class Tap extends AudioWorkletProcessor {
       else samples.fill(0, this.filled);
     });
     this.filled = (this.filled + QUANTUM) % this.block[0].length;
-    if (this.filled === 0) this.port.postMessage(this.block);
+    if (this.filled === 0)
+      this.port.postMessage([this.block, currentFrame + QUANTUM - this.block[0].length]);
     return true;
   }
 }

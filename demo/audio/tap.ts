@@ -6,7 +6,7 @@ export const BLOCK_SIZE = 2048;
 export async function tap(
   source: AudioNode,
   { channels, signal }: { channels: number; signal: AbortSignal },
-  onBlock: (block: Float32Array[]) => void,
+  onBlock: (block: Float32Array[], frame: number) => void,
 ): Promise<void> {
   await source.context.audioWorklet.addModule(workletUrl);
   signal.throwIfAborted();
@@ -16,7 +16,7 @@ export async function tap(
     channelCountMode: "explicit",
     processorOptions: { channels, blockSize: BLOCK_SIZE },
   });
-  node.port.onmessage = ({ data }) => onBlock(data);
+  node.port.onmessage = ({ data: [block, frame] }) => onBlock(block, frame);
   signal.addEventListener("abort", () => (node.port.onmessage = null));
   source.connect(node);
 }

@@ -1,13 +1,12 @@
 import { button } from "../kit/controls.ts";
 import { el } from "../kit/dom.ts";
-import { download } from "../kit/files.ts";
+import { derivedName, download } from "../kit/files.ts";
 import { peak } from "../kit/numbers.ts";
 import type { Pen } from "../kit/pen.ts";
-import { playButton, stopSound } from "../kit/playback.ts";
+import { type Playable, playButton, secondsOf, stopSound } from "../kit/playback.ts";
 import { Plot } from "../kit/plot.ts";
-import { duration, type Sound } from "../kit/sound.ts";
-import { toWav } from "./sound-files.ts";
 import { Spectrogram, TOP_HERTZ } from "./spectrogram.ts";
+import { type Tape, toWav } from "./wav.ts";
 
 /** A waveform is scaled to fill its picture, but no more than this. */
 const MAX_ZOOM = 20;
@@ -19,6 +18,13 @@ export interface TrackOptions {
   waveformOnly?: boolean;
   /** More buttons for the header. */
   actions?: HTMLElement[];
+  /** Tracks with the same one are drawn and played on one scale. By default its own. */
+  peak?: number;
+  /** What is played and saved, if the samples on show are only snippets of it. */
+  tape?: Tape;
+  /** The name of the file that it came from, after which its download is named. */
+  origin?: string;
+  onSave?: () => void;
 }
 
 /** One channel of sound: its waveform over its spectrogram, with buttons to hear and save it. */
@@ -28,17 +34,19 @@ export class Track {
   private readonly playhead = el("div", { class: "playhead", hidden: true });
   private readonly buttons: HTMLButtonElement[];
   private readonly plots: Plot[];
-  private sound?: Sound;
+  private samples?: Float32Array;
+  private sound?: Playable;
   private spectrogram?: Spectrogram;
 
   constructor(readonly options: TrackOptions) {
     const { name, color, actions = [] } = options;
+    const play = playButton(
+      name,
+      () => this.sound,
+      (seconds) => this.movePlayhead(seconds),
+    );
     this.buttons = [
-      playButton(
-        name,
-        () => this.sound,
-        (seconds) => this.movePlayhead(seconds),
-      ),
+      play,
       button("WAV", () => this.save(), { small: true, label: `Download ${name} as WAV` }),
     ];
     this.plots = [this.plot("Waveform", 44, (pen, samples) => this.drawWaveform(pen, samples))];
@@ -52,22 +60,24 @@ export class Track {
       { class: "track-name", title: name, style: `color: var(--${color})` },
       name,
     );
+    const plots = this.plots.map((plot) => plot.element);
+    const pictures = el("div", { class: "track-pictures" }, ...plots, this.playhead);
+    pictures.addEventListener("click", ({ clientX }) => {
+      const { left, width } = pictures.getBoundingClientRect();
+      if (!play.hidden) play.playFrom((clientX - left) / width);
+    });
     this.element = el(
       "div",
       { role: "group", "aria-label": name },
       el("div", { class: "track-header" }, title, this.note, ...this.buttons, ...actions),
-      el(
-        "div",
-        { class: "track-pictures" },
-        ...this.plots.map((plot) => plot.element),
-        this.playhead,
-      ),
+      pictures,
     );
   }
 
   /** Shows a sound. Of a live one, only the last `fresh` samples are new. */
   show(samples: Float32Array, sampleRate: number, fresh = samples.length): void {
-    this.sound = { channels: [samples], sampleRate };
+    this.samples = samples;
+    this.sound = this.options.tape ?? { channels: [samples], sampleRate, peak: this.options.peak };
     if (this.spectrogram?.sampleRate !== sampleRate) this.spectrogram = new Spectrogram(sampleRate);
     this.spectrogram.advance(fresh / samples.length);
     for (const plot of this.plots) plot.redraw();
@@ -99,31 +109,36 @@ export class Track {
       height,
       x: { domain: [0, 1] },
       y: { domain: [-1, 1] },
-      draw: (pen) => this.sound && draw(pen, this.sound.channels[0]),
+      draw: (pen) => this.samples && draw(pen, this.samples),
     });
   }
 
   private drawWaveform(pen: Pen, samples: Float32Array): void {
     pen.trace(samples, {
       color: this.options.color,
-      gain: Math.min(MAX_ZOOM, 0.9 / peak(samples)),
+      gain: Math.min(MAX_ZOOM, 0.9 / (this.options.peak ?? peak(samples))),
     });
   }
 
   private drawSpectrogram(pen: Pen, samples: Float32Array): void {
-    if (this.spectrogram) pen.image(this.spectrogram.picture(samples, this.options.color));
+    const { color, peak } = this.options;
+    if (this.spectrogram) pen.image(this.spectrogram.picture(samples, color, peak));
     pen.text(`${TOP_HERTZ / 1000} kHz`, [0, 1], { color: "muted", align: "left", dx: 5, dy: 8 });
   }
 
   private movePlayhead(seconds: number | undefined): void {
     this.playhead.hidden = seconds === undefined;
     if (seconds !== undefined && this.sound)
-      this.playhead.style.left = `${(100 * seconds) / duration(this.sound)}%`;
+      this.playhead.style.left = `${(100 * seconds) / secondsOf(this.sound)}%`;
   }
 
   private save(): void {
-    const name = `${this.options.name.replace(/[^\p{L}\p{N}]+/gu, "-").toLowerCase()}.wav`;
-    if (this.sound) download(name, toWav(this.sound, name));
+    if (!this.sound) return;
+    const { name, origin = "", onSave } = this.options;
+    const own = name.replace(/[^\p{L}\p{N}]+/gu, "-").toLowerCase();
+    const fileName = derivedName(origin, `${own}.wav`);
+    download(fileName, "file" in this.sound ? this.sound.file : toWav(this.sound, fileName));
+    onSave?.();
   }
 }
 

@@ -1,13 +1,15 @@
 import { button } from "../kit/controls.ts";
 import { el } from "../kit/dom.ts";
-import { dropZone, fetchFile } from "../kit/files.ts";
+import { dropZone } from "../kit/files.ts";
 import { fixed, unusedName } from "../kit/format.ts";
-import { atLevel, isSilent, weightedSum } from "../kit/signal.ts";
+import { atLevel, toMono } from "../kit/signal.ts";
 import { type Job, Status } from "../kit/status.ts";
+import { bundledVoice } from "../samples/bundled-voice.ts";
 import { type Sample, VOICES } from "../samples/index.ts";
 import type { Microphone } from "./microphone.ts";
 import { MAX_TAKE_SECONDS, Recorder } from "./recorder.ts";
 import { readSound, SOUND_FILES } from "./sound-files.ts";
+import { askBeforeLeaving, isUnsaved, noteSaved } from "./takes.ts";
 import { TrackList, voiceColor } from "./track.ts";
 
 export const VOICE_RATE = 16_000;
@@ -17,11 +19,13 @@ const MAX_VOICES = 4;
 export interface Voice {
   name: string;
   samples: Float32Array;
-  /** The page put it there to start with, so the visitor's own voice may take its place. */
+  /** The visitor's take or file. */
+  file?: File;
+  /** The page put it there to start with, so the visitor's first voices take its place. */
   isPlaceholder?: boolean;
 }
 
-/** The first step of the mono path: the voices to mix, from takes, files and the bundled samples. */
+/** The voices to mix, from takes, files and the bundled samples. */
 export class VoiceList {
   readonly status = new Status();
   readonly tracks = new TrackList();
@@ -37,6 +41,7 @@ export class VoiceList {
   constructor(
     microphone: Microphone,
     private readonly onChange: (voices: Voice[]) => void,
+    private readonly separateInstead: (files: File[]) => void,
   ) {
     this.recorder = new Recorder({
       label: "Record a take",
@@ -53,15 +58,17 @@ export class VoiceList {
       onFiles: (dropped) => this.open(dropped),
     });
     this.controls = [this.recorder.element, this.addBundled, this.countHint, files];
+    askBeforeLeaving(() => this.voices.some(({ file }) => isUnsaved(file)));
     void this.load(() => [VOICES.english, VOICES.russian], true);
   }
 
   /** Adds each file as one voice. A bad one is reported, and the others are still added. */
   open(files: File[]): Promise<unknown> {
     return this.enqueue(async (job) => {
+      const areFirst = !this.voices.some((voice) => voice.file);
       for (const file of files) {
         await this.read(file, job).then(
-          (voice) => this.add(voice, true),
+          (voice) => this.add(voice, areFirst || this.voices.length === MAX_VOICES),
           (error) => job.signal.aborted || this.status.fail(error),
         );
       }
@@ -70,11 +77,15 @@ export class VoiceList {
 
   /** `choose` is asked when its turn comes, so that a second click does not add the same voice. */
   private load(choose: () => Sample[], isPlaceholder = false): Promise<unknown> {
-    return this.enqueue(async (job) => {
+    return this.enqueue(async ({ signal }) => {
       const voices = await Promise.all(
-        choose().map(async ({ url, name }) => this.read(await fetchFile(url, name), job)),
+        choose().map(async (sample) => {
+          const samples = atLevel(await bundledVoice(sample, VOICE_RATE), VOICE_LEVEL);
+          return { name: sample.name, samples, isPlaceholder };
+        }),
       );
-      for (const voice of voices) this.add({ ...voice, isPlaceholder }, false);
+      signal.throwIfAborted();
+      for (const voice of voices) this.add(voice, false);
     });
   }
 
@@ -84,27 +95,23 @@ export class VoiceList {
   }
 
   private async read(file: File, { onWarning, signal }: Job): Promise<Voice> {
-    const { channels } = await readSound(file, {
-      sampleRate: VOICE_RATE,
-      maxSeconds: MAX_TAKE_SECONDS,
-      onWarning,
-    });
+    const limit = { seconds: MAX_TAKE_SECONDS, onWarning };
+    const { channels, isMono } = await readSound(file, { sampleRate: VOICE_RATE, limit });
     signal.throwIfAborted();
-    if (channels.length > 1) {
-      onWarning({
-        message: `“${file.name}” has ${channels.length} channels, and is used here as one voice. To separate the voices in it, open it under “Two microphones”.`,
-      });
+    if (!isMono) {
+      this.status.show(
+        "warning",
+        `“${file.name}” has ${channels.length} different channels, and is used here as one voice. `,
+        button("Separate its channels instead", () => this.separateInstead([file]), {
+          small: true,
+        }),
+      );
     }
-    const sum = weightedSum(
-      channels,
-      channels.map(() => 1),
-    );
-    // Channels of opposite polarity cancel.
-    return { name: file.name, samples: atLevel(isSilent(sum) ? channels[0] : sum, VOICE_LEVEL) };
+    return { name: file.name, samples: atLevel(toMono(channels), VOICE_LEVEL), file };
   }
 
-  private add(voice: Voice, isOwn: boolean): void {
-    const placeholder = isOwn ? this.voices.findIndex((other) => other.isPlaceholder) : -1;
+  private add(voice: Voice, mayReplace: boolean): void {
+    const placeholder = mayReplace ? this.voices.findIndex((other) => other.isPlaceholder) : -1;
     const index = placeholder >= 0 ? placeholder : this.voices.length;
     if (index === MAX_VOICES) {
       return this.status.show(
@@ -113,6 +120,8 @@ export class VoiceList {
       );
     }
     const name = unusedName(voice.name, (other) => this.has(other));
+    if (placeholder >= 0)
+      this.status.show("info", `“${name}” takes the place of the ${this.voices[index].name}.`);
     this.set(this.voices.toSpliced(index, 1, { ...voice, name }));
   }
 
@@ -141,12 +150,13 @@ export class VoiceList {
       ? `${MAX_VOICES} voices at most: remove one to add another.`
       : "Mixing takes two voices: record, open or add another.";
     this.tracks.show(
-      voices.map(({ name, samples }, i) => ({
+      voices.map(({ name, samples, file }, i) => ({
         name,
         samples,
         color: voiceColor(i),
         note: `${fixed(samples.length / VOICE_RATE, 1)} s`,
         waveformOnly: true,
+        onSave: () => noteSaved(file),
         actions: [button("×", () => this.remove(name), { small: true, label: `Remove ${name}` })],
       })),
       VOICE_RATE,

@@ -17,6 +17,15 @@ export function weightedSum(signals: Float32Array[], weights: number[]): Float32
   return sum;
 }
 
+/** The mean of some channels, or the first if they cancel, as those of opposite polarity do. */
+export function toMono(channels: Float32Array[]): Float32Array {
+  const mean = weightedSum(
+    channels,
+    channels.map(() => 1 / channels.length),
+  );
+  return peak(mean) < 0.1 * peak(channels[0]) ? channels[0] : mean;
+}
+
 /** The signal less its mean, at a given root-mean-square level. */
 export function atLevel(signal: Float32Array, level: number): Float32Array {
   const offset = mean(signal);

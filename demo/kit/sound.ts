@@ -8,10 +8,11 @@ export async function decodeSound(file: Blob, sampleRate: number): Promise<Sound
   const buffer = await new OfflineAudioContext(1, 1, sampleRate).decodeAudioData(
     await file.arrayBuffer(),
   );
-  const channels = Array.from({ length: buffer.numberOfChannels }, (_, i) =>
-    buffer.getChannelData(i),
-  );
-  return { channels, sampleRate };
+  return { channels: channelsOf(buffer), sampleRate };
+}
+
+export function channelsOf(buffer: AudioBuffer): Float32Array[] {
+  return Array.from({ length: buffer.numberOfChannels }, (_, i) => buffer.getChannelData(i));
 }
 
 export function toAudioBuffer({ channels, sampleRate }: Sound): AudioBuffer {

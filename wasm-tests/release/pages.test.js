@@ -34,8 +34,11 @@ describe.each(["WebKit", "Firefox"])("in %s", (browser) => {
     }
   });
 
-  test("the audio page unmixes its voices, saves one, and separates a room", async () => {
+  test("the audio page removes an echo, unmixes its voices, saves one, and separates a room", async () => {
     await page.open("audio/");
+    await page.press("Try a simulated room");
+    await page.number("At best, in a pause").toBeGreaterThan(25);
+    await page.openTab("Mixed by the page");
     await page.press("Unmix");
     await page.number("Separation").toBeGreaterThan(35);
     expect(await page.download("Download Output 1 as WAV")).toMatch(/^RIFF.{1,4}WAVE/s);

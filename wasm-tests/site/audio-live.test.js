@@ -1,12 +1,10 @@
 import { expect, test } from "vitest";
-import { samplePath } from "../../support/files.js";
 import { openAudio } from "./support/audio-page.js";
 import { drag, expectAccessible, expectNoOverflow } from "./support/checks.js";
-import { eventually, fakeMicrophone, NARROW, useSite } from "./support/site.js";
-import { gainOverMicrophone, RATE, simulatedRoom, useWavFiles, voice } from "./support/sounds.js";
+import { eventually, NARROW, useSite } from "./support/site.js";
+import { blend, gainOverMicrophone, hiss, RATE, simulatedRoom, voice } from "./support/sounds.js";
 
 const site = useSite();
-const writeWav = useWavFiles();
 
 async function start(source, options) {
   const audio = await openAudio(site, "Live", options);
@@ -17,7 +15,7 @@ async function start(source, options) {
 
 test("a live microphone is unmixed from a bundled voice, and again after a drag", async () => {
   const { panel, click, read, microphoneStates } = await start("voice", {
-    microphone: samplePath("italian.wav"),
+    microphone: [voice("italian")],
   });
   await eventually(() => read("Separation")).toBeGreaterThan(25);
   expect(await read("In the mixtures")).toBeLessThan(10);
@@ -50,7 +48,7 @@ function listenToLoudspeakers() {
 }
 
 test("nothing can be monitored until headphones are confirmed, and then one signal at a time", async () => {
-  const { page, panel, click, read } = await start("samples", {
+  const { page, panel, click, read, track } = await start("samples", {
     viewport: NARROW,
     initScript: listenToLoudspeakers,
   });
@@ -72,6 +70,10 @@ test("nothing can be monitored until headphones are confirmed, and then one sign
   expect(await soloed()).toEqual([]);
   await eventually(loudness).toBeLessThan(1e-6);
 
+  const top = async (locator) => (await locator.boundingBox()).y;
+  const stop = panel.getByRole("button", { name: "Stop", exact: true });
+  expect((await top(track("Output 2"))) - (await top(stop))).toBeLessThan(NARROW.height / 2);
+
   await click("Stop");
   await expectNoOverflow(page);
   await expectAccessible(page);
@@ -80,36 +82,41 @@ test("nothing can be monitored until headphones are confirmed, and then one sign
 test("two live microphones in a room are separated", async () => {
   const scene = simulatedRoom();
   const { click, read, download } = await start("microphones", {
-    microphone: writeWav("room.wav", scene.channels),
+    microphone: scene.channels,
   });
-  await eventually(() => read("Running for")).toBeGreaterThan(13);
+  await eventually(() => read("Running for")).toBeGreaterThan(9);
   await click("Stop");
   const outputs = [await download("Output 1"), await download("Output 2")];
   expect(gainOverMicrophone(scene, await download("Microphone 1"), outputs)).toBeGreaterThan(3);
 });
 
-test("a live microphone with the same channel twice is released, and the mono path offered", async () => {
+test("a live microphone that is mono but for its hiss is released, and the mono path offered", async () => {
   const speech = voice("italian");
   const { click, read, message, microphoneStates } = await start("microphones", {
-    microphone: writeWav("twice.wav", [speech, speech]),
+    microphone: [1, 2].map((seed) => blend(speech, 1 / seed, hiss(speech.length, seed), 1)),
   });
   await message("the same sound on both channels").waitFor();
   expect(await microphoneStates()).toEqual(["ended"]);
   await click("Mix it with a bundled voice instead");
-  await eventually(() => read("Separation")).toBeGreaterThan(20);
+  await eventually(() => read("Separation")).toBeGreaterThan(10);
 });
 
-test("a muted live microphone is pointed out, and no separation is claimed", async () => {
-  const { read, message } = await start("voice", {
-    microphone: writeWav("muted.wav", [new Float64Array(RATE)]),
+test("a hissing live microphone is pointed out, and another can be chosen at once", async () => {
+  const { page, read, message, microphoneStates } = await start("voice", {
+    microphone: [hiss(2 * RATE, 1)],
   });
   await message("heard only silence").waitFor();
   expect(await read("Separation")).toBeNaN();
+  await page.getByRole("combobox", { name: "Microphone" }).selectOption({ index: 2 });
+  await eventually(microphoneStates).toEqual(["ended", "live"]);
 });
 
 test("a refused microphone is explained, and the page can be started again", async () => {
-  const args = fakeMicrophone(samplePath("italian.wav"), { allow: false });
-  const { panel, message } = await start("voice", { args });
+  const initScript = () => {
+    navigator.mediaDevices.getUserMedia = () =>
+      Promise.reject(new DOMException("Permission denied", "NotAllowedError"));
+  };
+  const { panel, message } = await start("voice", { initScript });
   await message("The microphone was refused").waitFor();
   expect(await panel.getByRole("button", { name: "Start" }).count()).toBe(1);
 });

@@ -4,11 +4,11 @@ import { atUnitPower, siSdr } from "../../support/signals.js";
 import { openAudio } from "./support/audio-page.js";
 import { drag, expectAccessible, expectNoOverflow } from "./support/checks.js";
 import { eventually, fakeMicrophone, NARROW, useSite } from "./support/site.js";
-import { blend, RATE, useWavFiles, voice } from "./support/sounds.js";
+import { blend, hiss, RATE, useWavFiles, voice } from "./support/sounds.js";
 
 const site = useSite();
 const writeWav = useWavFiles();
-const open = (options) => openAudio(site, "One microphone", options);
+const open = (options) => openAudio(site, "Mixed by the page", options);
 
 const weight = (panel, name) => panel.getByRole("spinbutton", { name, exact: true });
 
@@ -90,9 +90,8 @@ describe("with the bundled voices and with files", () => {
     const italian = voice("italian");
     await upload([
       samplePath("iris.csv"),
-      writeWav("silence.wav", [new Float64Array(2 * RATE)]),
+      writeWav("hiss.wav", [hiss(2 * RATE, 1)]),
       writeWav("blip.wav", [italian.slice(0, RATE / 4)]),
-      writeWav("endless.wav", [new Int16Array(601 * RATE)]),
       writeWav("long.wav", [
         Float64Array.from({ length: 31 * RATE }, (_, t) => italian[t % italian.length]),
       ]),
@@ -100,10 +99,10 @@ describe("with the bundled voices and with files", () => {
     await track("long.wav").waitFor();
     expect(await message("").allTextContents()).toEqual([
       expect.stringContaining("cannot decode “iris.csv”"),
-      "“silence.wav” is silent.",
+      "“hiss.wav” holds only silence or faint hiss.",
       expect.stringContaining("“blip.wav” is too short"),
-      expect.stringContaining("“endless.wav” is past the limit"),
       "Only the first 30 seconds of “long.wav” are used.",
+      "“long.wav” takes the place of the English reader.",
     ]);
   });
 
@@ -141,11 +140,9 @@ describe("with the bundled voices and with files", () => {
 });
 
 describe("with a microphone", () => {
-  const microphone = samplePath("italian.wav");
-
   test("a take is mixed with a bundled voice and unmixed, and the microphone is released", async () => {
-    const { click, read, record, track, download, microphoneStates } = await open({ microphone });
-    await record("Record a take", 4);
+    const { click, read, record, track, download, microphoneStates } = await open();
+    await record("Record a take", 2.5);
     await track("Take 1").waitFor();
     expect(await microphoneStates()).toEqual(["ended"]);
 
@@ -155,8 +152,21 @@ describe("with a microphone", () => {
     expect(siSdr((await download("Output 1")).slice(0, take.length), take)).toBeGreaterThan(20);
   });
 
+  test("a second take replaces no voice, and the page asks before takes are lost", async () => {
+    const { panel, click, record, track, asksBeforeLeaving } = await open();
+    for (const name of ["Take 1", "Take 2"]) {
+      await record("Record a take", 1.2);
+      await track(name).waitFor();
+    }
+    expect(await panel.getByRole("button", { name: "Remove" }).count()).toBe(3);
+    await click("Remove Take 1");
+    expect(await asksBeforeLeaving()).toBe(true);
+    await click("Remove Take 2");
+    expect(await asksBeforeLeaving()).toBe(false);
+  });
+
   test("the chosen device is the one that is opened", async () => {
-    const { page, click, read } = await open({ microphone });
+    const { page, click, read } = await open();
     const picker = page.getByRole("combobox", { name: "Microphone" });
     await click("Record a take");
     await eventually(() => picker.getByRole("option").count()).toBeGreaterThan(2);
@@ -170,17 +180,17 @@ describe("with a microphone", () => {
   });
 
   test("leaving the tab ends a take, keeps it and releases the microphone", async () => {
-    const { page, click, read, track, microphoneStates } = await open({ microphone });
+    const { page, click, read, track, microphoneStates } = await open();
     await click("Record a take");
     await eventually(() => read("Recorded")).toBeGreaterThan(1.5);
     await page.getByRole("tab", { name: "Live" }).click();
     expect(await microphoneStates()).toEqual(["ended"]);
-    await page.getByRole("tab", { name: "One microphone" }).click();
+    await page.getByRole("tab", { name: "Mixed by the page" }).click();
     await track("Take 1").waitFor();
   });
 
   test("a microphone that is unplugged in mid-take is reported, and the take is kept", async () => {
-    const { page, click, read, track, message } = await open({ microphone });
+    const { page, click, read, track, message } = await open();
     await click("Record a take");
     await eventually(() => read("Recorded")).toBeGreaterThan(1.5);
     await page.evaluate(() => window.microphoneTracks[0].dispatchEvent(new Event("ended")));
@@ -188,9 +198,9 @@ describe("with a microphone", () => {
     expect(await track("Take 1").count()).toBe(1);
   });
 
-  test("a silent take is explained, and replaces no voice", async () => {
+  test("a take of faint hiss is explained, and replaces no voice", async () => {
     const { record, message, track } = await open({
-      microphone: writeWav("muted.wav", [new Float64Array(RATE)]),
+      microphone: [hiss(2 * RATE, 1)],
     });
     await record("Record a take", 1.2);
     await message("heard only silence").waitFor();
@@ -206,7 +216,7 @@ describe("with a microphone", () => {
   test.each([
     [
       "refused",
-      { args: fakeMicrophone(microphone, { allow: false }) },
+      { args: fakeMicrophone(samplePath("italian.wav"), { allow: false }) },
       "The microphone was refused",
     ],
     ["absent", { initScript: withoutMicrophones }, "No microphone was found"],

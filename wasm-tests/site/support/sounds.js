@@ -27,17 +27,23 @@ export const voice = (name) => decodeWav(readFileSync(samplePath(`${name}.wav`))
 export function useWavFiles() {
   const folder = mkdtempSync(join(tmpdir(), "linear-factors-"));
   afterAll(() => rmSync(folder, { recursive: true }));
-  return (name, channels) => {
+  return (name, channels, rate = RATE) => {
     const wav = new wavefile.WaveFile();
     wav.fromScratch(
       channels.length,
-      RATE,
+      rate,
       "16",
       channels.map((samples) => samples.map((value) => Math.round(32767 * value))),
     );
     writeFileSync(join(folder, name), wav.toBuffer());
     return join(folder, name);
   };
+}
+
+/** 50 dB below full scale. */
+export function hiss(length, seed) {
+  const random = new Random(seed);
+  return Float64Array.from({ length }, () => 0.003 * random.normal());
 }
 
 export const blend = (a, gainA, b, gainB) => mix([[gainA, gainB]], [a, b])[0];
@@ -109,4 +115,11 @@ export function gainOverMicrophone(scene, heard, sources) {
   const truth = scene.truth.map(gather("played"));
   const recorded = gather("recorded");
   return meanGain(sources.map(recorded), truth, recorded(heard));
+}
+
+/** How many dB `alone` gains over `heard`, a take that began anywhere in the talker's sound. */
+export function gainOverTalker(talker, heard, alone) {
+  const start = locator(talker)(alone.subarray(0, RATE));
+  const truth = alone.map((_, t) => talker[(start + t) % talker.length]);
+  return siSdr(alone, truth) - siSdr(heard, truth);
 }
