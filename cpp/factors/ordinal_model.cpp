@@ -77,7 +77,7 @@ class ModeFinder {
       gradient_[c] = simd::dot(prior_.row(c).data(), h, k_);
       for (Index e = 0; e < k_; ++e) curvature_(c, e) -= prior_(c, e);
     }
-    if (!(invertInPlace(curvature_.data(), k_, k_) > -kInfinity && curvature_.maxCoeff() < 1e9)) {
+    if (!std::isfinite(invertInPlace(curvature_.data(), k_, k_)) || curvature_.maxCoeff() > 1e9) {
       throw RowError("rank", i,
                      " has too few entries for Bartlett scores. Regression scores always exist.");
     }

@@ -22,26 +22,34 @@ Matrix directions(const Matrix& loadings, Index count) {
   return rows;
 }
 
-/// For each column of a square matrix its row, in the pairing of least total cost. The Hungarian
+/// The pairing of a square matrix's rows with its columns at the least total cost, by the Hungarian
 /// method: each row in turn joins by a shortest path of swaps.
-Indices cheapestPairing(const Matrix& costs) {
-  const Index n = costs.rows();
-  // Column n holds the row that is joining.
-  Indices rowOf(n + 1, -1);
-  std::vector<double> rowPrices(n);
-  std::vector<double> columnPrices(n + 1);
-  for (Index row = 0; row < n; ++row) {
-    std::vector<double> distances(n, kInfinity);
-    Indices previous(n, n);
-    Indices isReached(n + 1, 0);
-    Index column = n;
-    for (rowOf[n] = row; rowOf[column] >= 0;) {
+class Pairing {
+ public:
+  explicit Pairing(const Matrix& costs)
+      : costs_(&costs),
+        n_(costs.rows()),
+        rowOf_(n_ + 1, -1),
+        rowPrices_(n_),
+        columnPrices_(n_ + 1) {
+    for (Index row = 0; row < n_; ++row) join(row);
+  }
+
+  [[nodiscard]] Index rowOf(Index column) const { return rowOf_[column]; }
+
+ private:
+  void join(Index row) {
+    std::vector<double> distances(n_, kInfinity);
+    Indices previous(n_, n_);
+    Indices isReached(n_ + 1, 0);
+    Index column = n_;
+    for (rowOf_[n_] = row; rowOf_[column] >= 0;) {
       isReached[column] = 1;
-      const Index from = rowOf[column];
+      const Index from = rowOf_[column];
       Index nearest = -1;
-      for (Index c = 0; c < n; ++c) {
+      for (Index c = 0; c < n_; ++c) {
         if (isReached[c]) continue;
-        const double cost = costs(from, c) - rowPrices[from] - columnPrices[c];
+        const double cost = (*costs_)(from, c) - rowPrices_[from] - columnPrices_[c];
         if (cost < distances[c]) {
           distances[c] = cost;
           previous[c] = column;
@@ -49,17 +57,21 @@ Indices cheapestPairing(const Matrix& costs) {
         if (nearest < 0 || distances[c] < distances[nearest]) nearest = c;
       }
       const double step = distances[nearest];
-      for (Index c = 0; c <= n; ++c) {
-        if (isReached[c]) rowPrices[rowOf[c]] += step;
-        (isReached[c] ? columnPrices[c] : distances[c]) -= step;
+      for (Index c = 0; c <= n_; ++c) {
+        if (isReached[c]) rowPrices_[rowOf_[c]] += step;
+        (isReached[c] ? columnPrices_[c] : distances[c]) -= step;
       }
       column = nearest;
     }
-    for (; column != n; column = previous[column]) rowOf[column] = rowOf[previous[column]];
+    for (; column != n_; column = previous[column]) rowOf_[column] = rowOf_[previous[column]];
   }
-  rowOf.pop_back();
-  return rowOf;
-}
+
+  const Matrix* costs_;
+  Index n_;
+  Indices rowOf_;  // One more column holds the row that is joining.
+  std::vector<double> rowPrices_;
+  std::vector<double> columnPrices_;
+};
 
 }  // namespace
 
@@ -71,16 +83,17 @@ Arrangement matchColumns(const Matrix& loadings, const Matrix& reference, bool s
   for (Index i = 0; i < costs.size(); ++i) {
     costs(i) = signsAreFree ? -std::abs(cosines(i)) : -cosines(i);
   }
-  const Indices partners = cheapestPairing(costs);
+  const Pairing pairing(costs);
   Arrangement arrangement{{}, Vector::Ones(k)};
   Indices& order = arrangement.order;
   for (Index r = 0; r < reference.cols(); ++r) {
-    if (partners[r] >= k) continue;
-    if (signsAreFree && cosines(partners[r], r) < 0) arrangement.signs[std::ssize(order)] = -1;
-    order.push_back(partners[r]);
+    const Index partner = pairing.rowOf(r);
+    if (partner >= k) continue;
+    if (signsAreFree && cosines(partner, r) < 0) arrangement.signs[std::ssize(order)] = -1;
+    order.push_back(partner);
   }
   for (Index c = 0; c < k; ++c) {
-    if (std::find(order.begin(), order.end(), c) == order.end()) order.push_back(c);
+    if (std::ranges::find(order, c) == order.end()) order.push_back(c);
   }
   return arrangement;
 }

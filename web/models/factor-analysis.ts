@@ -92,7 +92,7 @@ function fitJob(
   if (checked.pattern !== undefined)
     job.inputs = { ...job.inputs, pattern: checkedPattern(checked, job) };
   const passes = (1 + (checked.resamples ?? 0)) * (checked.correlation === "polychoric" ? 10 : 1);
-  job.threadsFromMegabytes! /= passes;
+  job.threadsFromMegabytes &&= job.threadsFromMegabytes / passes;
   return job;
 }
 

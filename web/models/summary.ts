@@ -40,7 +40,7 @@ export function summaryOf(
   shown: string,
   names: readonly string[] | undefined,
 ): string {
-  const members = model as unknown as Record<string, Float64Array | undefined>;
+  const members = model as unknown as Record<string, Float64Array>;
   const {
     factorNames,
     factorCorrelation,
@@ -62,7 +62,7 @@ export function summaryOf(
     ...features.map((label, j) => [
       label,
       ...components.map((c) => written(loadings.get(j, c), size)),
-      ...shares.map((name) => written(members[name]![j], 1)),
+      ...shares.map((name) => written(members[name][j], 1)),
     ]),
     [],
   ];
@@ -89,7 +89,9 @@ export function summaryOf(
       (isCut ? `. The first ${features.length} × ${components.length} are shown` : ""),
     "",
     ...inColumns(table),
-    ...(isOblique ? block("factorCorrelation", labels, factorCorrelation!) : []),
+    ...(factorCorrelation && isOblique
+      ? block("factorCorrelation", labels, factorCorrelation)
+      : []),
     ...(standardizedErrors ? block("standardizedErrors", features, standardizedErrors) : []),
     ...(loadingIntervals
       ? block("loadingIntervals", features, loadingIntervals.lower, loadingIntervals.upper)
