@@ -19,6 +19,7 @@ export const PACKAGE: Modules = {
   "linear-factors/pca": () => import("linear-factors/pca"),
   "linear-factors/audio": () => import("linear-factors/audio"),
   "linear-factors/image": () => import("linear-factors/image"),
+  "linear-factors/autoencoders": () => import("linear-factors/autoencoders"),
 };
 
 /** A loop that prints without end must leave the page free to answer Stop. */

@@ -1,4 +1,4 @@
-import { ICA, Matrix, PCA } from "linear-factors";
+import { ICA, PCA } from "linear-factors";
 import { fixed } from "../../kit/format.ts";
 import { indexOfLargest } from "../../kit/numbers.ts";
 import { lane, lanes } from "../parts/marks.ts";
@@ -29,8 +29,7 @@ export default function eeg(figure: Figure): void {
     (removeBlinks.value && j === fit().blink) || (removeHeart.value && j === fit().heart);
   const rebuilt = derived([method, removeBlinks, removeHeart], () => {
     const { model, components } = fit();
-    const kept = components.map((values, j) => (isRemoved(j) ? values.map(() => 0) : values));
-    return model.inverseTransform(Matrix.fromColumns(kept));
+    return model.remove(recorded, [...components.keys()].filter(isRemoved));
   });
 
   figure.plot({

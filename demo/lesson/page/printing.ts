@@ -4,7 +4,7 @@ import { el, find } from "../../kit/dom.ts";
 import { FIGURES, running, start } from "./figures.ts";
 
 export function offerPrinting(): void {
-  const progress = el("p", { class: "notice print-progress", role: "status" });
+  const progress = el("p", { class: "print-progress", role: "status" });
   let drawing: Promise<void> | undefined;
   let isWaitingToPrint = false;
 

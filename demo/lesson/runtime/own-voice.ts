@@ -2,7 +2,7 @@ import { button } from "../../kit/controls.ts";
 import { el } from "../../kit/dom.ts";
 import { stopSound } from "../../kit/playback.ts";
 import { atLevel, isSilent } from "../../kit/signal.ts";
-import { decodeSound } from "../../kit/sound.ts";
+import { decodeSound, setAudioSession } from "../../kit/sound.ts";
 import { dot } from "../../kit/numbers.ts";
 import { SAMPLE_RATE } from "../parts/room.ts";
 import type { Input } from "./derived.ts";
@@ -13,6 +13,7 @@ const LEAST_SECONDS = 2;
 async function openMicrophone(): Promise<MediaStream> {
   if (!isSecureContext)
     throw new Error("Browsers offer the microphone only over HTTPS or on localhost.");
+  setAudioSession("play-and-record");
   return navigator.mediaDevices.getUserMedia({ audio: true }).catch((cause: Error) => {
     throw new Error(
       `The microphone could not be opened (${cause.message}). Check that one is connected, and that this site may use it.`,

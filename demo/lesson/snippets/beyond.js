@@ -1,13 +1,13 @@
-import { init, SparseCoding } from "linear-factors";
+import { init, SparseAutoencoder } from "linear-factors/autoencoders";
 
 await init();
 const rows = Array.from({ length: 1000 }, (_, t) => {
   const angle = ((10 + 72 * (t % 5)) * Math.PI) / 180;
-  const strength = 1 + Math.sin(t) ** 2;
+  const strength = Math.max(0, Math.sin(t)); // off half the time
   return [strength * Math.cos(angle), strength * Math.sin(angle)];
 });
-const options = { nComponents: 5, nonnegative: true, lambda: 0.5 };
-const { loadings } = SparseCoding.fit(rows, options);
+const options = { nComponents: 5, nonzeros: 1 };
+const { loadings } = SparseAutoencoder.fit(rows, options);
 
 const angles = [0, 1, 2, 3, 4]
   .map((j) => Math.atan2(loadings.get(1, j), loadings.get(0, j)))

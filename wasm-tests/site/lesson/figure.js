@@ -88,7 +88,8 @@ export class LiveFigure {
           ".controls :is(input, select)",
           ({ value, checked }) => `${value} ${checked}`,
         ),
-        pictures: all("canvas", checksum),
+        // The trail of angles that a reader has tried is their history, and no part of the state.
+        pictures: all("canvas:not([aria-label^='Mean squared error against'])", checksum),
       };
     });
   }
