@@ -7,7 +7,7 @@ export interface Numeral {
   mark?: DecimalMark;
   /** Such as 1,234 or 1.234. */
   isAmbiguous?: boolean;
-  /** It has thousands separators, a currency, a percent sign or an accountant's minus. */
+  /** It has thousands separators, a currency, a percent sign, stars or an accountant's minus. */
   isFormatted?: boolean;
 }
 
@@ -55,7 +55,7 @@ function parseFormatted(cell: string): Numeral | undefined {
     .replace(/^\(([^+-]+)\)$/, "-$1")
     .replace(/^([^+-]+)-$/, "-$1")
     .replace(CURRENCY, "$1")
-    .replace(/ ?%$/, "");
+    .replace(/ ?%$|\*+$/, "");
   const numeral = parsePlain(bare) ?? parseGrouped(bare);
   if (!numeral || bare === typed) return numeral;
   const value = typed.includes("%") ? shift(numeral.value, -2) : numeral.value;

@@ -92,8 +92,8 @@ export class ColumnReader implements MarkEvidence {
   /** Takes the finished column. */
   notes({ name, values }: Column): Note[] {
     const notes: Note[] = [];
-    const say = (tone: Note["tone"], text: string) =>
-      notes.push({ tone, message: `Column ${quote(name)} ${text}.`, column: name });
+    const say = (tone: Note["tone"], text: string, code?: number) =>
+      notes.push({ tone, message: `Column ${quote(name)} ${text}.`, column: name, code });
     const cite = ({ text, line }: Sighting) => `${quote(text)} on line ${line}`;
     const strays =
       this.strays.map(cite).join(", ") + (this.wordCount > STRAYS_NAMED ? " and more" : "");
@@ -120,7 +120,11 @@ export class ColumnReader implements MarkEvidence {
     }
     const code = COMMON_MISSING_CODES.find((candidate) => values.includes(candidate));
     if (code && values.every((value) => value === code || !(value < code / 10))) {
-      say("warning", `holds ${code}. If that means missing, say so under “How the file is read”`);
+      say(
+        "warning",
+        `holds ${code}. If that means missing, say so under “How the file is read”`,
+        code,
+      );
     }
     return notes;
   }

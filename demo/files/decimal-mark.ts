@@ -1,4 +1,5 @@
 // Settles whether 1,234 is a little over one, or over a thousand.
+import { countOf } from "../kit/lists.ts";
 import { parseNumber, shift } from "./cells.ts";
 import { type DecimalMark, quote, ReadError, type Separator } from "./table.ts";
 
@@ -13,9 +14,12 @@ export interface MarkEvidence {
   ambiguous: Partial<Record<DecimalMark, Sighting>>;
 }
 
-function onlyMark(columns: MarkEvidence[]): DecimalMark | undefined {
-  const marks = ([".", ","] as const).filter((mark) => columns.some((c) => c.settled[mark]));
-  return marks.length === 1 ? marks[0] : undefined;
+const MARKS = [".", ","] as const;
+
+/** That of over twice as many columns as have the other, which version numbers, say, may have. */
+function prevailingMark(columns: MarkEvidence[]): DecimalMark | undefined {
+  const [points, commas] = MARKS.map((mark) => countOf(columns, ({ settled }) => settled[mark]));
+  return points > 2 * commas ? "." : commas > 2 * points ? "," : undefined;
 }
 
 /**
@@ -29,13 +33,13 @@ export function findDecimalMark(
   chosen?: DecimalMark,
 ): DecimalMark | undefined {
   const doubt = column.ambiguous[","] ?? column.ambiguous["."];
-  const mark = onlyMark([column]) ?? chosen ?? onlyMark(all);
+  const mark = prevailingMark([column]) ?? chosen ?? prevailingMark(all);
   if (mark || !doubt) return mark;
   // Programs that separate cells with commas or spaces do not write 1.234 for 1234.
   if (", ".includes(separator) && !column.ambiguous[","] && !column.settled[","]) return ".";
 
   const asDecimal = parseNumber(doubt.text)?.value ?? NaN;
-  const [ifPoint, ifComma] = [".", ","].map((candidate) =>
+  const [ifPoint, ifComma] = MARKS.map((candidate) =>
     doubt.text.includes(candidate) ? asDecimal : shift(asDecimal, 3),
   );
   throw new ReadError(

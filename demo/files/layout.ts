@@ -34,6 +34,7 @@ export interface Layout {
 const SEPARATORS: Separator[] = ["\t", ";", "|", " ", ","];
 const SAMPLE = { rows: 200, characters: 2 ** 20 };
 const FEWEST_ANSWER_ROWS = 3;
+const FEWEST_TRIANGLE_ROWS = 3;
 
 /** Words that recur in several columns and rows are answers, such as "Agree". */
 function findAnswers(rows: Row[]): Set<string> {
@@ -48,9 +49,18 @@ function findAnswers(rows: Row[]): Set<string> {
   return new Set(recurring.map(([text]) => text));
 }
 
+/** Fills out a triangle, such as half a correlation matrix, whose rows each have one more cell. */
+function squaredOff(rows: Row[]): Row[] {
+  const first = rows.findLastIndex((row, i) => row.cells.length !== rows[i - 1]?.cells.length + 1);
+  const width = rows.at(-1)?.cells.length ?? 0;
+  if (rows.length - first < Math.max(FEWEST_TRIANGLE_ROWS, width - 3)) return rows;
+  const fill = ({ cells }: Row) => Array.from({ length: width }, (_, j) => cells[j] ?? "");
+  return rows.map((row, i) => (i < first ? row : { ...row, cells: fill(row) }));
+}
+
 /** How the text looks if this is its separator. The body is the rows of the width with most values. */
 function readWith(separator: Separator, text: string, headerLine = 0) {
-  const rows = firstRows(text, separator, SAMPLE.rows);
+  const rows = squaredOff(firstRows(text, separator, SAMPLE.rows));
   const below = rows.filter(({ line, cells }) => line > headerLine && cells.length > 1);
   // Between spaces, the words of any prose recur.
   const answers = findAnswers(separator === " " ? [] : below);
@@ -132,9 +142,10 @@ export function findLayout(text: string, options: ReadOptions): Layout {
     const measured = numeric.map((j) => cells[j] ?? "");
     if (cells.length === 1) return false;
     if (!header && cells.length < width) return countOf(measured, isValue) > numeric.length / 2;
-    const isUnit = (cell: string) => isName(cell) || /^[-–—]$/.test(cell);
-    const values = countOf(measured, isValue);
-    return values > 0 ? values >= countOf(measured, isName) : !measured.some(isUnit);
+    const [values, words] = [countOf(measured, isValue), countOf(measured, isName)];
+    // Dashes stand for "no unit". One alone is the diagonal of a triangle.
+    const dashes = countOf(measured, (cell) => /^[-–—]$/.test(cell));
+    return values > 0 ? values >= words : words === 0 && dashes <= 1;
   };
   const below = rows.filter(({ line }) => line > headerLine);
   const first = below.find(isData);

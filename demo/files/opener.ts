@@ -8,13 +8,12 @@ import { inBackground } from "./background.ts";
 import { checkLimit, LIMITS } from "./limits.ts";
 import { showNotes } from "./notes.ts";
 import type { Edf } from "./read-edf.ts";
+import { localMark, readTableFile, TABLE_FILES } from "./read-file.ts";
 import { readingOptions } from "./reading-options.ts";
 import { type Note, ReadError, type ReadOptions, type Table } from "./table.ts";
 
-const WORKBOOK = /\.xls[xm]$/i;
 /** For text that the page itself has made into a file. */
 const OWN_TEXT = { encoding: "utf-8" };
-const localMark = (0.5).toLocaleString().includes(",") ? "," : ".";
 
 /** What a page made of a file. To refuse one, it throws, and keeps what it was showing. */
 export interface Opened {
@@ -29,7 +28,12 @@ export interface OpenerOptions {
   /** By the text of its button. The first stands out. */
   samples: Record<string, (job: Job) => Promise<File>>;
   /** `isReread` if it is the last file again, under other options of reading. */
-  onTable: (table: Table, fileName: string, isReread: boolean) => Opened;
+  onTable: (
+    table: Table,
+    fileName: string,
+    isReread: boolean,
+    job: Job,
+  ) => Opened | Promise<Opened>;
   /** Without it, EDF files are not offered. */
   onEdf?: (edf: Edf, fileName: string) => Opened;
 }
@@ -57,7 +61,8 @@ export function opener({ label, samples, onTable, onEdf }: OpenerOptions): HTMLE
     });
   }
 
-  async function read(file: File, options: ReadOptions, { signal }: Job): Promise<void> {
+  async function read(file: File, options: ReadOptions, job: Job): Promise<void> {
+    const { signal } = job;
     reading.element.hidden = true;
     checkLimit("megabytes", file.size / 1e6);
     if (onEdf && /\.([eb]df|rec)$/i.test(file.name)) {
@@ -66,11 +71,9 @@ export function opener({ label, samples, onTable, onEdf }: OpenerOptions): HTMLE
     reread = (change) => open(async () => file, { ...options, ...change });
     reading.element.hidden = false;
     reading.show(options);
-    const table = WORKBOOK.test(file.name)
-      ? await inBackground("readWorkbook", [file, { ...options, localMark }], signal)
-      : await inBackground("readTable", [file, options], signal);
+    const table = await readTableFile(file, options, signal);
     reading.show(options, table);
-    show(file, onTable(table, file.name, file === shown));
+    show(file, await onTable(table, file.name, file === shown, job));
   }
 
   function open(source: (job: Job) => Promise<File>, options: ReadOptions = {}): void {
@@ -91,7 +94,7 @@ export function opener({ label, samples, onTable, onEdf }: OpenerOptions): HTMLE
   const zone = dropZone({
     label,
     hint: "or drop one here, or paste cells from a spreadsheet",
-    accept: `.csv,.tsv,.xlsx,.txt,.tab,.dat${onEdf ? ",.edf,.bdf,.rec" : ""}`,
+    accept: TABLE_FILES + (onEdf ? ",.edf,.bdf,.rec" : ""),
     onFiles: ([file]) => open(async () => file),
     onText: (text) => open(async () => new File([text], "pasted.csv"), { ...OWN_TEXT, localMark }),
   });

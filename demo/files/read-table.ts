@@ -94,6 +94,7 @@ function readRows(text: string, layout: Layout, options: ReadOptions, footerLine
     headerLine,
     head: headOf(layout, isKept),
     blanks: blanksAmong(lines, others.skipped),
+    missingCodes: options.missingCodes,
     style: styleOf(columns, separator, options.localMark),
     notes,
   };

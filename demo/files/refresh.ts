@@ -4,11 +4,12 @@ import type { Job, Status } from "../kit/status.ts";
 /**
  * Gives a function that brings `results` up to date by running `work`. Results that no longer
  * match the controls, because the work failed or was cancelled, are hidden until it is run again.
+ * So they are if it gives false, because it has nothing to show yet.
  */
 export function refresher(
   status: Status,
   results: HTMLElement,
-  work: (job: Job) => Promise<void>,
+  work: (job: Job) => Promise<unknown>,
 ): () => Promise<void> {
   const again = button("Run again", refresh);
   let runs = 0;
@@ -23,7 +24,7 @@ export function refresher(
     again.hidden = true;
     const isDone = await status.run("Fitting…", (job) => {
       signal = job.signal;
-      return work(job).then(() => true);
+      return work(job).then((outcome) => outcome !== false);
     });
     if (run !== runs) return;
     results.ariaBusy = "false";

@@ -26,6 +26,8 @@ export interface Note {
   message: string;
   /** The name of the column that it is about. */
   column?: string;
+  /** The value that it suspects of meaning "missing". */
+  code?: number;
 }
 
 /** A column's cells as the file has them, end to end in one string. */
@@ -76,6 +78,8 @@ export interface Table {
   /** The cells of the lines above the data, as written: titles, names and units. */
   head: string[][];
   blanks: Blank[];
+  /** As in the options that it was read with. */
+  missingCodes?: string[];
   /** How a download is written for the program that the file came from. */
   style: CsvStyle;
   /** Of a workbook: the names of all, and of the one that was read. */

@@ -1,79 +1,78 @@
 import { count, listNames, percent } from "../kit/format.ts";
+import { countOf } from "../kit/lists.ts";
 import { indexOfLargest, sum } from "../kit/numbers.ts";
 import { variance } from "../files/series.ts";
-import type { Column, Note } from "../files/table.ts";
-import { type Analysis, nounOf } from "./analysis.ts";
-import type { Dataset } from "./dataset.ts";
-import { SALIENT } from "./heat-map.ts";
+import type { Note } from "../files/table.ts";
+import { type Analysis, describeRedundant, nounOf } from "./analysis.ts";
+import { type Dataset, emptyRowCount } from "./dataset.ts";
+import { treatmentOfGaps } from "./method.ts";
+import { SALIENT } from "./subscales.ts";
 
 const FEWEST_ROWS_PER_COLUMN = 5;
 const LOWEST_COMMUNALITY = 0.2;
 
 type Remark = string | false;
 
-function missingCells({ dataset, settings }: Analysis): Remark {
-  const { data, columns, missing } = dataset;
-  if (missing === 0) return false;
-  const gaps = new Int32Array(data.rows);
-  for (const { values } of columns)
-    values.forEach((value, row) => (gaps[row] += +Number.isNaN(value)));
-  const incomplete = gaps.filter(Boolean).length;
-  const empty = gaps.filter((gap) => gap === data.cols).length;
+function missingCells(analysis: Analysis): Remark {
+  const { cases, missing } = analysis.dataset;
+  if (!cases || missing === 0) return false;
+  const incomplete = countOf(cases.data, (row) => row.some(Number.isNaN));
+  const cells = `${count(missing, "cell is", "cells are")} missing, in ${count(incomplete, "row")}`;
+  return `${cells}. No row is dropped for that: ${treatmentOfGaps(analysis)}.`;
+}
+
+function emptyRows(dataset: Dataset): Remark {
+  const empty = emptyRowCount(dataset);
   return (
-    `${count(missing, "cell is", "cells are")} missing, in ${count(incomplete, "row")}. No row is dropped: ` +
-    (settings.model === "PCA"
-      ? "probabilistic PCA fills them in before PCA runs, which flatters the variance explained."
-      : "the model uses whatever each row has.") +
-    (empty > 0 ? ` ${count(empty, "row has", "rows have")} no values, and so average scores.` : "")
+    empty > 0 &&
+    `${count(empty, "row has", "rows have")} no value in the ticked columns, and so no scores. ` +
+      "The downloads keep every row in its place."
   );
 }
 
-function mostlyMissing({ data, columns }: Dataset): Remark {
-  const names = columns.filter(({ missing }) => missing > data.rows / 2).map(({ name }) => name);
+function mostlyMissing({ cases, table }: Dataset): Remark {
+  const gappy = cases?.variables.filter(({ missing }) => missing > table.lines.length / 2) ?? [];
+  const names = gappy.map(({ name }) => name);
   return names.length > 0 && `Over half the cells are missing in ${listNames(names)}.`;
 }
 
-/** Whole, or as one triangle. Then its last column is constant, so unticked columns count too. */
-function isSymmetricMatrix(columns: Column[]): boolean {
-  const mirrors = (a: number, b: number) => a === b || Number.isNaN(a) !== Number.isNaN(b);
+function tooFewRows({ nSamples, names }: Dataset): Remark {
   return (
-    columns[0].values.length === columns.length &&
-    columns.every(({ values }, j) => values.every((x, i) => mirrors(x, columns[i].values[j])))
+    nSamples < FEWEST_ROWS_PER_COLUMN * names.length &&
+    `${count(nSamples, "row")} are few for ${names.length} columns: another sample could give other loadings.`
   );
 }
 
-function tooFewRows({ data: { rows, cols }, table, columns }: Dataset): Remark {
-  if ([columns, table.columns.filter(({ isNumeric }) => isNumeric)].some(isSymmetricMatrix)) {
-    return "This looks like a correlation or covariance matrix, but it is analysed as if each row were a case. Open the raw data instead.";
-  }
-  return (
-    rows < FEWEST_ROWS_PER_COLUMN * cols &&
-    `${count(rows, "row")} are few for ${cols} columns: another sample could give other loadings.`
-  );
-}
-
-function dominantColumn({ dataset: { columns }, communalities }: Analysis): Remark {
-  if (communalities) return false;
-  const variances = columns.map(({ values }) => variance(values));
+function dominantColumn({ dataset: { cases }, settings }: Analysis): Remark {
+  const isParts = settings.model === "NMF";
+  if (!cases || (settings.scale && !isParts)) return false;
+  const variances = cases.variables.map(({ values }) => variance(values));
   const largest = indexOfLargest(variances);
   const share = variances[largest] / sum(variances);
+  const remedy = isParts
+    ? "NMF suits columns that share one unit."
+    : "If the columns have different units, standardize them.";
   return (
     share > 0.8 &&
-    `${columns[largest].name} alone has ${percent(share, 1)} of the variance, ` +
-      "so it decides the result. If the columns have different units, standardize them."
+    `${cases.variables[largest].name} alone has ${percent(share, 1)} of the variance, ` +
+      `so it decides the result. ${remedy}`
   );
+}
+
+function countedTwice({ diagnosis: { redundant } }: Analysis): Remark {
+  return redundant.length > 0 && `${describeRedundant(redundant)} So the same thing counts twice.`;
 }
 
 function weakStructure(analysis: Analysis): Remark[] {
   const { dataset, names, loadings, communalities, settings } = analysis;
   if (settings.model !== "FactorAnalysis" || !communalities) return [];
-  const apart = dataset.columns.filter((_, j) => communalities[j] < LOWEST_COMMUNALITY);
+  const apart = dataset.names.filter((_, j) => communalities[j] < LOWEST_COMMUNALITY);
   const thin = names.filter(
     (_, k) => loadings.column(k).filter((w) => Math.abs(w) >= SALIENT).length < 3,
   );
   return [
     apart.length > 0 &&
-      `The ${nounOf(analysis)}s explain under ${percent(LOWEST_COMMUNALITY)} of ${listNames(apart.map(({ name }) => name))}. Such columns have little in common with the rest.`,
+      `The ${nounOf(analysis)}s explain under ${percent(LOWEST_COMMUNALITY)} of ${listNames(apart)}. Such columns have little in common with the rest.`,
     thin.length > 0 &&
       `Fewer than three columns load on ${listNames(thin)}, which is too few to pin a factor down.`,
   ];
@@ -85,7 +84,12 @@ export function adviceOn(analysis: Analysis): Note[] {
   const notes = (tone: Note["tone"], remarks: Remark[]) =>
     remarks.flatMap((message) => (message ? [{ tone, message }] : []));
   return [
-    ...notes("warning", [tooFewRows(dataset), mostlyMissing(dataset), dominantColumn(analysis)]),
-    ...notes("info", [missingCells(analysis), ...weakStructure(analysis)]),
+    ...notes("warning", [
+      tooFewRows(dataset),
+      mostlyMissing(dataset),
+      dominantColumn(analysis),
+      countedTwice(analysis),
+    ]),
+    ...notes("info", [emptyRows(dataset), missingCells(analysis), ...weakStructure(analysis)]),
   ];
 }

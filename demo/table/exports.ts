@@ -1,65 +1,27 @@
-import type { Matrix } from "linear-factors";
+import { Saver } from "../files/saver.ts";
 import { copyText } from "../kit/clipboard.ts";
 import { button } from "../kit/controls.ts";
 import { el } from "../kit/dom.ts";
 import { derivedName, downloadJson } from "../kit/files.ts";
-import type { Job } from "../kit/status.ts";
-import { uniqueNames } from "../files/names.ts";
-import { Saver } from "../files/saver.ts";
-import { styleFor } from "../files/table.ts";
-import type { CsvColumn } from "../files/write-csv.ts";
 import type { Analysis } from "./analysis.ts";
-import { codeFor, dataFileName } from "./code.ts";
-import { otherColumns } from "./dataset.ts";
-
-const columnOf = (matrix: Matrix, j: number) => matrix.column(j) as Float64Array;
-
-/** Beside the columns that were not analysed, so that each row can be recognized. */
-function scoreColumns({ dataset, names, scores }: Analysis): CsvColumn[] {
-  const columns = [
-    ...otherColumns(dataset),
-    ...names.map((name, k) => ({ name, values: columnOf(scores, k) })),
-  ];
-  const distinct = uniqueNames(
-    columns.map(({ name }) => name),
-    "Column",
-  );
-  return columns.map((column, j) => ({ ...column, name: distinct.names[j] }));
-}
-
-function loadingColumns({ dataset, names, loadings, communalities }: Analysis): CsvColumn[] {
-  return [
-    { name: "column", words: dataset.columns.map(({ name }) => name) },
-    ...names.map((name, k) => ({ name, values: columnOf(loadings, k) })),
-    ...(communalities ? [{ name: "communality", values: Float64Array.from(communalities) }] : []),
-  ];
-}
-
-async function imputedColumns({ dataset, impute }: Analysis, job: Job): Promise<CsvColumn[]> {
-  const filled = await impute(job);
-  return dataset.table.columns.map((column) => {
-    const j = dataset.columns.indexOf(column);
-    return j < 0 ? column : { name: column.name, values: columnOf(filled, j) };
-  });
-}
+import { codeFor, DATA_ENDING } from "./code.ts";
+import { type CsvFile, dataFile, imputedFile, loadingsFile, scoresFile } from "./csv-files.ts";
 
 /** The downloads, and the code that reproduces the result. */
-export function exportsView(container: HTMLElement): (analysis: Analysis) => void {
+export function exportsView(container: HTMLElement): {
+  show(analysis: Analysis): void;
+  /** Downloads a file in the chosen style, named after the visitor's. */
+  save(ending: string, file: CsvFile): void;
+} {
   let current: Analysis;
   const saver = new Saver();
   const code = el("code");
   const fileName = el("code");
   const named = (ending: string) => derivedName(current.dataset.fileName, ending);
-  const csvButton = (
-    text: string,
-    ending: string,
-    make: typeof imputedColumns | typeof scoreColumns,
-  ) => button(text, () => saver.save(named(ending), (job) => make(current, job)));
-
-  function saveData(): void {
-    const columns = current.dataset.columns.map(({ name, values }) => ({ name, values }));
-    saver.save(dataFileName(current), () => columns, { ...styleFor("."), missing: "NA" });
-  }
+  const save = (ending: string, { columns, options }: CsvFile) =>
+    saver.save(named(ending), columns, options);
+  const csvButton = (text: string, ending: string, file: (analysis: Analysis) => CsvFile) =>
+    button(text, () => save(ending, file(current)));
 
   async function copyCode(): Promise<void> {
     saver.status.clear();
@@ -72,17 +34,18 @@ export function exportsView(container: HTMLElement): (analysis: Analysis) => voi
   }
 
   const copy = button("Copy the code", copyCode);
-  const imputed = csvButton("Imputed table (CSV)", "imputed.csv", imputedColumns);
+  const imputed = csvButton("Imputed table (CSV)", "imputed.csv", imputedFile);
+  const scores = csvButton("Scores (CSV)", "scores.csv", scoresFile);
   container.append(
     el(
       "div",
       { class: "row" },
-      csvButton("Scores (CSV)", "scores.csv", scoreColumns),
-      csvButton("Loadings (CSV)", "loadings.csv", loadingColumns),
+      scores,
+      csvButton("Loadings (CSV)", "loadings.csv", loadingsFile),
       imputed,
       button("Model (JSON)", () => downloadJson(named("model.json"), current.model)),
-      saver.style.element,
     ),
+    el("div", { class: "controls" }, saver.style.element),
     saver.status.element,
     el("h3", {}, "Reproduce it in code"),
     el(
@@ -96,17 +59,21 @@ export function exportsView(container: HTMLElement): (analysis: Analysis) => voi
       el("code", {}, "node fit.mjs"),
       ".",
     ),
-    el("div", { class: "row" }, copy, button("Data for the code (CSV)", saveData)),
+    el("div", { class: "row" }, copy, csvButton("Data for the code (CSV)", DATA_ENDING, dataFile)),
     el("pre", { tabindex: 0, role: "region", "aria-label": "Code" }, code),
   );
 
-  return (analysis) => {
+  function show(analysis: Analysis): void {
+    const { table } = analysis.dataset;
+    if (table !== current?.dataset.table) saver.follow(table.style);
     current = analysis;
+    scores.hidden = imputed.hidden = !analysis.scores;
     code.textContent = codeFor(analysis);
-    fileName.textContent = dataFileName(analysis);
+    fileName.textContent = named(DATA_ENDING);
     copy.textContent = "Copy the code";
     imputed.disabled = analysis.dataset.missing === 0;
     imputed.title = imputed.disabled ? "No cell is missing." : "";
-    saver.follow(analysis.dataset.table.style);
-  };
+  }
+
+  return { show, save };
 }

@@ -1,5 +1,6 @@
+import { groupBy } from "../kit/lists.ts";
 import { category } from "../kit/theme.ts";
-import { cellText, type Column } from "../files/table.ts";
+import { type Column, writtenText } from "../files/table.ts";
 
 export interface Group {
   name: string;
@@ -9,6 +10,8 @@ export interface Group {
 }
 
 const MOST_GROUPS = 10;
+/** Of the rows. Nearly everyone has finished a survey, for one. */
+const LARGEST_GROUP = 0.85;
 const QUANTILE_GROUPS = 4;
 
 function byQuantile(column: Column, rows: number[]): (row: number) => string {
@@ -27,23 +30,19 @@ function byQuantile(column: Column, rows: number[]): (row: number) => string {
 }
 
 function gather(rows: number[], nameOf: (row: number) => string): [string, number[]][] {
-  const groups = new Map<string, number[]>();
-  for (const row of rows) {
-    const name = nameOf(row) || "missing";
-    if (!groups.get(name)?.push(row)) groups.set(name, [row]);
-  }
-  return [...groups];
+  return [...groupBy(rows, (row) => nameOf(row) || "missing")];
 }
 
 /** Whether a column names a few groups, and so is worth colouring by unasked. */
 export function isLabel(column: Column, rows: number[]): boolean {
-  const { length } = gather(rows, (row) => cellText(column, row));
-  return length > 1 && length <= Math.min(MOST_GROUPS, rows.length / 2);
+  const groups = gather(rows, (row) => writtenText(column.written, row));
+  const isLopsided = groups.some(([, members]) => members.length > LARGEST_GROUP * rows.length);
+  return !isLopsided && groups.length <= Math.min(MOST_GROUPS, rows.length / 2);
 }
 
 /** Splits rows by a column: by its values if they are few, else by quartile or by the commonest. */
 export function groupRows(column: Column, rows: number[]): Group[] {
-  let groups = gather(rows, (row) => cellText(column, row));
+  let groups = gather(rows, (row) => writtenText(column.written, row));
   if (groups.length > MOST_GROUPS && column.isNumeric)
     groups = gather(rows, byQuantile(column, rows));
   const rare =

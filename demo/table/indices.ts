@@ -18,7 +18,7 @@ function judge(value: number, good: number, fair: number): string {
   return `${verdict} (aim for ${good} or ${good < fair ? "less" : "more"}).`;
 }
 
-function factorIndices({ fitIndices }: FactorAnalysis): Index[] {
+export function factorIndices({ fitIndices }: FactorAnalysis): Index[] {
   const {
     chiSquare: statistic,
     dof,
@@ -88,28 +88,39 @@ function dataIndices({ kmo, sphericity }: Diagnosis, noun: string): Index[] {
   return indices;
 }
 
-function modelIndices({ model }: Analysis): Index[] {
-  if (model instanceof FactorAnalysis) return factorIndices(model);
+const NO_TEST: Index = [
+  "Tests of fit",
+  "None",
+  "χ² and the indices that build on it do not hold for polychoric correlations. The confirmatory analysis below has corrected ones.",
+];
+
+function modelIndices({ model, settings }: Analysis): Index[] {
+  if (model instanceof FactorAnalysis) {
+    return [...factorIndices(model), ...(settings.correlation === "polychoric" ? [NO_TEST] : [])];
+  }
   if (!(model instanceof PPCA)) return [];
   const meaning = "What the model takes to be noise, the same in every column.";
   return [["Noise variance", model.noiseVariance.toPrecision(3), meaning]];
 }
 
+/** `prefix` tells the figures from others of the same names. */
+export function indexList(indices: Index[], prefix = ""): HTMLElement {
+  const entries = indices.map(([name, value, meaning]) => {
+    const figure = readout(prefix + name, { quiet: true });
+    figure.set(value);
+    return el("div", {}, figure.element, el("p", { class: "hint" }, meaning));
+  });
+  return el("div", { class: "indices" }, ...entries);
+}
+
 /** Each index of fit, with what it means for this table. */
 export function indicesView(container: HTMLElement): (analysis: Analysis) => void {
-  const list = el("div", { class: "indices" });
+  const list = el("div");
   container.append(list);
   return (analysis) => {
-    const indices = [
-      ...modelIndices(analysis),
-      ...dataIndices(analysis.diagnosis, nounOf(analysis)),
-    ];
-    list.replaceChildren(
-      ...indices.map(([name, value, meaning]) => {
-        const figure = readout(name, { quiet: true });
-        figure.set(value);
-        return el("div", {}, figure.element, el("p", { class: "hint" }, meaning));
-      }),
-    );
+    const { diagnosis, settings } = analysis;
+    container.hidden = settings.model === "NMF";
+    const indices = [...modelIndices(analysis), ...dataIndices(diagnosis, nounOf(analysis))];
+    list.replaceChildren(indexList(indices));
   };
 }

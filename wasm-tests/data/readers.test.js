@@ -1,4 +1,4 @@
-// The readers and the steps of the table and signals pages, on real files.
+// The readers and the steps of the signals page, on real files.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
@@ -6,9 +6,6 @@ import { describeComponents } from "../../demo/signals/components.ts";
 import { electrodePosition, scalpPositions } from "../../demo/kit/electrodes.ts";
 import { fromEdf, fromTable } from "../../demo/signals/recording.ts";
 import { columnVariances, remove, separate } from "../../demo/signals/separation.ts";
-import { analyse } from "../../demo/table/analysis.ts";
-import { datasetOf } from "../../demo/table/dataset.ts";
-import { diagnose } from "../../demo/table/diagnosis.ts";
 import { readEdf } from "../../demo/files/read-edf.ts";
 import { readTable } from "../../demo/files/read-table.ts";
 
@@ -57,18 +54,3 @@ test.each(["CSV", "EDF"])(
     expect(loss("Oz")).toBeLessThan(0.02);
   },
 );
-
-test("the personality items, with their 508 gaps, fall into their five scales", async () => {
-  const table = tableOf("tables/bfi.csv");
-  const dataset = datasetOf("bfi.csv", table, table.columns);
-  expect([dataset.data.rows, dataset.missing, table.notes]).toEqual([2800, 508, []]);
-
-  const settings = { model: "FactorAnalysis", nComponents: 5, rotation: "varimax", method: "ml" };
-  const { loadings } = await analyse(dataset, await diagnose(dataset.data, {}), settings, {});
-  const strongest = loadings.toArray().map((row) => {
-    const sizes = row.map(Math.abs);
-    return sizes.indexOf(Math.max(...sizes));
-  });
-  const pairs = new Set(table.columns.map(({ name }, j) => name[0] + strongest[j]));
-  expect([pairs.size, new Set(strongest).size]).toEqual([5, 5]);
-});

@@ -72,7 +72,7 @@ describe.each(["WebKit", "Firefox"])("in %s", (browser) => {
     await page.open("table/");
     await page.press("Questionnaire (simulated)");
     await page.number("Dimensions kept").toBe(3);
-    await page.number("RMSEA").toBeLessThan(0.05);
+    await page.number("SRMR").toBeLessThan(0.05);
     await page.open("table/");
     await page.upload("wine.csv", readFileSync(samplePath("wine.csv")));
     await page.number("Variance explained").toBe(66.5);

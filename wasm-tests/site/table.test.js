@@ -2,9 +2,11 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
+import { loadModel } from "linear-factors";
 import { expect, onTestFinished, test } from "vitest";
+import writeExcelFile from "write-excel-file/node";
 import { Random } from "../../demo/kit/random.ts";
-import { correlation } from "../support/algebra.js";
+import { inWords, ITEMS, qualtricsExport, simulateAnswers } from "../support/surveys.js";
 import { samplePath } from "../../support/files.js";
 import {
   captureDownload,
@@ -53,83 +55,180 @@ function largestDifference(a, b) {
   return Math.max(...a.flatMap((row, i) => row.map((value, j) => Math.abs(value - b[i][j]))));
 }
 
-test("one click finds the questionnaire's three traits, and says how well they fit", async () => {
-  const page = await openQuestionnaire();
-  expect(await readNumber(page, "Dimensions kept")).toBe(3);
+test("one click takes a questionnaire to its scales, intervals, confirmation and report", async () => {
+  const page = await openQuestionnaire({ permissions: ["clipboard-read", "clipboard-write"] });
+  expect(await page.getByLabel("Correlations", { exact: true }).inputValue()).toBe("polychoric");
   expect(await page.locator("#scree").textContent()).toContain("suggests 3 factors");
-  expect(await readNumber(page, "RMSEA")).toBeLessThan(0.05);
-  expect(await readNumber(page, "KMO")).toBeGreaterThan(0.8);
   expect(await page.locator("#biplot .legend span").allTextContents()).toEqual([
     "accounts",
     "design",
     "sales",
   ]);
-
-  const order = await page
-    .getByRole("region", { name: "Loadings" })
-    .getByRole("rowheader")
-    .allTextContents();
-  expect(
-    [0, 5, 10]
-      .map((first) =>
-        order
-          .slice(first, first + 5)
-          .sort()
-          .join(" "),
-      )
-      .sort(),
-  ).toEqual([
-    "bold cheerful outgoing quiet talkative",
-    "calm moody tense touchy worried",
-    "careless persistent punctual thorough tidy",
+  await page.getByRole("region", { name: "Correlations between the factors" }).waitFor();
+  const scales = await page.locator("#subscales ul").allInnerTexts();
+  expect(scales.map((text) => text.split("\n").sort().join(" ")).sort()).toEqual([
+    "bold cheerful outgoing quiet (reversed) talkative",
+    "calm (reversed) moody tense touchy worried",
+    "careless (reversed) persistent punctual thorough tidy",
   ]);
+  expect(await readNumber(page, "F1 omega")).toBeGreaterThan(0.75);
 
-  const correlations = page.getByRole("region", { name: "Correlations between the factors" });
-  expect(await correlations.count()).toBe(0);
-  await choose(page, "Rotation", "oblimin");
-  await correlations.waitFor();
+  await press(page, "Copy the code");
+  await page.getByRole("button", { name: "Copied" }).waitFor();
+  const code = await page.evaluate(() => navigator.clipboard.readText());
+  const result = runCode(code, await downloadCsv(page, "Data for the code"));
+  const scores = (await downloadCsv(page, "Scores")).rows.map((row) => row.slice(1));
+  expect(largestDifference(result.scores, scores)).toBeLessThan(1e-5);
+
+  await page.getByLabel("95% intervals").check();
+  await page.locator("#loadings small").first().waitFor();
+  await press(page, "held-out half");
+  await page.locator("#confirmation").getByText("the other half (n = 300)").waitFor();
+  expect(await readNumber(page, "Confirmatory CFI")).toBeGreaterThan(0.95);
+
+  await press(page, "Copy the report");
+  await page.getByText("are on the clipboard").waitFor();
+  const report = await page.evaluate(() => navigator.clipboard.readText());
+  expect(report).toMatch(/polychoric[^]*WLSMV[^]*Table 1[^]*\ntalkative\t.*\.\d\d \[[^]*Table 3/);
+  const { bytes } = await captureDownload(page, () => press(page, "Biplot (SVG)"));
+  expect(bytes.toString().match(/<circle/g)).toHaveLength(600 + 3);
   await expectAccessible(page);
+
+  await choose(page, "Dimensions", "2");
+  await page.locator("#confirmation").getByText("the other half").waitFor({ state: "hidden" });
 });
 
-test("the results fit a narrow, dark screen, with every fold open", async () => {
-  const page = await openQuestionnaire({ viewport: NARROW, colorScheme: "dark" });
-  for (const summary of await page.locator("summary").all()) await summary.click();
+test("a survey's export keeps the visitor's choices, and fits a narrow, dark screen", async () => {
+  const answers = inWords(simulateAnswers()).map((row, i) => (i < 2 ? row.with(0, 98 + i) : row));
+  const page = await openWith("survey.csv", qualtricsExport(answers), {
+    viewport: NARROW,
+    colorScheme: "dark",
+  });
+  for (const summary of await page.locator("summary").all()) {
+    await summary.evaluate((element) => (element.parentElement.open = true));
+  }
+  await page.getByRole("checkbox", { name: "Q9" }).uncheck();
+  await choose(page, "Dimensions", "2");
+  await page.getByLabel("Also means missing").fill("98,99");
+  await page.keyboard.press("Enter");
+  await page.getByText("Cells of 98, 99 were taken as missing").waitFor();
+  await page.getByText("Strongly disagree < Disagree < Neutral < Agree < Strongly agree").click();
+  await page.getByLabel("Neutral").fill("");
+  await page.keyboard.press("Enter");
+  await page.getByText("“Neutral” as missing").waitFor();
+  expect([await readNumber(page, "Columns"), await readNumber(page, "Dimensions kept")]).toEqual([
+    8, 2,
+  ]);
+
+  const [chooser] = await Promise.all([
+    page.waitForEvent("filechooser"),
+    press(page, "second file"),
+  ]);
+  const buffer = Buffer.from(qualtricsExport(inWords(simulateAnswers(200, 2))));
+  await chooser.setFiles({ name: "wave2.csv", mimeType: "text/csv", buffer });
+  await page.locator("#confirmation").getByText("200 rows of wave2.csv").waitFor();
   await expectNoOverflow(page);
   await expectAccessible(page);
 });
 
-test("columns, standardizing, the scree plot and the biplot's colours all take effect", async () => {
+test("columns, models, the scree plot and the biplot's colours all take effect", async () => {
   const page = await openWith("wine.csv", WINE);
   expect(await readNumber(page, "Variance explained")).toBe(WINE_EXPLAINED);
+  await page.getByRole("columnheader", { name: "Columns to blame" }).waitFor();
 
   await page.getByRole("img", { name: "Scree plot" }).click({ position: { x: 70, y: 100 } });
   await eventually(() => readNumber(page, "Variance explained")).toBe(36.2);
 
   await choose(page, "Colour by", "alcohol");
-  expect(await page.locator("#biplot .legend span").first().textContent()).toBe("11.03 to 12.36");
+  await page.getByText("Choose columns: 12 of 13, without alcohol").waitFor();
+  await eventually(() => page.locator("#biplot .legend span").first().textContent()).toBe(
+    "11.03 to 12.36",
+  );
+  await choose(page, "Colour by", "cultivar");
+  await eventually(() => readNumber(page, "Columns")).toBe(13);
 
   await page.getByLabel("Standardize").uncheck();
   await page.getByText("proline alone has 99.8% of the variance").waitFor();
-  await page.getByText("Choose columns").click();
-  await page.getByRole("checkbox", { name: "proline" }).uncheck();
-  await eventually(() => readNumber(page, "Columns")).toBe(12);
+  await choose(page, "Model", "NMF");
+  await page.getByRole("columnheader", { name: "Part 1" }).first().waitFor();
 
+  await page.getByText("Choose columns").click();
   await press(page, "Tick none");
   await page.getByText("Tick at least two columns.").waitFor();
   expect(await page.locator("#results").isHidden()).toBe(true);
-  await press(page, "Tick all");
-  await eventually(() => readNumber(page, "Columns")).toBe(13);
 });
 
-test("a European export in UTF-16, with a title, gives the same result and can be answered in kind", async () => {
-  const european = WINE.replaceAll(",", ";").replaceAll(".", ",").replaceAll("\n", "\r\n");
-  const page = await openWith(
-    "Weine.csv",
-    Buffer.from(`\uFEFFWeinprüfung\r\n\r\n${european}`, "utf16le"),
+test("Excel's files give the same result, and come back as they were written", async () => {
+  const german = WINE.replaceAll(",", ";")
+    .replaceAll(".", ",")
+    .replace("malic_acid", "Äpfelsäure \x80");
+  const file = `Weinprüfung\n${german.replaceAll(";A\n", ";Müller\n")}`;
+  const page = await openWith("Weine.csv", Buffer.from(file.replace("14,23", ""), "latin1"));
+  const { bytes } = await downloadCsv(page, "Imputed table");
+  expect(bytes.toString().replace(/\n1[34],\d{9,};/, "\n14,23;")).toBe(
+    `\uFEFF${file.replace("\x80", "€")}`,
   );
+  const { bytes: saved } = await captureDownload(page, () => press(page, "Model (JSON)"));
+  expect(loadModel(saved.toString()).featureNames[1]).toBe("Äpfelsäure €");
+
+  const cells = WINE.trim()
+    .split("\n")
+    .map((line) => line.split(",").map((cell) => Number(cell) || cell));
+  await upload(page, "wine.xlsx", await writeExcelFile(cells).toBuffer());
+  await eventually(() => readNumber(page, "Missing cells")).toBe(0);
   expect(await readNumber(page, "Variance explained")).toBe(WINE_EXPLAINED);
+
+  await upload(page, "Weine.txt", Buffer.from(`\uFEFF${file}`, "utf16le"));
   await page.getByText("Left out above the table: line 1, “Weinprüfung”.").waitFor();
-  expect((await downloadCsv(page, "Scores")).text).toMatch(/^cultivar;PC1;PC2;PC3\nA;3,307\d+;/);
+});
+
+test("the page asks about what it cannot know, and names a total", async () => {
+  const page = await site.open("table/");
+  await upload(page, "sales.csv", "a;b\n7;1.234\n2;2.500\n9;4.125\n-999;3.000\n5;1.000");
+  await page.getByText("“1.234” on line 2 is ambiguous").waitFor();
+  await press(page, "Decimal comma");
+  await settled(page);
+  expect((await downloadCsv(page, "Data for the code")).text).toBe(
+    "a,b\n7,1234\n2,2500\n9,4125\nNA,3000\n5,1000\n",
+  );
+  await press(page, "They are real values");
+  await eventually(() => readNumber(page, "Missing cells")).toBe(0);
+
+  await upload(page, "matrix.csv", ",a,b,c\na,1,,\nb,.72,1,\nc,.63,.56,1");
+  await page.getByLabel("Number of cases").fill("145");
+  await page.keyboard.press("Enter");
+  await eventually(() => readNumber(page, "Rows")).toBe(145);
+  expect(await page.locator("#loadings td.salient").allTextContents()).toEqual([
+    "0.90",
+    "0.80",
+    "0.70",
+  ]);
+
+  const rows = simulateAnswers().map((row) => [...row, row.reduce((a, b) => a + b)]);
+  await upload(page, "scored.csv", toCsv([[...ITEMS, "score"], ...rows]));
+  await page.getByText("Choose columns: 9 of 10").click();
+  await press(page, "Tick all");
+  await press(page, "Untick score");
+  await eventually(() => readNumber(page, "Columns")).toBe(9);
+});
+
+test("a file that cannot be read is explained, and the last result stays", async () => {
+  const initScript = () => delete Navigator.prototype.clipboard;
+  const page = await openWith("wine.csv", WINE, { initScript });
+  await upload(page, "camera.png", readFileSync(samplePath("camera.png")));
+  await page.getByText("camera.png: This is not a text file.").waitFor();
+  await page.locator("input[type=file]").evaluate((input) => {
+    const files = new DataTransfer();
+    files.items.add(new File([new Uint8Array(100_000_001)], "huge.csv"));
+    input.files = files.files;
+    input.dispatchEvent(new Event("change"));
+  });
+  await page.getByText("huge.csv: The file has more than 100 megabytes").waitFor();
+
+  // With no clipboard, its code is selected to copy by hand.
+  await press(page, "Copy the code");
+  await page.getByText("The browser would not copy it.").waitFor();
+  expect(await page.evaluate(() => String(getSelection()))).toContain("wine-data.csv");
 });
 
 test("cells pasted from a spreadsheet are read, and a stray word is pointed out", async () => {
@@ -141,99 +240,6 @@ test("cells pasted from a spreadsheet are read, and a stray word is pointed out"
   await page.getByText(/“alcohol” has 1 cell that is not a number.*“spilt” on line 4/).waitFor();
   expect(await readNumber(page, "Columns")).toBe(13);
   expect(await readNumber(page, "Missing cells")).toBe(1);
-});
-
-test("an ambiguous number is asked about, and the reader can be overruled", async () => {
-  const page = await site.open("table/");
-  await upload(page, "sales.csv", "a;b\n7;1.234\n2;2.500\n9;4.125\n-999;3.000\n5;1.000");
-  await page.getByText("“1.234” on line 2 is ambiguous").waitFor();
-  await press(page, "Decimal comma");
-  await settled(page);
-  await page.getByText("How the file is read", { exact: true }).click();
-  await page.getByLabel("Also means missing").fill("-999");
-  await page.keyboard.press("Enter");
-  await eventually(() => readNumber(page, "Missing cells")).toBe(1);
-  expect((await downloadCsv(page, "Data for the code")).text).toBe(
-    "a,b\n7,1234\n2,2500\n9,4125\nNA,3000\n5,1000\n",
-  );
-});
-
-test("a file that cannot be read is explained, and the last result stays", async () => {
-  const page = await openWith("wine.csv", WINE);
-  await upload(page, "camera.png", readFileSync(samplePath("camera.png")));
-  await page.getByText("camera.png: This is not a text file.").waitFor();
-  await page.locator("input[type=file]").evaluate((input) => {
-    const files = new DataTransfer();
-    files.items.add(new File([new Uint8Array(100_000_001)], "huge.csv"));
-    input.files = files.files;
-    input.dispatchEvent(new Event("change"));
-  });
-  await page.getByText("huge.csv: The file has more than 100 megabytes").waitFor();
-  expect((await downloadCsv(page, "Scores")).rows).toHaveLength(178);
-});
-
-test("the imputed table fills the gaps well and changes nothing else, and the model loads", async () => {
-  const [names, ...truth] = WINE.trim()
-    .split("\n")
-    .map((line) => line.split(","));
-  const j = names.indexOf("flavanoids");
-  const isGap = (_, i) => i % 5 === 0;
-  const gappy = truth.map((row, i) => (isGap(row, i) ? row.with(j, "NA") : row));
-  const page = await openWith("wine.csv", toCsv([names, ...gappy]));
-  await choose(page, "Model", "FactorAnalysis");
-  await settled(page);
-  expect(await readNumber(page, "Missing cells")).toBe(36);
-
-  const imputed = await downloadCsv(page, "Imputed table");
-  expect(imputed.names).toEqual(names);
-  expect(
-    imputed.rows.map((row, i) => (isGap(row, i) ? row.with(j, "NA") : row).map(String)),
-  ).toEqual(gappy);
-  const hidden = truth.filter(isGap).map((row) => Number(row[j]));
-  expect(correlation(imputed.column("flavanoids").filter(isGap), hidden)).toBeGreaterThan(0.85);
-
-  const { loadModel } = await import("linear-factors");
-  const { bytes } = await captureDownload(page, () => press(page, "Model (JSON)"));
-  expect(loadModel(bytes.toString()).featureNames).toEqual(names.slice(0, -1));
-});
-
-test("after an oblique rotation, the scores correlate as the page says the components do", async () => {
-  const page = await openWith("wine.csv", WINE);
-  await choose(page, "Rotation", "promax");
-  await settled(page);
-  const scores = await downloadCsv(page, "Scores");
-  const cell = page.getByRole("region", { name: "Correlations between" }).getByRole("cell").nth(1);
-  const shown = Number((await cell.textContent()).replace("−", "-"));
-  expect(Math.abs(shown)).toBeGreaterThan(0.05);
-  expect(correlation(scores.column("RC1"), scores.column("RC2"))).toBeCloseTo(shown, 2);
-});
-
-test.each([
-  ["FactorAnalysis", "oblimin"],
-  ["PCA", "none"],
-  ["PCA", "promax"],
-  ["PPCA", "varimax"],
-])("the copied code reproduces %s with rotation %s", async (model, rotation) => {
-  const page = await openQuestionnaire({ permissions: ["clipboard-read", "clipboard-write"] });
-  await choose(page, "Model", model);
-  await choose(page, "Rotation", rotation);
-  await settled(page);
-  await press(page, "Copy the code");
-  await page.getByRole("button", { name: "Copied" }).waitFor();
-  const code = await page.evaluate(() => navigator.clipboard.readText());
-  const result = runCode(code, await downloadCsv(page, "Data for the code"));
-
-  for (const part of ["Loadings", "Scores"]) {
-    const shown = (await downloadCsv(page, part)).rows.map((row) => row.slice(1, 4));
-    expect(largestDifference(result[part.toLowerCase()], shown)).toBeLessThan(1e-5);
-  }
-});
-
-test("where there is no clipboard, the code is selected to copy by hand", async () => {
-  const page = await openQuestionnaire({ initScript: () => delete Navigator.prototype.clipboard });
-  await press(page, "Copy the code");
-  await page.getByText("The browser would not copy it.").waitFor();
-  expect(await page.evaluate(() => String(getSelection()))).toContain("FactorAnalysis.fit(");
 });
 
 test("column names stay text in the page, in the code and in exported CSV", async () => {

@@ -24,4 +24,4 @@ export async function downloadCsv(page, button) {
   return { name, bytes, text, names, rows, column };
 }
 
-export const toCsv = (rows, separator = ",") => rows.map((row) => row.join(separator)).join("\n");
+export { toCsv } from "../../support/surveys.js";
