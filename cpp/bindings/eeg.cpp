@@ -59,8 +59,7 @@ val without(const Request& request, const Ica& model, const Artifacts& artifacts
 }
 
 val find(const Request& request) {
-  const Recording recording =
-      prepareRecording(inputTape(request), samplingOf(request), kUsualHighPass);
+  const PreparedEeg recording = prepareEeg(inputTape(request), samplingOf(request), kUsualHighPass);
   return writeList(
       findArtifacts(request.get<Ica>("model"), recording, request.get<Matrix>("places")));
 }
@@ -76,8 +75,8 @@ val clean(const Request& request) {
   IcaOptions options;
   options.nComponents = request.get<std::optional<Index>>("nComponents");
   options.seed = request.get("seed", options.seed);
-  Recording recording = prepareRecording(inputTape(request), samplingOf(request),
-                                         request.get("highPass", kUsualHighPass));
+  PreparedEeg recording =
+      prepareEeg(inputTape(request), samplingOf(request), request.get("highPass", kUsualHighPass));
   auto [fitted, artifacts] =
       learnComponents(recording, request.get<Matrix>("places"), options, request.observer<Ica>());
   recording.rows = {};

@@ -37,7 +37,7 @@ struct Courses {
 
 class Suspect {
  public:
-  Suspect(const Courses& courses, Index column, const Recording& recording, const Ica& model,
+  Suspect(const Courses& courses, Index column, const PreparedEeg& recording, const Ica& model,
           Index component, const Matrix& places)
       : courses_(courses),
         column_(column),
@@ -226,7 +226,7 @@ void judge(const Suspect& suspect, Index component, double leastHum, Artifacts& 
 
 }  // namespace
 
-Artifacts findArtifacts(const Ica& model, const Recording& recording, const Matrix& places,
+Artifacts findArtifacts(const Ica& model, const PreparedEeg& recording, const Matrix& places,
                         double leastHum) {
   constexpr Index kAtOnce = 8;
   if (recording.goodChannels.empty()) return {};

@@ -19,7 +19,7 @@ using Artifacts = std::vector<Artifact>;
 
 /// At most one for each component, in order. `places` is as in scalp.h, or empty. A component is
 /// line noise if that share of its power is hum.
-Artifacts findArtifacts(const Ica& model, const Recording& recording, const Matrix& places,
+Artifacts findArtifacts(const Ica& model, const PreparedEeg& recording, const Matrix& places,
                         double leastHum = 0.5);
 
 }  // namespace lf

@@ -5,12 +5,12 @@
 namespace lf {
 namespace {
 
-double secondsOf(const Recording& recording) {
+double secondsOf(const PreparedEeg& recording) {
   return static_cast<double>(recording.rows.rows()) / recording.sampling.rate;
 }
 
 /// With a `notch`, the fit sees neither the hum nor the ringing that a notch leaves at the ends.
-Fitted<Ica> fitGoodChannels(const Recording& recording, const std::vector<double>& notch,
+Fitted<Ica> fitGoodChannels(const PreparedEeg& recording, const std::vector<double>& notch,
                             IcaOptions options, const Observer<Ica>& observer) {
   const std::function<Rows<float>()> copy = [&] {
     Rows<float> rows = recording.rows;
@@ -34,7 +34,7 @@ Fitted<Ica> fitGoodChannels(const Recording& recording, const std::vector<double
 }
 
 // ICA's other warnings are of what is usual in EEG: a common reference, and Gaussian background.
-void rewriteWarnings(Report& report, const Recording& recording) {
+void rewriteWarnings(Report& report, const PreparedEeg& recording) {
   std::erase_if(report.warnings, [](const Warning& it) { return it.code != "not-converged"; });
   for (const bool isFlat : {true, false}) {
     const Indices& channels = isFlat ? recording.flatChannels : recording.wildChannels;
@@ -58,7 +58,7 @@ void rewriteWarnings(Report& report, const Recording& recording) {
 
 }  // namespace
 
-void requireSeconds(const Recording& recording, double seconds) {
+void requireSeconds(const PreparedEeg& recording, double seconds) {
   if (secondsOf(recording) >= seconds) return;
   throw Error("shape",
               text("At least ", seconds,
@@ -66,7 +66,7 @@ void requireSeconds(const Recording& recording, double seconds) {
                    secondsOf(recording), " s. Rows are samples, and sampleRate is in hertz."));
 }
 
-EegComponents learnComponents(Recording& recording, const Matrix& places, IcaOptions options,
+EegComponents learnComponents(PreparedEeg& recording, const Matrix& places, IcaOptions options,
                               const Observer<Ica>& observer) {
   requireSeconds(recording, 5);
   if (recording.goodChannels.size() < 2) {

@@ -12,10 +12,10 @@ struct EegComponents {
 };
 
 /// `places` is as in scalp.h, or empty.
-EegComponents learnComponents(Recording& recording, const Matrix& places, IcaOptions options,
+EegComponents learnComponents(PreparedEeg& recording, const Matrix& places, IcaOptions options,
                               const Observer<Ica>& observer);
 
 /// Refuses a recording of which less than `seconds` is usable.
-void requireSeconds(const Recording& recording, double seconds);
+void requireSeconds(const PreparedEeg& recording, double seconds);
 
 }  // namespace lf

@@ -8,7 +8,7 @@ namespace {
 /// Judges channels and seconds by their root mean square below 30 Hz, where there is no hum.
 class Survey {
  public:
-  Survey(const Tape& raw, const Recording& recording)
+  Survey(const Tape& raw, const PreparedEeg& recording)
       : signals_(recording.sampling.bandOf(recording.rows, 0, 30)),
         length_(recording.sampling.rowsIn(1)),
         sizes_(std::max<Index>(raw.rows / length_, 1), raw.cols),
@@ -31,7 +31,7 @@ class Survey {
 
   // The eyes can make a channel many times larger than the rest, but they rest now and then, and
   // other channels see them too.
-  void sortChannels(Recording& recording) const {
+  void sortChannels(PreparedEeg& recording) const {
     const Course quiet = levels(0.25);
     const Course usual = levels(0.5);
     const Course loud = levels(0.8);
@@ -49,7 +49,7 @@ class Survey {
   }
 
   // A loud stretch is wild unless others have its pattern over the channels, as blinks do.
-  void markWildSeconds(const Recording& recording) {
+  void markWildSeconds(const PreparedEeg& recording) {
     constexpr double kLoud = 5;
     constexpr double kBeyondAnyBlink = 50;
     const Course usual = levels(0.5);
@@ -78,7 +78,7 @@ class Survey {
     }
   }
 
-  void dropBadSeconds(Recording& recording) const {
+  void dropBadSeconds(PreparedEeg& recording) const {
     Sequences kept;
     Index count = 0;
     for (const Range sequence : recording.sampling.sequences) {
@@ -163,8 +163,8 @@ class Survey {
 
 }  // namespace
 
-Recording prepareRecording(const Tape& raw, const Sampling& sampling, double highPass) {
-  Recording recording{Rows<float>(raw.rows, raw.cols), sampling};
+PreparedEeg prepareEeg(const Tape& raw, const Sampling& sampling, double highPass) {
+  PreparedEeg recording{Rows<float>(raw.rows, raw.cols), sampling};
   Filter({.sampleRate = sampling.rate, .highPass = highPass})
       .runBothWays(raw, Tape::of(recording.rows), sampling.sequences);
   Survey survey(raw, recording);

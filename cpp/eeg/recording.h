@@ -6,7 +6,7 @@
 
 namespace lf {
 
-struct Recording {
+struct PreparedEeg {
   Rows<float> rows;   ///< High-passed, and less the bad stretches.
   Sampling sampling;  ///< Of those rows.
   double level = 0;   ///< The root mean square of a usual channel in a usual second.
@@ -16,6 +16,6 @@ struct Recording {
   Sequences badStretches{};  ///< Of the rows as they were given: wild, or flat in every channel.
 };
 
-Recording prepareRecording(const Tape& raw, const Sampling& sampling, double highPass);
+PreparedEeg prepareEeg(const Tape& raw, const Sampling& sampling, double highPass);
 
 }  // namespace lf
