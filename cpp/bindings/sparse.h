@@ -22,6 +22,7 @@ struct Shape<LearningOptions> {
   static void fields(auto& it, const auto& visit) {
     visit("nComponents", it.nComponents);
     visit("lambda", it.lambda);
+    visit("maxNonzeros", it.maxNonzeros);
     visit("method", it.method);
     visit("batchSize", it.batchSize);
     visit("nonnegative", it.nonnegative);
@@ -52,6 +53,7 @@ struct Shape<SparseModel> {
     visit("nonnegative", it.nonnegative);
     visit("priorScale", it.priorScale);
     visit("noiseVariance", it.noiseVariance);
+    visit("maxNonzeros", it.maxNonzeros);
   }
 };
 

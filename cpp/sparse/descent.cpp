@@ -18,7 +18,8 @@ std::optional<Termination> Descent::check(double objective) {
     return tolerance_ >= rounding_ ? Termination::kTolerance : Termination::kStalledAtOptimum;
   }
   if (checksSinceLowest_ < kPatience || fall_ > kBatchNoise) return std::nullopt;
-  return rise <= kBatchNoise ? Termination::kStalledAtOptimum : Termination::kStalled;
+  const bool isSettled = rise <= kBatchNoise || objective - lowest_ <= jitter_;
+  return isSettled ? Termination::kStalledAtOptimum : Termination::kStalled;
 }
 
 // The fall between checks shrinks roughly as the inverse square of their count.

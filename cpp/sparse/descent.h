@@ -8,8 +8,10 @@ namespace lf {
 /// Follows an objective that is checked now and then, and that noise can raise.
 class Descent {
  public:
-  /// `rounding` is the least change that the arithmetic resolves, for rows of unit norm.
-  Descent(double tolerance, double rounding) : tolerance_(tolerance), rounding_(rounding) {}
+  /// `rounding` is the least change that the arithmetic resolves, for rows of unit norm. `jitter`
+  /// is how far a settled objective moves because the codes are not exact.
+  Descent(double tolerance, double rounding, double jitter)
+      : tolerance_(tolerance), rounding_(rounding), jitter_(jitter) {}
 
   /// Why it should stop, if it should.
   std::optional<Termination> check(double objective);
@@ -20,6 +22,7 @@ class Descent {
  private:
   double tolerance_;
   double rounding_;
+  double jitter_;
   double last_ = kInfinity;
   double lowest_ = kInfinity;
   double fall_ = 0;

@@ -52,6 +52,19 @@ struct Plan {
         stopping{options.maxIterations, options.tolerance.value_or(online ? 2e-3 : 1e-4)} {}
 };
 
+/// For rows of unit norm.
+CodingRule codingRule(const TrainingRows& rows, const Plan& plan, const LearningOptions& options) {
+  if (options.maxNonzeros) {
+    return {.method = CodingMethod::kOmp,
+            .maxNonzeros = *options.maxNonzeros,
+            .nonnegative = options.nonnegative};
+  }
+  // An atom whose excess is e would lower the objective by about e² / 2.
+  return {.lambda = plan.lambda / rows.typicalNorm,
+          .nonnegative = options.nonnegative,
+          .leeway = plan.online ? std::sqrt(plan.stopping.tolerance) : 0};
+}
+
 template <class T>
 class Learner {
  public:
@@ -62,11 +75,8 @@ class Learner {
         observer_(observer),
         rows_(&rows),
         watched_(rows.at<T>(rows.tail(512))),
-        // An atom whose excess is e would lower the objective by about e² / 2.
         dictionary_(startingAtoms(rows, plan.atoms, options).cast<T>(),
-                    {.lambda = plan.lambda / rows.typicalNorm,
-                     .nonnegative = options.nonnegative,
-                     .leeway = plan.online ? std::sqrt(plan.stopping.tolerance) : 0}) {}
+                    codingRule(rows, plan, options)) {}
 
   Fitted<SparseModel> fit() {
     const Outcome outcome = descend(kInfinity);
@@ -84,7 +94,9 @@ class Learner {
 
   /// Batch steps are reported only once they are below `ceiling`, so that the trace never rises.
   Outcome descend(double ceiling) {
-    Descent descent(plan_.stopping.tolerance, kEpsilon<T>);
+    // The least change in the atoms turns OMP's greedy choice for a few rows in a thousand, and
+    // each of those loses or gains a good part of its energy.
+    Descent descent(plan_.stopping.tolerance, kEpsilon<T>, options_.maxNonzeros ? 2e-3 : 0);
     return plan_.online ? online(descent) : batch(descent, ceiling);
   }
 
@@ -184,7 +196,8 @@ class Learner {
 
   [[nodiscard]] SparseModel snapshot() const {
     const Matrix atoms = dictionary_.atoms().template cast<double>().rowwise().normalized();
-    return {rows_->mean, atoms.transpose(), plan_.lambda, options_.nonnegative};
+    return {rows_->mean, atoms.transpose(),   plan_.lambda, options_.nonnegative, 1,
+            0,           options_.maxNonzeros};
   }
 
   /// Orders the atoms by use, and measures the spread of the codes and of the residuals.
@@ -244,6 +257,9 @@ Fitted<SparseModel> learnDictionary(const View<T>& x, const LearningOptions& opt
                                     const Observer<SparseModel>& observer) {
   requireRows(static_cast<double>(x.rows()), 2, "SparseCoding");
   requireFeatures(options.initialLoadings, x.cols());
+  if (options.lambda && options.maxNonzeros) {
+    throw Error("option", "lambda and maxNonzeros each set the sparsity. Give only one of them.");
+  }
   // A few huge rows would raise the default λ until every other row's code is zero.
   TrainingRows rows(x, options.center, !options.lambda && !options.center, options.seed);
   const Plan plan(rows, options);

@@ -17,6 +17,7 @@ inline constexpr Index kLeastBatchSize = 256;
 struct LearningOptions {
   std::optional<Index> nComponents;  ///< Twice the features, if not given.
   std::optional<double> lambda;      ///< In proportion to the rows' typical norm, if not given.
+  std::optional<Index> maxNonzeros;  ///< Codes by OMP with this many atoms, in place of the lasso.
   LearningMethod method = LearningMethod::kOnline;
   std::optional<Index> batchSize;  ///< The number of atoms, within 256 to 2,048, if not given.
   bool nonnegative = false;

@@ -70,15 +70,16 @@ double totalObjective(const Rows<T>& residuals, const Codes<T>& codes, double la
 
 CodingRule SparseModel::ruleFor(const CodingOptions& options) const {
   const bool limited = options.maxNonzeros || options.maxResidual;
+  const bool pursues = limited || (maxNonzeros && !options.lambda);
   CodingRule rule{
-      .method = options.method.value_or(limited ? CodingMethod::kOmp : CodingMethod::kLasso),
+      .method = options.method.value_or(pursues ? CodingMethod::kOmp : CodingMethod::kLasso),
       .nonnegative = nonnegative};
   if (rule.isLasso() ? limited : options.lambda.has_value()) {
     throw Error("option", R"(lambda belongs to the method "lasso", and maxNonzeros and maxResidual)"
                           R"( to "omp". Give the options of one method only.)");
   }
   if (rule.isLasso()) rule.lambda = options.lambda.value_or(lambda);
-  if (!limited) rule.maxNonzeros = std::max<Index>(1, loadings.rows() / 10);
+  if (!limited) rule.maxNonzeros = maxNonzeros.value_or(std::max<Index>(1, loadings.rows() / 10));
   if (options.maxNonzeros) rule.maxNonzeros = *options.maxNonzeros;
   rule.maxResidual = options.maxResidual.value_or(0);
   return rule;
@@ -115,11 +116,12 @@ Rows<T> SparseModel::decode(const Codes<T>& codes) const {
 template <class T>
 Reported<double> SparseModel::objective(const View<T>& x) const {
   requireRows(static_cast<double>(x.rows()), 1, "objective");
-  BlockCoder<T> coder(*this, ruleFor({}), x);
+  const CodingRule rule = ruleFor({});
+  BlockCoder<T> coder(*this, rule, x);
   const double total = sumOverBlocks(coder.blocks, 0.0, 1, [&](double& sum, Range range) {
     const Rows<T> rows = coder.centred(range);
     const Codes<T> codes = coder.encode(rows);
-    sum += totalObjective(residualsOf<T>(rows, codes, coder.atoms), codes, lambda);
+    sum += totalObjective(residualsOf<T>(rows, codes, coder.atoms), codes, rule.lambda);
   });
   requireNoOverflow(std::isfinite(total));
   return {total / static_cast<double>(x.rows()), coder.report()};

@@ -33,6 +33,7 @@ struct SparseModel {
   double priorScale =
       1;  ///< Of the Laplace prior on each coefficient (exponential, if nonnegative).
   double noiseVariance = 0;
+  std::optional<Index> maxNonzeros;  ///< If it was learnt with OMP, which then codes by default.
 
   [[nodiscard]] CodingRule ruleFor(const CodingOptions& options) const;
 
@@ -43,7 +44,8 @@ struct SparseModel {
   template <class T>
   [[nodiscard]] Rows<T> decode(const Codes<T>& codes) const;
 
-  /// The mean over rows of ½ ‖x − W h − b‖² + λ ‖h‖₁ at the lasso's codes.
+  /// The mean over rows of ½ ‖x − W h − b‖² + λ ‖h‖₁ at the lasso's codes, or with
+  /// `maxNonzeros` of the first term at OMP's.
   template <class T>
   [[nodiscard]] Reported<double> objective(const View<T>& x) const;
 

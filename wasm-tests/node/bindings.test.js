@@ -131,6 +131,7 @@ describe.each(MODELS.map((Model) => [Model.declared.type, Model]))("%s", (_, Mod
       "assumedDeviations",
       Object.keys(STUDY_FIELDS),
       ofRotation,
+      "maxNonzeros",
     );
     expect(Object.keys(last.reply.result.model).sort()).toEqual(fromCpp.sort());
     // This also holds the names within a record, such as the fit indices.

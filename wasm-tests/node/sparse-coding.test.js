@@ -1,4 +1,4 @@
-import { inspect, Matrix, SparseCoding } from "linear-factors";
+import { inspect, loadModel, Matrix, SparseCoding } from "linear-factors";
 import { approximate } from "linear-factors/image";
 import { describe, expect, test } from "vitest";
 import * as la from "../support/algebra.js";
@@ -287,5 +287,28 @@ describe("dictionary learning", () => {
     expect(warningCodes(SparseCoding.fit(x, { lambda: 1e3, ...quiet }))).toEqual([
       "all-zero-codes",
     ]);
+  });
+});
+
+describe("learning with maxNonzeros", () => {
+  const { x, atoms } = plantedDictionary({ n: 3000, d: 20, atoms: 40, nonzeros: 3 });
+
+  test.each(["online", "batch"])(
+    "recovers planted atoms, %s, and codes at that sparsity",
+    (method) => {
+      const model = SparseCoding.fit(x, { nComponents: 40, maxNonzeros: 3, method });
+      expect(recoveredShare(model, atoms)).toBeGreaterThanOrEqual(0.95);
+      const codes = loadModel(JSON.stringify(model)).transform(x);
+      expect(codes).toEqual(model.transform(x, { maxNonzeros: 3 }));
+      const errors = model
+        .inverseTransform(codes)
+        .data.map((value, at) => (value - x.data[at]) ** 2);
+      la.expectRelative(model.objective(x), la.sum(errors) / 2 / x.rows, 1e-10);
+      expect(model.transform(x, { lambda: 0.01 }).values.length).toBeGreaterThan(3 * x.rows);
+    },
+  );
+
+  test("excludes lambda", () => {
+    expectError(() => SparseCoding.fit(x, { maxNonzeros: 3, lambda: 1 }), "option", /only one/);
   });
 });

@@ -22,6 +22,8 @@ export interface SparseCodingOptions extends IterativeOptions<SparseCoding> {
   nComponents?: number | undefined;
   /** The weight of ‖h‖₁. Default: min(0.15, 1.2 / √d) times the rows' root-mean-square norm. */
   lambda?: number | undefined;
+  /** Learns with at most this many atoms in a code, found by OMP, in place of `lambda`. */
+  maxNonzeros?: number | undefined;
   /** `"online"`, the default, takes a mini-batch per iteration; `"batch"` takes every row. */
   method?: "online" | "batch" | undefined;
   /** The rows in a mini-batch. Default: the number of atoms, within 256 to 2,048. */
@@ -36,11 +38,11 @@ export interface SparseCodingOptions extends IterativeOptions<SparseCoding> {
 
 /** How rows are coded. `maxNonzeros` or `maxResidual` alone selects OMP. */
 export interface CodingOptions extends WarningOptions {
-  /** The exact lasso, by default, or orthogonal matching pursuit. */
+  /** The exact lasso, or orthogonal matching pursuit. Default: what the model was learnt with. */
   method?: "lasso" | "omp" | undefined;
   /** The lasso's weight of ‖h‖₁. Default: the model's. */
   lambda?: number | undefined;
-  /** OMP stops at this many atoms. Default, if `maxResidual` is not given: a tenth of the columns. */
+  /** OMP stops at this many atoms. Default, if `maxResidual` is not given: the model's, or a tenth of the columns. */
   maxNonzeros?: number | undefined;
   /** OMP stops once the residual's norm, ‖x − W h − b‖, is at most this. */
   maxResidual?: number | undefined;
@@ -67,6 +69,7 @@ interface Reported<Value> {
 export const LEARNING_RULES: rules.Rules<SparseCodingOptions> = {
   nComponents: rules.count,
   lambda: rules.nonnegative,
+  maxNonzeros: rules.count,
   method: rules.name,
   batchSize: rules.count,
   nonnegative: rules.flag,
@@ -91,6 +94,8 @@ export const CODING_RULES: rules.Rules<CodingOptions> = {
 export class SparseCoding extends DictionaryModel {
   /** λ. */
   declare readonly lambda: number;
+  /** If it was learnt with that option. It then codes by OMP, unless a call asks for the lasso. */
+  declare readonly maxNonzeros?: number;
   /** Whether the codes are kept at 0 or above. */
   declare readonly nonnegative: boolean;
   /** The scale of the Laplace (or exponential) prior that, with the noise, gives samples the data's mean square. */
@@ -123,7 +128,7 @@ export class SparseCoding extends DictionaryModel {
     return runAsync(() => this.#transformJob(data, options));
   }
 
-  /** The mean over rows of ½ ‖x − W h − b‖² + λ ‖h‖₁, at the lasso's codes. */
+  /** The mean over rows of ½ ‖x − W h − b‖² + λ ‖h‖₁, at the lasso's codes; with `maxNonzeros`, of the first term at OMP's. */
   objective(data: RowsLike, options?: WarningOptions): number {
     return run(this.rowsJob<Reported<number>>("objective", data, options)).value;
   }
@@ -183,7 +188,9 @@ export const SPARSE_CODING_KIND = new ModelKind(SparseCoding, {
     nonnegative: field.flag,
     priorScale: field.number(field.NONNEGATIVE),
     noiseVariance: field.number(field.NONNEGATIVE),
+    maxNonzeros: field.optional(field.where(rules.count)),
   },
+  freedom: { signs: ({ nonnegative }) => !nonnegative },
   givenFields: () => ({
     lambda: undefined,
     nonnegative: undefined,
