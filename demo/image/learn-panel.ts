@@ -18,7 +18,7 @@ const STEPS = 600;
 
 type Atoms = Basis<SparseCoding>;
 
-/** The same settings give the same patches to all three methods. */
+/** The same settings give the same patches to all four methods. */
 interface PatchSettings {
   photo: Photo;
   patches: PatchShape & { count: number; seed: number };
@@ -48,7 +48,7 @@ async function learn(
   return atomsOf(model);
 }
 
-/** Learns the dictionary, or loads one, and shows it beside PCA's and ICA's bases. */
+/** Learns the dictionary, or loads one, and shows it beside the bases of PCA, ICA and NMF. */
 export class LearnPanel implements Panel {
   readonly element: HTMLElement;
   readonly reports: HTMLElement;
@@ -70,6 +70,10 @@ export class LearnPanel implements Panel {
     ica: this.mosaic(
       "ICA",
       "As independent as possible. Edges appear here too, but no more than a patch has dimensions.",
+    ),
+    nmf: this.mosaic(
+      "NMF",
+      "Parts can only add light, never cancel, so each takes one spot of the patch. Grey is zero.",
     ),
   };
   private readonly patchSize = select({
@@ -112,11 +116,12 @@ export class LearnPanel implements Panel {
     this.bases = new Results({
       controls: element,
       settings: () => this.patchSettings,
-      describe: () => "Fitting PCA and ICA to the same patches…",
+      describe: () => "Fitting PCA, ICA and NMF to the same patches…",
       make: ({ photo, patches }, job, draft) => fitBases(photo.reduced, patches, job, draft),
       onChange: () => {
         this.mosaics.pca.show(this.bases.current?.pca);
         this.mosaics.ica.show(this.bases.current?.ica);
+        this.mosaics.nmf.show(this.bases.current?.nmf);
       },
     });
     this.reports = el("div", {}, this.atoms.element, this.bases.element, this.status.element);

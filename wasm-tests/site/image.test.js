@@ -49,9 +49,10 @@ function recordMosaics() {
   }).observe(document, { childList: true, subtree: true });
 }
 
-test("a sample's atoms form live without a click, and PCA's and ICA's bases follow", async () => {
+test("a sample's atoms form live without a click, and the bases of PCA, ICA and NMF follow", async () => {
   const page = await site.open("image/#learn", { initScript: recordMosaics });
-  await mosaic(page, "ICA").getByText("63 components").waitFor();
+  await mosaic(page, "NMF").getByText("16 parts").waitFor();
+  expect(await mosaic(page, "ICA").textContent()).toContain("63 components");
   expect(await mosaic(page, "Sparse atoms").textContent()).toContain("144 atoms");
   expect(await mosaic(page, "PCA").textContent()).toContain("63 components");
   expect(await page.evaluate(() => window.mosaics.size)).toBeGreaterThan(1);
