@@ -47,7 +47,8 @@ if (arguments[1] == "factanal") {
 } else if (arguments[1] == "nmf") {
   # The rows of x are the row, column and value of each nonzero.
   size <- as.integer(c(setting("cols"), setting("rows")))
-  a <- Matrix::sparseMatrix(x[, 2] + 1, x[, 1] + 1, x = x[, 3], dims = size)
+  library(Matrix) # RcppML looks for it on the search path.
+  a <- sparseMatrix(x[, 2] + 1, x[, 1] + 1, x = x[, 3], dims = size)
   RcppML::setRcppMLthreads(1)
   answer("RcppML", function() list(loadings = RcppML::nmf(a, count, seed = 1, verbose = FALSE)$w))
 } else if (arguments[1] == "polychoric") {

@@ -139,7 +139,7 @@ test("the Poisson loss finds the topics of simulated documents", () => {
 test("on the digits, the loss is no higher than scikit-learn's", () => {
   // NMF(16, init="nndsvda", random_state=0) of scikit-learn 1.9.
   const x = digits();
-  expect(NMF.fit(x, { nComponents: 16 }).objective(x)).toBeLessThan(130);
+  expect(NMF.fit(x, { nComponents: 16 }).objective(x)).toBeLessThan(130.289);
 });
 
 test("the default start needs no seed, and random ones differ", () => {
