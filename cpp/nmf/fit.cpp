@@ -135,10 +135,11 @@ class Solver {
     return leaps_ = true;
   }
 
-  /// What a fall is measured against: the objective, or what the fit explains if that is less.
+  /// What a fall is measured against: the objective, or what the average part explains if that is
+  /// less, as it is in text.
   [[nodiscard]] double yardstick() const {
-    return std::max(isPoisson_ ? objective_ : std::min(objective_, whole_ - objective_),
-                    1e-5 * whole_);
+    const double explained = (whole_ - objective_) / static_cast<double>(best_.parts.rows());
+    return std::max(isPoisson_ ? objective_ : std::min(objective_, explained), 1e-5 * whole_);
   }
 
   [[nodiscard]] double recentFall() const {
@@ -148,7 +149,7 @@ class Solver {
 
   /// Whether floats, in which the objective is a difference, would blur a fall of the tolerance.
   [[nodiscard]] bool outgrowsFloats() const {
-    return options_->stopping.tolerance * yardstick() < 1e-7 * whole_;
+    return options_->stopping.tolerance * yardstick() < 1e-7 * (whole_ - objective_);
   }
 
   /// A part of size 0 becomes flat, so that every column has size 1.
