@@ -15,7 +15,9 @@ const paragraphs = PAGES.flatMap((page) =>
 );
 const featureNames = [...new Set(paragraphs.flatMap(({ words }) => words))];
 const counts = SparseMatrix.from(
-  paragraphs.map(({ words }) => featureNames.map((name) => words.filter((word) => word === name).length)),
+  paragraphs.map(({ words }) =>
+    featureNames.map((name) => words.filter((word) => word === name).length),
+  ),
   { featureNames },
 );
 
@@ -27,8 +29,9 @@ test.each([
   const topics = weights.map((row) => row.indexOf(Math.max(...row)));
   const largestGroup = (chosen) =>
     Math.max(...PAGES.map((page) => chosen.filter((one) => one.page === page).length));
-  const agreeing = [0, 1, 2, 3, 4, 5].map((topic) => largestGroup(paragraphs.filter((_, i) => topics[i] === topic)));
+  const agreeing = [0, 1, 2, 3, 4, 5].map((topic) =>
+    largestGroup(paragraphs.filter((_, i) => topics[i] === topic)),
+  );
   const purity = agreeing.reduce((a, b) => a + b) / paragraphs.length;
-  console.log(purity, largestGroup(paragraphs) / paragraphs.length, paragraphs.length);
   expect(purity).toBeGreaterThan(largestGroup(paragraphs) / paragraphs.length + 0.15);
 });

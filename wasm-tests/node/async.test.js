@@ -1,12 +1,13 @@
 // The worker: its line of calls, aborts, failures and threads.
-import { FactorAnalysis, ICA, init, PCA, PPCA, SFA, SparseCoding } from "linear-factors";
+import { FactorAnalysis, ICA, init, NMF, PCA, PPCA, SFA, SparseCoding } from "linear-factors";
 import { separate, separateAsync } from "linear-factors/audio";
+import { SparseAutoencoder, VariationalAutoencoder } from "linear-factors/autoencoders";
 import { denoise, denoiseAsync, extractPatchesAsync } from "linear-factors/image";
 import { availableParallelism } from "node:os";
 import { resolve } from "node:path";
 import { beforeEach, describe, expect, test } from "vitest";
 import * as la from "../support/algebra.js";
-import { expectRejection, quiet } from "../support/calls.js";
+import { expectRejection, quiet, suited } from "../support/calls.js";
 import { inNewProcess } from "../support/process.js";
 import { watchWorkers } from "../support/workers.js";
 import { readPng, samplePath } from "../../support/files.js";
@@ -181,6 +182,15 @@ describe.each([1, 2, 5])(
       ["FactorAnalysis", FactorAnalysis, () => rows(50_000, 64), quiet],
       ["ICA", ICA, () => rows(70_000, 8), { nComponents: 6 }],
       ["SparseCoding", SparseCoding, () => rows(9000, 16), { maxIterations: 20, ...quiet }],
+      ["NMF", NMF, () => suited("NMF", rows(7000, 40)), { maxIterations: 6, ...quiet }],
+      [
+        "NMF of counts",
+        NMF,
+        () => suited("NMF", rows(7000, 40)),
+        { loss: "poisson", nComponents: 3, maxIterations: 2, ...quiet },
+      ],
+      ["SparseAutoencoder", SparseAutoencoder, () => rows(1000, 64), { epochs: 2 }],
+      ["VariationalAutoencoder", VariationalAutoencoder, () => rows(2000, 280), { epochs: 1 }],
     ])("for %s", (_, Model, make, options) => {
       const data = make();
       return expectSame(
