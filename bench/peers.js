@@ -6,6 +6,7 @@ import { questionnaireJobs } from "./jobs/questionnaires.js";
 import { signalJobs } from "./jobs/signals.js";
 import { nmfJobs } from "./jobs/nmf.js";
 import { autoencoderJobs } from "./jobs/autoencoders.js";
+import { pcaJobs } from "./jobs/pca.js";
 import { sourceJavascriptJobs, sourceJobs } from "./jobs/sources.js";
 import { sparseJobs } from "./jobs/sparse.js";
 import { formatMs, markdownTable, time } from "./timing.js";
@@ -19,6 +20,7 @@ const JOBS = [
   ...autoencoderJobs,
   ...imageJobs,
   ...gaussianJobs,
+  ...pcaJobs,
   ...questionnaireJobs,
   ...gaussianJavascriptJobs,
   ...sourceJavascriptJobs,

@@ -7,7 +7,7 @@ import * as javascript from "../peers/javascript.js";
 import { hasPcaMethods } from "../../scripts/lib/system-packages.js";
 import { python, r, systemR } from "../peers/native.js";
 
-const worstError = (values, exact) =>
+export const worstError = (values, exact) =>
   Math.max(...Array.from(exact, (value, i) => Math.abs(values[i] / value - 1)));
 
 /** Like embeddings: 100 directions whose variances fall off as 1 / rank, over a floor of noise. */
@@ -16,17 +16,19 @@ const decaying = (n, d, Storage) =>
     .x;
 
 /** Harder for every iterative method: no gap in the spectrum, and variances that fall as 1 / √rank. */
-function gapless(n, d, Storage) {
+function gapless(n, d, Storage, power = 0.5) {
   const { normal } = generator(1);
-  return matrix(n, d, (_, j) => normal() * (1 + j) ** -0.25, Storage);
+  return matrix(n, d, (_, j) => normal() * (1 + j) ** (-power / 2), Storage);
 }
+
+const harmonic = (n, d, Storage) => gapless(n, d, Storage, 1);
 
 const pcaJob = (
   [n, d],
   count,
   { Storage = Float64Array, make = decaying, target, within, peer },
 ) => ({
-  title: `PCA, ${n.toLocaleString("en")} × ${d.toLocaleString("en")}${Storage === Float32Array ? ", float" : ""}, k = ${count}${make === gapless ? ", flatter spectrum" : ""}`,
+  title: `PCA, ${n.toLocaleString("en")} × ${d.toLocaleString("en")}${Storage === Float32Array ? ", float" : ""}, k = ${count}${make === gapless ? ", flatter spectrum" : make === harmonic ? ", variances 1 / i" : ""}`,
   target,
   measure: "eigenvalue error",
   prepare() {
@@ -88,7 +90,8 @@ export const gaussianJobs = [
   pcaJob([5000, 768], 2, { Storage: Float32Array, target: 1, within: 1e-4 }),
   pcaJob([5000, 768], 50, { Storage: Float32Array, target: 1, within: 1e-4 }),
   pcaJob([5000, 768], 50, { Storage: Float32Array, make: gapless, within: 1e-4 }),
-  pcaJob([10_000, 784], 784, { within: 1e-8 }),
+  pcaJob([5100, 760], 50, { Storage: Float32Array, make: harmonic, target: 1.3, within: 1e-4 }),
+  pcaJob([10_000, 784], 784, { target: 0.45, within: 1e-8 }),
   pcaJob([100_000, 64], 10, { target: 0.7, within: 1e-8 }),
   {
     title: "SFA, 100,000 × 64",

@@ -86,6 +86,20 @@ def pca(x, count, solver="auto"):
     return "scikit-learn", lambda: {"variances": PCA(count, svd_solver=solver, random_state=0).fit(x).explained_variance_[None]}
 
 
+def sparse_pca(values, indices, offsets, cols, count):
+    from scipy.sparse import csr_matrix
+    from sklearn.decomposition import PCA
+
+    x = csr_matrix((values[0], indices[0].astype(np.int32), offsets[0].astype(np.int32)), (offsets.size - 1, cols))
+    return "scikit-learn", lambda: {"variances": PCA(count, svd_solver="arpack", random_state=0).fit(x).explained_variance_[None]}
+
+
+def robust_pca(x, count):
+    from sklearn.covariance import MinCovDet
+
+    return "scikit-learn", lambda: {"loadings": np.linalg.eigh(MinCovDet(random_state=0).fit(x).covariance_)[1][:, -count:]}
+
+
 def factors(x, count):
     from sklearn.decomposition import FactorAnalysis
 

@@ -5,14 +5,17 @@ namespace {
 
 template <class T>
 void placeValues(val& array, std::span<const T> values, Index first, Index total) {
-  if (array.isUndefined()) {
-    array = val::global(std::is_same_v<T, float> ? "Float32Array" : "Float64Array").new_(total);
-  }
+  static const val kArray = val::global(std::is_same_v<T, float> ? "Float32Array" : "Float64Array");
+  if (array.isUndefined()) array = kArray.new_(total);
   array.call<void>("set", emscripten::typed_memory_view(values.size(), values.data()), first);
 }
 
 template <class T>
 void placeRows(val& whole, const Rows<T>& part, Index first, Index rows) {
+  if (part.rows() == rows) {
+    whole = write(part);
+    return;
+  }
   if (whole.isUndefined()) whole = val::object();
   val data = whole[key("data")];
   placeValues<T>(data, {part.data(), part.data() + part.size()}, first * part.cols(),

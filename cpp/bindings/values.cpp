@@ -1,6 +1,6 @@
 #include "bindings/values.h"
 
-#include <map>
+#include <bit>
 
 namespace lf::js {
 namespace {
@@ -21,8 +21,14 @@ val writeMatrix(const Rows<T>& matrix) {
 }  // namespace
 
 const val& key(const char* literal) {
-  static std::map<const char*, val> strings;
-  return strings.try_emplace(literal, literal).first->second;
+  // An open table by the literal's address, with room for several times the names that there are.
+  constexpr std::size_t kSlots = 2048;
+  static std::vector<std::pair<const char*, val>> strings(kSlots);
+  for (auto slot = std::bit_cast<std::uintptr_t>(literal);; ++slot) {
+    auto& [known, string] = strings[slot % kSlots];
+    if (known == nullptr) string = val(known = literal);
+    if (known == literal) return string;
+  }
 }
 
 std::size_t findChoice(const val& value, const char* option, std::span<const char* const> names) {

@@ -1,19 +1,19 @@
+// Eigen's Cholesky and LU are no quicker at our sizes, and its general product, which they and its
+// reflections need, is a tenth of a download.
 #include "linalg/decompositions.h"
 
-#include <Eigen/Cholesky>
 #include <Eigen/Eigenvalues>
-#include <Eigen/LU>
 
 #include "linalg/conventions.h"
+#include "linalg/divide_and_conquer.h"
+#include "linalg/householder.h"
 #include "linalg/products.h"
-#include "linalg/tridiagonal.h"
+#include "linalg/simd.h"
 
 namespace lf {
 namespace {
 
-using ColumnMajor = Eigen::MatrixXd;
-
-using Solver = Eigen::SelfAdjointEigenSolver<ColumnMajor>;
+using Solver = Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd>;
 
 // Eigen drops an off-diagonal entry once it is below ε √|diagonal|. Above 1 that is finer than the
 // diagonal's rounding, so repeated eigenvalues stall it, and it returns them unsorted. Each
@@ -31,41 +31,24 @@ double shrinkAndSolve(Solver& solver, Tridiagonal& matrix, Eigen::DecompositionO
   return scale;
 }
 
-/// A = scale · Q T Qᵀ, and the eigenproblem of the tridiagonal T.
-class TridiagonalForm {
- public:
-  explicit TridiagonalForm(const Matrix& symmetric)
-      : scale_(std::max(symmetric.lpNorm<Eigen::Infinity>(), 1e-300)),
-        reflectors_(ColumnMajor(symmetric / scale_)),
-        matrix_{reflectors_.diagonal(), reflectors_.subDiagonal()} {}
+Eigenpairs eigenpairsByQr(Tridiagonal matrix) {
+  Solver solver;
+  const double scale = shrinkAndSolve(solver, matrix, Eigen::ComputeEigenvectors);
+  return {scale * solver.eigenvalues().reverse(),
+          solver.eigenvectors().rowwise().reverse().transpose()};
+}
 
-  void solve(Eigen::DecompositionOptions wanted) {
-    scale_ *= shrinkAndSolve(solver_, matrix_, wanted);
+Eigenpairs leadingPairs(const Tridiagonal& matrix, Index count) {
+  const Index size = matrix.diagonal.size();
+  if (size >= std::max<Index>(24, 2 * count)) {
+    Vector values = eigenvaluesOf(matrix).head(count);
+    if (auto vectors = eigenvectorsFor(matrix, values))
+      return {std::move(values), std::move(*vectors)};
   }
-
-  [[nodiscard]] Vector values() const { return scale_ * solver_.eigenvalues().reverse(); }
-
-  // Most of the time for all the vectors goes into rotating them, which a few can do without.
-  [[nodiscard]] Matrix leadingVectors(Index count) {
-    std::optional<Matrix> few;
-    if (reflectors_.packedMatrix().rows() >= std::max<Index>(24, 2 * count)) {
-      solve(Eigen::EigenvaluesOnly);
-      few = eigenvectorsFor(matrix_, solver_.eigenvalues().tail(count).reverse());
-    }
-    if (!few) solve(Eigen::ComputeEigenvectors);
-    ColumnMajor columns =
-        few ? ColumnMajor(few->transpose())
-            : ColumnMajor(solver_.eigenvectors().rightCols(count).rowwise().reverse());
-    columns.applyOnTheLeft(reflectors_.matrixQ());
-    return columns.transpose();
-  }
-
- private:
-  double scale_;
-  Eigen::Tridiagonalization<ColumnMajor> reflectors_;
-  Tridiagonal matrix_;
-  Solver solver_;
-};
+  Eigenpairs pairs = divideAndConquer(matrix, eigenpairsByQr);
+  if (count < size) pairs = pairs.leading(count);
+  return pairs;
+}
 
 /// One cyclic sweep of Jacobi rotations on B, applied to the rows of V too. Tells if any was due.
 bool jacobiSweep(Matrix& b, Matrix& v) {
@@ -92,16 +75,16 @@ void removeSpan(const Span<double>& rows, const View<double>& basis) {
 }  // namespace
 
 Eigenpairs symmetricEigen(const Matrix& symmetric, std::optional<Index> count) {
-  TridiagonalForm form(symmetric);
-  const Index wanted = count.value_or(symmetric.rows());
-  Matrix vectors = form.leadingVectors(wanted);
-  return {form.values().head(wanted), std::move(vectors)};
+  const TridiagonalForm form(symmetric);
+  Eigenpairs pairs = leadingPairs(form.matrix, count.value_or(symmetric.rows()));
+  pairs.values *= form.scale;
+  form.reflect(pairs.vectors);
+  return pairs;
 }
 
 Vector symmetricEigenvalues(const Matrix& symmetric) {
-  TridiagonalForm form(symmetric);
-  form.solve(Eigen::EigenvaluesOnly);
-  return form.values();
+  const TridiagonalForm form(symmetric);
+  return form.scale * eigenvaluesOf(form.matrix);
 }
 
 Vector eigenvaluesOf(Tridiagonal matrix) {
@@ -124,9 +107,16 @@ void refineEigenpairs(const Matrix& symmetric, Eigenpairs& pairs) {
 }
 
 std::optional<Matrix> choleskyFactor(const Matrix& symmetric) {
-  const Eigen::LLT<ColumnMajor> cholesky(symmetric);
-  Matrix factor = cholesky.matrixL();
-  if (cholesky.info() != Eigen::Success || !factor.allFinite()) return std::nullopt;
+  const Index n = symmetric.rows();
+  Matrix factor = Matrix::Zero(n, n);
+  for (Index j = 0; j < n; ++j) {
+    const double* own = &factor(j, 0);
+    const double pivot = symmetric(j, j) - simd::dot(own, own, j);
+    if (!(pivot > 0 && pivot < kInfinity)) return std::nullopt;
+    const double root = factor(j, j) = std::sqrt(pivot);
+    for (Index i = j + 1; i < n; ++i)
+      factor(i, j) = (symmetric(i, j) - simd::dot(&factor(i, 0), own, j)) / root;
+  }
   return factor;
 }
 
@@ -134,18 +124,40 @@ std::optional<Inverse> invertPositiveDefinite(const Matrix& symmetric) {
   const auto factor = choleskyFactor(symmetric);
   if (!factor) return std::nullopt;
   const Index size = symmetric.rows();
-  Matrix root = Matrix::Identity(size, size);
-  factor->triangularView<Eigen::Lower>().solveInPlace(root);
+  Matrix root = Matrix::Zero(size, size);  // L⁻¹, by forward substitution.
+  for (Index i = 0; i < size; ++i) {
+    for (Index j = 0; j < i; ++j)
+      simd::addScaled(&root(i, 0), -(*factor)(i, j), &root(j, 0), j + 1);
+    root(i, i) = 1;
+    root.row(i).head(i + 1) /= (*factor)(i, i);
+  }
   Inverse inverse{Matrix::Zero(size, size), 2 * factor->diagonal().array().log().sum()};
   addGram<double>(inverse.matrix, root);
   mirrorLower(inverse.matrix);
   return inverse;
 }
 
+// Gauss–Jordan elimination in place, with row exchanges.
 Inverse invert(const Matrix& square) {
-  const Eigen::PartialPivLU<ColumnMajor> lu(square);
-  const ColumnMajor inverse = lu.inverse();
-  return {inverse, lu.matrixLU().diagonal().array().abs().log().sum()};
+  const Index n = square.rows();
+  Inverse inverse{square, 0};
+  Matrix& a = inverse.matrix;
+  Indices pivots(n);
+  for (Index j = 0; j < n; ++j) {
+    Index& best = pivots[j] = j;
+    for (Index i = j + 1; i < n; ++i) best = std::abs(a(i, j)) > std::abs(a(best, j)) ? i : best;
+    std::swap_ranges(&a(j, 0), &a(j, 0) + n, &a(best, 0));
+    const double pivot = std::exchange(a(j, j), 1);
+    if (inverse.logDeterminant > -kInfinity) inverse.logDeterminant += std::log(std::abs(pivot));
+    a.row(j) /= pivot;
+    for (Index i = 0; i < n; ++i) {
+      if (i != j) simd::addScaled(&a(i, 0), -std::exchange(a(i, j), 0), &a(j, 0), n);
+    }
+  }
+  for (Index j = n - 1; j >= 0; --j) {
+    for (Index i = 0; i < n; ++i) std::swap(a(i, j), a(i, pivots[j]));
+  }
+  return inverse;
 }
 
 // By A = Q R, since forming AᵀA would square the condition number.

@@ -39,7 +39,7 @@ Lanczos::Lanczos(const SymmetricOperator& apply, Index size, Index count, double
       tolerance_(tolerance),
       basis_(basisRows(size, count), size),
       nextCheck_(5 * count / 8 + 2),
-      expectedProducts_(2.0 * static_cast<double>(expectedLanczosProducts(count))) {
+      expectedProducts_(1.3 * static_cast<double>(expectedLanczosProducts(count))) {
   restart(0, random_.normals(kLanczosBlock, size));
 }
 

@@ -130,10 +130,13 @@ template <class T>
 void multiplyPanels(Span<T>& c, const View<T>& a, const View<T>& b, bool accumulate) {
   if (a.cols() == 0 && !accumulate) c.setZero();
   alignas(16) std::array<T, kDepth * kTileCols<T>> panel;
-  for (Index first = 0; first < a.cols(); first += kDepth) {
-    const Range depth{first, std::min(kDepth, a.cols() - first)};
+  const bool isUnpacked = a.rows() <= 4 * kTileRows;
+  // Long rows of B come from memory, which can follow only so many of them at a time.
+  const Index step = isUnpacked && b.cols() > 2048 ? 16 : kDepth;
+  for (Index first = 0; first < a.cols(); first += step) {
+    const Range depth{first, std::min(step, a.cols() - first)};
     const ResultView<T> target(c, accumulate || first > 0);
-    Index col = a.rows() <= 4 * kTileRows ? multiplyUnpacked<T>(target, a, b, depth) : 0;
+    Index col = isUnpacked ? multiplyUnpacked<T>(target, a, b, depth) : 0;
     for (; col < b.cols(); col += kTileCols<T>) {
       packPanel<T>(panel.data(), b, depth, col);
       for (Index row = 0; row < a.rows(); row += kTileRows) {

@@ -13,62 +13,83 @@ namespace {
 
 using simd::kLanes;
 
-/// A product for some rows of X and a strip of columns. B and C have `width` columns in all.
+/// Rows that start on a cache line. The time goes into fetching them at random, and one that lay
+/// across two lines would cost double.
+template <class S>
+class AlignedRows {
+ public:
+  AlignedRows(Index rows, Index cols)
+      : storage_(Rows<S>::Zero(1, rows * cols + kLine / sizeof(S))) {}
+
+  [[nodiscard]] S* data() {
+    return storage_.data() +
+           (0 - std::bit_cast<std::uintptr_t>(storage_.data())) % kLine / sizeof(S);
+  }
+
+ private:
+  static constexpr std::size_t kLine = 64;
+  Rows<S> storage_;
+};
+
+/// A product for every `stride`-th row of X. B and C have `width` columns.
 template <class S, class T>
-using Kernel = void (*)(const SparseRows<T>& x, Range rows, const S* b, S* c, Index width);
+struct Product {
+  const SparseRows<T>& x;
+  Index stride;
+  const S* b;
+  S* c;
+  Index width;
 
-/// C = X B, with a row of C in registers.
-template <Index Packs, class S, class T>
-void gather(const SparseRows<T>& x, Range rows, const S* b, S* c, Index width) {
-  const T* values = x.values.data();
-  const std::int32_t* indices = x.indices.data();
-  for (Index i = rows.first; i < rows.end(); ++i) {
-    std::array<simd::Pack<S>, Packs> sums{};
-    for (Index at = x.rowOffsets[i], end = x.rowOffsets[i + 1]; at < end; ++at) {
-      const auto value = simd::splat(static_cast<S>(values[at]));
-      const S* from = b + indices[at] * width;
-#pragma GCC unroll 8
-      for (Index p = 0; p < Packs; ++p)
-        sums[p] = simd::madd(value, simd::load(from + p * kLanes<S>), sums[p]);
-    }
-#pragma GCC unroll 8
-    for (Index p = 0; p < Packs; ++p) simd::store(c + i * width + p * kLanes<S>, sums[p]);
-  }
-}
-
-/// C += Xᵀ B, with a row of B in registers.
-template <Index Packs, class S, class T>
-void scatter(const SparseRows<T>& x, Range rows, const S* b, S* c, Index width) {
-  const T* values = x.values.data();
-  const std::int32_t* indices = x.indices.data();
-  for (Index i = rows.first; i < rows.end(); ++i) {
-    std::array<simd::Pack<S>, Packs> own{};
-#pragma GCC unroll 8
-    for (Index p = 0; p < Packs; ++p) own[p] = simd::load(b + i * width + p * kLanes<S>);
-    for (Index at = x.rowOffsets[i], end = x.rowOffsets[i + 1]; at < end; ++at) {
-      const auto value = simd::splat(static_cast<S>(values[at]));
-      S* to = c + indices[at] * width;
-#pragma GCC unroll 8
-      for (Index p = 0; p < Packs; ++p)
-        simd::store(to + p * kLanes<S>, simd::madd(value, own[p], simd::load(to + p * kLanes<S>)));
+  /// C = X B for a strip of columns, with a row of C in registers.
+  template <Index Packs>
+  void gather(Range rows, Index col) const {
+    const auto [values, indices] = std::pair(x.values.data(), x.indices.data());
+    const auto [strip, step] = std::pair(b + col, width);
+    for (Index i = rows.first; i < rows.end(); ++i) {
+      std::array<simd::Pack<S>, Packs> sums{};
+      const Index end = x.rowOffsets[i * stride + 1];
+      for (Index at = x.rowOffsets[i * stride]; at < end; ++at) {
+        const auto value = simd::splat(static_cast<S>(values[at]));
+        const S* from = strip + indices[at] * step;
+#pragma GCC unroll 4
+        for (Index p = 0; p < Packs; ++p)
+          sums[p] = simd::madd(value, simd::load(from + p * kLanes<S>), sums[p]);
+      }
+#pragma GCC unroll 4
+      for (Index p = 0; p < Packs; ++p) simd::store(c + i * step + col + p * kLanes<S>, sums[p]);
     }
   }
-}
 
-/// Covers the columns with strips of 4, 2 and 1 vectors, for which the `kernels` are.
-template <class S, class T>
-void runStrips(const std::array<Kernel<S, T>, 3>& kernels, const SparseRows<T>& x, Range rows,
-               const Rows<S>& b, Rows<S>& c) {
-  Index col = 0;
-  Index strip = 4 * kLanes<S>;
-  for (const Kernel<S, T> kernel : kernels) {
-    for (; col + strip <= b.cols(); col += strip)
-      kernel(x, rows, b.data() + col, c.data() + col, b.cols());
-    strip /= 2;
+  /// C += Xᵀ B for a strip of columns, with a row of B in registers.
+  template <Index Packs>
+  void scatter(Range rows, Index col) const {
+    const auto [values, indices] = std::pair(x.values.data(), x.indices.data());
+    const auto [strip, step] = std::pair(c + col, width);
+    for (Index i = rows.first; i < rows.end(); ++i) {
+      std::array<simd::Pack<S>, Packs> own{};
+#pragma GCC unroll 4
+      for (Index p = 0; p < Packs; ++p) own[p] = simd::load(b + i * step + col + p * kLanes<S>);
+      for (Index at = x.rowOffsets[i], end = x.rowOffsets[i + 1]; at < end; ++at) {
+        const auto value = simd::splat(static_cast<S>(values[at]));
+        S* to = strip + indices[at] * step;
+#pragma GCC unroll 4
+        for (Index p = 0; p < Packs; ++p)
+          simd::store(to + p * kLanes<S>,
+                      simd::madd(value, own[p], simd::load(to + p * kLanes<S>)));
+      }
+    }
   }
-}
 
-constexpr Index kRowsPerBlock = 128;
+  /// Covers the columns with strips of 4, 2 and 1 vectors, for which the `kernels` are.
+  void run(const std::array<void (Product::*)(Range, Index) const, 3>& kernels, Range rows) const {
+    Index col = 0;
+    Index strip = 4 * kLanes<S>;
+    for (const auto kernel : kernels) {
+      for (; col + strip <= width; col += strip) (this->*kernel)(rows, col);
+      strip /= 2;
+    }
+  }
+};
 
 }  // namespace
 
@@ -86,10 +107,15 @@ void SparseRows<T>::requireComplete() const {
 }
 
 template <class S, class T>
-Rows<S> sparseProduct(const SparseRows<T>& x, const Rows<S>& b) {
-  Rows<S> c(x.rows(), b.cols());
-  forEachBlock({x.rows(), kRowsPerBlock}, [&](Range rows) {
-    runStrips<S, T>({gather<4, S, T>, gather<2, S, T>, gather<1, S, T>}, x, rows, b, c);
+Rows<S> sparseProduct(const SparseRows<T>& x, const Rows<S>& b, Index stride) {
+  constexpr Index kRowsPerBlock = 128;
+  using P = Product<S, T>;
+  AlignedRows<S> aligned(b.rows(), b.cols());
+  std::copy_n(b.data(), b.size(), aligned.data());
+  Rows<S> c(divideRoundingUp(x.rows(), stride), b.cols());
+  const P product{x, stride, aligned.data(), c.data(), b.cols()};
+  forEachBlock({c.rows(), kRowsPerBlock}, [&](Range rows) {
+    product.run({&P::template gather<4>, &P::template gather<2>, &P::template gather<1>}, rows);
   });
   return c;
 }
@@ -97,21 +123,29 @@ Rows<S> sparseProduct(const SparseRows<T>& x, const Rows<S>& b) {
 template <class S, class T>
 Rows<S> transposedSparseProduct(const SparseRows<T>& x, const Rows<S>& b) {
   // Each thread's share needs a sum of its own, which must cost little beside its nonzeros.
-  constexpr Index kLeastPerColumn = 32;
-  const Index shares = std::clamp<Index>(x.nonzeros() / kLeastPerColumn / (x.cols + 1), 1, 16);
-  const Blocks blocks{x.rows(), std::max(kRowsPerBlock, divideRoundingUp(x.rows(), 2 * shares))};
-  const auto addBlock = [&](Rows<S>& c, Range rows) {
-    runStrips<S, T>({scatter<4, S, T>, scatter<2, S, T>, scatter<1, S, T>}, x, rows, b, c);
-  };
-  return sumOverBlocks<Rows<S>>(blocks, Rows<S>::Zero(x.cols, b.cols()), x.cols * b.cols() / 2,
-                                addBlock);
+  constexpr Index kLeastPerColumn = 48;
+  using P = Product<S, T>;
+  const Index wanted = std::clamp<Index>(x.nonzeros() / kLeastPerColumn / (x.cols + 1), 1, 8);
+  const Blocks shares{x.rows(),
+                      x.rows() / static_cast<Index>(std::bit_floor<std::size_t>(wanted)) + 1};
+  const Index size = x.cols * b.cols();
+  AlignedRows<S> sums(shares.count() * x.cols, b.cols());
+  parallelFor(shares.count(), [&](Index i) {
+    const P product{x, 1, b.data(), sums.data() + i * size, b.cols()};
+    product.run({&P::template scatter<4>, &P::template scatter<2>, &P::template scatter<1>},
+                shares[i]);
+  });
+  Rows<S> c = Rows<S>::Zero(x.cols, b.cols());
+  for (Index i = 0; i < shares.count(); ++i)
+    simd::addScaled<S>(c.data(), 1, sums.data() + i * size, size);
+  return c;
 }
 
 template struct SparseRows<float>;
 template struct SparseRows<double>;
-template Rows<float> sparseProduct(const SparseRows<float>&, const Rows<float>&);
-template Rows<double> sparseProduct(const SparseRows<float>&, const Rows<double>&);
-template Rows<double> sparseProduct(const SparseRows<double>&, const Rows<double>&);
+template Rows<float> sparseProduct(const SparseRows<float>&, const Rows<float>&, Index);
+template Rows<double> sparseProduct(const SparseRows<float>&, const Rows<double>&, Index);
+template Rows<double> sparseProduct(const SparseRows<double>&, const Rows<double>&, Index);
 template Rows<float> transposedSparseProduct(const SparseRows<float>&, const Rows<float>&);
 template Rows<double> transposedSparseProduct(const SparseRows<float>&, const Rows<double>&);
 template Rows<double> transposedSparseProduct(const SparseRows<double>&, const Rows<double>&);

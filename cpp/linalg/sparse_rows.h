@@ -31,9 +31,9 @@ struct SparseRows {
 // Both products run on all threads, in the arithmetic of S, which is at least as precise as T. The
 // columns of B must fill whole vectors: an even number of doubles, or a multiple of 4 floats.
 
-/// X B
+/// X B, for every `stride`-th row of X.
 template <class S, class T>
-Rows<S> sparseProduct(const SparseRows<T>& x, const Rows<S>& b);
+Rows<S> sparseProduct(const SparseRows<T>& x, const Rows<S>& b, Index stride = 1);
 
 /// Xᵀ B
 template <class S, class T>

@@ -3,6 +3,7 @@
 #include "linalg/centring.h"
 #include "linalg/lanczos.h"
 #include "linalg/products.h"
+#include "stats/rough_correlation.h"
 
 namespace lf {
 namespace {
@@ -10,6 +11,9 @@ namespace {
 // The least share of the largest eigenvalue that each route resolves in float.
 constexpr double kFloatDataRange = 1e-5;
 constexpr double kFloatCovarianceRange = 1e-3;
+
+/// The largest standard error that rounding to integers may give an eigenvalue, as a share of it.
+constexpr double kRoughError = 1e-5;
 
 /// V ↦ V ZᵀZ / n for the centred and scaled data Z, in the data's own precision.
 template <class T>
@@ -55,15 +59,29 @@ std::optional<Eigenpairs> axesByProducts(const View<T>& x, const PrincipalAxes& 
   return pairs;
 }
 
-std::optional<Eigenpairs> axesByFloatCovariance(const View<float>& x, const PrincipalAxes& axes,
+std::optional<Eigenpairs> axesByRoughCovariance(const View<float>& x, const PrincipalAxes& axes,
                                                 Index count) {
-  const Vector& variances = axes.columns.variance;
-  const bool inRange =
-      ((variances.array() > 1e-20 || variances.array() == 0) && variances.array() < 1e20).all();
-  if (!inRange) return std::nullopt;
-  Moments moments = momentsOf<float, float>(x);
-  if (!axes.centred) moments = aboutZero(std::move(moments));
-  Eigenpairs pairs = leadingEigen<float>(axes.scaled(moments.covariance).cast<float>(), count);
+  const Index d = x.cols();
+  Vector spreads = axes.unitFactors();
+  for (Index j = 0; j < d; ++j) {
+    const double variance = axes.columns.variance[j];
+    if (variance > 0 && (variance < 1e-70 || variance > 1e70)) return std::nullopt;
+    spreads[j] *= std::sqrt(variance);
+  }
+  Rows<float> covariance = roughCorrelation(x, axes.columns);
+  for (Index i = 0; i < d; ++i) {
+    for (Index j = 0; j < d; ++j) covariance(i, j) *= static_cast<float>(spreads[i] * spreads[j]);
+  }
+  Eigenpairs pairs = leadingEigen<float>(covariance, count);
+  // The rounding along an axis moves its variance by twice their covariance.
+  for (Index c = 0; c < count; ++c) {
+    double ofColumns = 0;
+    for (Index j = 0; j < d; ++j) ofColumns += square(spreads[j] * pairs.vectors(c, j));
+    const double error =
+        2 * kRoughRounding * std::sqrt(ofColumns / (axes.columns.count * pairs.values[c]));
+    if (!(error < kRoughError)) return std::nullopt;
+  }
+  pairs.values *= axes.totalVariance();
   if (!axes.resolves(pairs, kFloatCovarianceRange)) return std::nullopt;
   return pairs;
 }

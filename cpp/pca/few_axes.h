@@ -11,8 +11,8 @@ template <class T>
 std::optional<Eigenpairs> axesByProducts(const View<T>& x, const PrincipalAxes& axes, Index count,
                                          Index maxProducts);
 
-/// From a covariance of floats, which takes half the time.
-std::optional<Eigenpairs> axesByFloatCovariance(const View<float>& x, const PrincipalAxes& axes,
+/// From a covariance of 16-bit integers, which takes a quarter of the time of an exact one.
+std::optional<Eigenpairs> axesByRoughCovariance(const View<float>& x, const PrincipalAxes& axes,
                                                 Index count);
 
 }  // namespace lf

@@ -237,7 +237,7 @@ OutlierLaws outlierLaws(const PrincipalAxes& axes, Index count, const View<T>& x
 }
 
 OutlierLaws outlierLaws(const PrincipalAxes& axes, Index count, const SparseData& data) {
-  constexpr Index kMostRows = 8192;
+  constexpr Index kMostRows = 4096;
   const Index stride = divideRoundingUp(data.rows(), kMostRows);
   const SparseData z = data.standardized(axes.columns.mean, axes.unitFactors());
   const RowDistances distances(z.scores(axes.pairs.leading(count).vectors, stride),

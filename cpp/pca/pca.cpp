@@ -181,11 +181,6 @@ Fitted<Pca> fitPca(const Moments& moments, const PcaOptions& options) {
 
 Fitted<Pca> fitPca(const SparseData& x, const PcaOptions& options, const Observer<Pca>& observer) {
   refuseOptionsOfDenseRows(options, "a sparse fit");
-  for (Index j = 0; j < x.cols(); ++j) {
-    const double variance = x.columns().variance[j];
-    if (!(variance <= kMostVariance) || (variance > 0 && variance < kLeastVariance))
-      refuseSpread(j, variance < 1);
-  }
   const PrincipalAxes axes = principalAxes(x, requestFor(options), options.varianceToKeep,
                                            observerOfAxes(observer, options));
   return assemble(axes, options, [&](Index k) { return outlierLaws(axes, k, x); });

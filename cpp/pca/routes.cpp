@@ -36,10 +36,10 @@ double effectiveRank(const View<T>& x, const PrincipalAxes& axes) {
 }
 
 /// How many products with the data to allow Lanczos, or 0 if the covariance should be quicker.
-Index productsToAllow(Index side, Index count, double rank, bool floats) {
+Index productsToAllow(Index rows, Index cols, Index count, double rank, bool floats) {
   // This many products cost as much as the covariance, which must be double if one axis dominates.
-  const Index breakEven =
-      std::min<Index>(side / ((floats && rank < 4 ? 2 : 4) * kLanczosBlock), 400);
+  const Index speed = !floats ? 4 : rank < 4 ? 2 : rows < cols ? 4 : 6;
+  const Index breakEven = std::min<Index>(std::min(rows, cols) / (speed * kLanczosBlock), 400);
   // More are needed for more digits, and where the variance is spread over many directions.
   const double slowdown = (floats ? 1 : 1.3) * (rank < static_cast<double>(count) ? 1 : 1.5);
   const double expected = slowdown * static_cast<double>(expectedLanczosProducts(count));
@@ -51,11 +51,11 @@ std::optional<PrincipalAxes> fewAxes(const View<T>& x, const AxesRequest& reques
   constexpr bool kFloats = std::is_same_v<T, float>;
   PrincipalAxes axes(summarizeColumns<T>(x), request.scaling, request.centred);
   const Index products =
-      productsToAllow(std::min(x.rows(), x.cols()), count, effectiveRank<T>(x, axes), kFloats);
+      productsToAllow(x.rows(), x.cols(), count, effectiveRank<T>(x, axes), kFloats);
   std::optional<Eigenpairs> pairs;
   if (products > 0) pairs = axesByProducts<T>(x, axes, count, products);
   if constexpr (kFloats) {
-    if (!pairs && x.rows() >= x.cols()) pairs = axesByFloatCovariance(x, axes, count);
+    if (!pairs && x.rows() >= x.cols()) pairs = axesByRoughCovariance(x, axes, count);
     // What the axes leave over is a difference, in which their rounding counts in full.
     if (pairs && request.needsRemainder && pairs->values.sum() > (1 - 1e-4) * axes.totalVariance())
       pairs.reset();
@@ -83,20 +83,20 @@ PrincipalAxes principalAxes(const View<T>& x, const AxesRequest& request) {
 PrincipalAxes principalAxes(const SparseData& data, const AxesRequest& request,
                             std::optional<double> share, const Observer<PrincipalAxes>& observer) {
   const Index side = std::min(data.rows(), data.cols());
+  const ColumnSummary columns = data.summarize();
+  const PrincipalAxes blank(columns, request.scaling, request.centred);
   if (areFew(request.count, side, kLeastSparseSide)) {
-    return sparseAxesByLanczos(data, request, observer);
+    return sparseAxesByLanczos(data, blank, request.count.value_or(0), observer);
   }
   // A share of the variance may need only a few axes, so ever more are tried.
-  AxesRequest trial = request;
   double done = 0;
   for (Index count = 16; share && areFew(count, side / 2, kLeastDenseSide); count *= 2) {
-    trial.count = count;
     const double from = std::exchange(done, done + (1 - done) / 4);
-    PrincipalAxes axes = sparseAxesByLanczos(data, trial, duringStage(observer, from, done));
+    PrincipalAxes axes = sparseAxesByLanczos(data, blank, count, duringStage(observer, from, done));
     if (axes.rank < count || axes.pairs.values.sum() >= *share * axes.totalVariance()) return axes;
   }
-  if (data.rows() < data.cols()) return sparseAxesByGram(data, request);
-  return principalAxes(sparseMoments(data), request);
+  if (data.rows() < data.cols()) return sparseAxesByGram(data, blank, request.count);
+  return principalAxes(sparseMoments(data, columns), request);
 }
 
 template PrincipalAxes principalAxes(const View<float>&, const AxesRequest&);

@@ -49,14 +49,12 @@ PrincipalAxes axesFrom(PrincipalAxes axes, const SparseData& z, Eigenpairs pairs
 
 }  // namespace
 
-PrincipalAxes sparseAxesByLanczos(const SparseData& data, const AxesRequest& request,
+PrincipalAxes sparseAxesByLanczos(const SparseData& data, PrincipalAxes axes, Index count,
                                   const Observer<PrincipalAxes>& observer) {
   // An eigenvalue's error is about the square of this.
-  constexpr double kTolerance = 1e-8;
+  constexpr double kTolerance = 1e-7;
   constexpr double kShareBetweenReports = 0.02;
-  const Index count = request.count.value_or(1);
   requireRoomForAxes(count, data.cols());
-  PrincipalAxes axes(data.columns(), request.scaling, request.centred);
   const SparseData z = data.standardized(axes.columns.mean, axes.factors());
   const bool gram = z.rows() < z.cols();
   const SymmetricOperator apply = [&](const Matrix& v) { return z.secondMoments(v, gram); };
@@ -76,17 +74,17 @@ PrincipalAxes sparseAxesByLanczos(const SparseData& data, const AxesRequest& req
   return axesFrom(std::move(axes), z, std::move(pairs), gram, count);
 }
 
-PrincipalAxes sparseAxesByGram(const SparseData& data, const AxesRequest& request) {
-  PrincipalAxes axes(data.columns(), request.scaling, request.centred);
+PrincipalAxes sparseAxesByGram(const SparseData& data, PrincipalAxes axes,
+                               std::optional<Index> count) {
   const SparseData z = data.standardized(axes.columns.mean, axes.factors());
-  const Index count = std::min(request.count.value_or(z.rows()), z.rows());
-  requireRoomForAxes(count, z.cols());
-  return axesFrom(std::move(axes), z, symmetricEigen(secondMomentMatrix(z, true), count), true,
-                  request.count);
+  const Index most = std::min(count.value_or(z.rows()), z.rows());
+  requireRoomForAxes(most, z.cols());
+  return axesFrom(std::move(axes), z, symmetricEigen(secondMomentMatrix(z, true), most), true,
+                  count);
 }
 
-Moments sparseMoments(const SparseData& data) {
-  const auto& [count, mean, variance, precision] = data.columns();
+Moments sparseMoments(const SparseData& data, const ColumnSummary& columns) {
+  const auto& [count, mean, variance, precision] = columns;
   Moments moments{count, mean,
                   secondMomentMatrix(data.standardized(mean, Vector::Ones(data.cols())), false),
                   precision};

@@ -7,15 +7,17 @@
 
 namespace lf {
 
-/// For a few axes. It works on the smaller of the covariance and the Gram matrix, and forms
-/// neither.
-PrincipalAxes sparseAxesByLanczos(const SparseData& data, const AxesRequest& request,
+// `axes` comes in with the columns and their scale.
+
+/// For a few axes, from the smaller of the covariance and the Gram matrix. It forms neither.
+PrincipalAxes sparseAxesByLanczos(const SparseData& data, PrincipalAxes axes, Index count,
                                   const Observer<PrincipalAxes>& observer);
 
 /// For many axes of wide data.
-PrincipalAxes sparseAxesByGram(const SparseData& data, const AxesRequest& request);
+PrincipalAxes sparseAxesByGram(const SparseData& data, PrincipalAxes axes,
+                               std::optional<Index> count);
 
 /// For many axes of tall data.
-Moments sparseMoments(const SparseData& data);
+Moments sparseMoments(const SparseData& data, const ColumnSummary& columns);
 
 }  // namespace lf

@@ -10,55 +10,59 @@ namespace lf {
 
 template <class T>
 SparseData::SparseData(SparseRows<T>& x)
-    : product_([&x](const Matrix& b, bool transposed) {
-        return transposed ? transposedSparseProduct(x, b) : sparseProduct(x, b);
+    : product_([&x](const Matrix& b, bool transposed, Index stride) {
+        return transposed ? transposedSparseProduct(x, b) : sparseProduct(x, b, stride);
       }),
       readRow_([&x](Index i, Entries& row) {
         row.indices = x.indices.data() + x.rowOffsets[i];
         row.values.resize(x.rowOffsets[i + 1] - x.rowOffsets[i]);
         std::copy_n(x.values.data() + x.rowOffsets[i], row.values.size(), row.values.data());
       }),
-      columns_{static_cast<double>(x.rows()), Vector::Zero(x.cols), Vector::Zero(x.cols),
-               kEpsilon<T>},
-      shift_(Vector::Zero(x.cols)),
+      rows_(x.rows()),
+      precision_(kEpsilon<T>),
+      counts_(Vector::Zero(x.cols)),
+      shift_(counts_),
+      offset_(counts_),
       factors_(Vector::Ones(x.cols)) {
   x.requireComplete();
-  Vector& counts = columns_.variance;
+  if (rows_ == 0) return;
+  double* counts = counts_.data();
   for (const Index j : x.indices) ++counts[j];
   bool isShifted = false;
-  if (x.rows() > 0) {
-    x.forEachInRow(0, [&](Index j, double value) {
-      if (counts[j] < columns_.count) return;
-      shift_[j] = value;
-      isShifted = true;
-    });
-  }
+  x.forEachInRow(0, [&](Index j, double value) {
+    if (counts[j] < static_cast<double>(rows_)) return;
+    shift_[j] = value;
+    offset_[j] = -value;
+    isShifted = true;
+  });
   for (Index at = 0; isShifted && at < x.nonzeros(); ++at) {
     x.values[at] -= static_cast<T>(shift_[x.indices[at]]);
   }
-  summarize();
 }
 
-/// On entry, the variances hold each column's count of entries.
-void SparseData::summarize() {
-  auto& [n, mean, variance, precision] = columns_;
-  Entries row;
-  for (Index i = 0; i < rows(); ++i) {
-    readRow_(i, row);
-    for (std::size_t at = 0; at < row.values.size(); ++at) mean[row.indices[at]] += row.values[at];
-  }
-  for (Index j = 0; j < cols(); ++j) variance[j] = (n - variance[j]) * square(mean[j] /= n);
-  for (Index i = 0; i < rows(); ++i) {
-    readRow_(i, row);
-    for (std::size_t at = 0; at < row.values.size(); ++at)
-      variance[row.indices[at]] += square(row.values[at] - mean[row.indices[at]]);
-  }
-  offset_ = shift_;
+ColumnSummary SparseData::summarize() const {
+  const auto n = static_cast<double>(rows_);
+  ColumnSummary columns{n, Vector::Zero(cols()), Vector::Zero(cols()), precision_};
+  double* mean = columns.mean.data();
+  double* variance = columns.variance.data();
+  const auto forEachEntry = [&](const auto& use) {
+    Entries row;
+    for (Index i = 0; i < rows_; ++i) {
+      readRow_(i, row);
+      const std::int32_t* column = row.indices;
+      for (const double value : row.values) use(*column++, value);
+    }
+  };
+  forEachEntry([=](Index j, double value) { mean[j] += value; });
+  for (Index j = 0; j < cols(); ++j) mean[j] /= n;
+  forEachEntry([=](Index j, double value) { variance[j] += square(value - mean[j]); });
   for (Index j = 0; j < cols(); ++j) {
-    variance[j] /= n;
+    variance[j] = (variance[j] + (n - counts_[j]) * square(mean[j])) / n;
+    const bool isTiny = variance[j] < kLeastVariance && mean[j] != 0;
+    if (isTiny || !(variance[j] <= kMostVariance)) refuseSpread(j, isTiny);
     mean[j] += shift_[j];
-    offset_[j] = -shift_[j];
   }
+  return columns;
 }
 
 SparseData SparseData::standardized(const Vector& centre, Vector factors) const {
@@ -85,12 +89,12 @@ Matrix SparseData::multiply(const Matrix& vectors, bool transposed, Index stride
         sums[c] += offset * b(i, c);
       }
     }
-    const Matrix image = product_(b, transposed);
+    const Matrix image = product_(b, transposed, stride);
     for (Index i = 0; i < result.cols(); ++i) {
       const double factor = transposed ? factors_[i] : 1;
       const double offset = transposed ? offset_[i] : 1;
       for (Index c = 0; c < some.count; ++c)
-        result(some.first + c, i) = factor * (image(i * stride, c) - offset * sums[c]);
+        result(some.first + c, i) = factor * (image(i, c) - offset * sums[c]);
     }
   }
   return result;
@@ -104,7 +108,7 @@ Matrix SparseData::combineRows(const Matrix& u) const { return multiply(u, true,
 
 Matrix SparseData::secondMoments(const Matrix& vectors, bool gram) const {
   Matrix image = multiply(multiply(vectors, gram, 1), !gram, 1);
-  image /= columns_.count;
+  image /= static_cast<double>(rows_);
   return image;
 }
 

@@ -15,11 +15,11 @@ class SparseData {
   template <class T>
   explicit SparseData(SparseRows<T>& x);
 
-  [[nodiscard]] Index rows() const { return static_cast<Index>(columns_.count); }
+  [[nodiscard]] Index rows() const { return rows_; }
   [[nodiscard]] Index cols() const { return shift_.size(); }
 
-  /// Of X.
-  [[nodiscard]] const ColumnSummary& columns() const { return columns_; }
+  /// Of X. Refuses spreads that are out of range.
+  [[nodiscard]] ColumnSummary summarize() const;
 
   /// The same X, with this centre and these factors in place of 0 and 1.
   [[nodiscard]] SparseData standardized(const Vector& centre, Vector factors) const;
@@ -43,12 +43,13 @@ class SparseData {
     std::vector<double> values;
   };
 
-  void summarize();
   [[nodiscard]] Matrix multiply(const Matrix& vectors, bool transposed, Index stride) const;
 
-  std::function<Matrix(const Matrix&, bool)> product_;  // Y B, or Yᵀ B
+  std::function<Matrix(const Matrix&, bool, Index)> product_;  // Y B, or Yᵀ B
   std::function<void(Index, Entries&)> readRow_;
-  ColumnSummary columns_;
+  Index rows_;
+  double precision_;
+  Vector counts_;  // Of each column's entries.
   Vector shift_;   // X = Y + 1 shiftᵀ
   Vector offset_;  // centre − shift
   Vector factors_;

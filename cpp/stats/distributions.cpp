@@ -13,6 +13,31 @@ double tailOfLargeChiSquare(double x, double dof) {
   return std::erfc((std::cbrt(x / dof) - 1 + variance) / std::sqrt(2 * variance)) / 2;
 }
 
+/// Q(a, x), by the series of P below the mean and Legendre's continued fraction above it. Eigen's
+/// also computes a derivative, which takes a third of its time and 3 KB of a download.
+double gammaTail(double a, double x) {
+  const double front = std::exp(a * std::log(x) - x - std::lgamma(a));
+  if (x < a + 1) {
+    double term = 1 / a;
+    double sum = term;
+    for (int i = 1; term > kEpsilon<double> * sum; ++i) sum += term *= x / (a + i);
+    return 1 - front * sum;
+  }
+  if (!(front > 0)) return std::isnan(x) ? x : 0;
+  // Lentz's method: each step multiplies the fraction by upper · lower.
+  double upper = kInfinity;
+  double lower = 1 / (x + 1 - a);
+  double fraction = lower;
+  for (int i = 1; std::abs(upper * lower - 1) > 4 * kEpsilon<double>; ++i) {
+    const double numerator = i * (a - i);
+    const double denominator = x + 1 - a + 2 * i;
+    lower = 1 / (denominator + numerator * lower);
+    upper = denominator + numerator / upper;
+    fraction *= upper * lower;
+  }
+  return front * fraction;
+}
+
 double noncentralTail(double x, double dof, double noncentrality) {
   if (noncentrality > 1e4) {
     // A central chi-square with the same first three moments (Pearson 1959).
@@ -35,8 +60,8 @@ double noncentralTail(double x, double dof, double noncentrality) {
 
 double chiSquareTail(double x, double dof) {
   if (dof <= 0 || x <= 0) return 1;
-  // Eigen's series is cut off at 2,000 terms, too few for a very large dof.
-  return dof > 1e5 ? tailOfLargeChiSquare(x, dof) : Eigen::numext::igammac(dof / 2, x / 2);
+  // The terms that are needed grow as the root of dof.
+  return dof > 1e5 ? tailOfLargeChiSquare(x, dof) : gammaTail(dof / 2, x / 2);
 }
 
 double fTail(double x, double upperDof, double lowerDof) {

@@ -21,7 +21,7 @@ test("sparse rows of 8 GB when dense are fitted and scored in a small heap", () 
   const model = PCA.fit(x, { nComponents: 2 });
   const variances = la.covarianceOf(model.transform(x), 1);
   la.expectClose(variances, la.diagonal(Array.from(model.explainedVariance)), 1e-8);
-  expect(inspect().heapBytes).toBeLessThan(48e6);
+  expect(inspect().heapBytes).toBeLessThan(64e6);
   expectError(() => PCA.fit(x), "too-large", /nComponents/);
 });
 

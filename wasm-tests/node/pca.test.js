@@ -206,6 +206,55 @@ describe("each route to the components is exact", () => {
     expect(found.noiseVariance / exact.noiseVariance).toBeCloseTo(1, 4);
   });
 
+  test.each([
+    ["that fall evenly", (j) => 130 - j],
+    ["in tied groups", (j) => 1 + Math.floor(j / 13)],
+    ["a hair apart", (j) => 1 + 1e-13 * j],
+    ["over ten decades", (j) => 10 ** (-j / 13)],
+  ])("for all of 130 components, with variances %s", (_, variance) => {
+    const { normal } = generator(2);
+    const values = Array.from({ length: 130 }, (_, j) => variance(j));
+    // Three reflections mix the axes.
+    const covariance = [0, 1, 2].reduce((inner) => {
+      const u = values.map(normal);
+      const mirror = la.plus(la.identity(130), la.times(la.transpose([u]), [u]), -2 / la.dot(u, u));
+      return la.times(mirror, inner, mirror);
+    }, la.diagonal(values));
+    const model = PCA.fit(Moments.fromCovariance(covariance, { nSamples: 1e6 }));
+    const axes = la.transpose(model.loadings);
+    const tolerance = 1e-13 * Math.max(...values);
+    la.expectClose(
+      model.explainedVariance,
+      values.toSorted((a, b) => b - a),
+      tolerance,
+    );
+    la.expectClose(la.times(axes, model.loadings), la.identity(130), 1e-13);
+    la.expectClose(
+      la.times(axes, covariance),
+      la.times(la.diagonal([...model.explainedVariance]), axes),
+      tolerance,
+    );
+  });
+
+  test.each([
+    ["0 or 1", ({ uniform }, j) => Number(uniform() < 0.5 / (1 + j / 20))],
+    [
+      "rare spikes",
+      ({ normal, uniform }, j) => (normal() + (uniform() < 0.002 ? 500 : 0)) / (9 + j),
+    ],
+    [
+      "pairs that nearly agree",
+      ({ normal }, j, i) => 30 * Math.sin(i * (1 + (j >> 1))) * (j < 8) + normal(),
+    ],
+  ])("for many axes of floats that are %s", (_, entry) => {
+    const random = generator(6);
+    const x = matrix(1100, 261, (i, j) => entry(random, j, i), Float32Array);
+    const [model, exact] = [x, new Moments().add(x)].map((data) =>
+      PCA.fit(data, { nComponents: 30 }),
+    );
+    la.expectRelative(model.explainedVariance, exact.explainedVariance, 2e-5);
+  });
+
   test("on pure noise, whose spectrum is flat", () => {
     const x = matrix(600, 450, generator(4).normal);
     const all = PCA.fit(x).explainedVariance;

@@ -55,9 +55,8 @@ function frozenForm(value: unknown): unknown {
   if (value instanceof Float64Array) for (let i = 0; i < value.length; i++) value[i] += 0;
   if (Array.isArray(value)) return Object.freeze(value.map(frozenForm));
   if (!isObject(value)) return value === 0 ? 0 : value;
-  const parts = Object.fromEntries(
-    Object.entries(value).map(([key, part]) => [key, frozenForm(part)]),
-  );
+  const parts = { ...value };
+  for (const key of Object.keys(parts)) parts[key] = frozenForm(parts[key]);
   return "data" in value ? new Matrix(parts as unknown as Matrix) : Object.freeze(parts);
 }
 
