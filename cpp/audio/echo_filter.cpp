@@ -24,8 +24,9 @@ float* floatsOf(std::complex<float>* z) { return reinterpret_cast<float*>(z); }
 /// −i z, for two complex numbers.
 simd::Floats turned(simd::Floats z) { return __builtin_shufflevector(z, -z, 1, 4, 3, 6); }
 
-/// `roots` holds √w twice for each frame.
-Gram weightedGram(const std::vector<const float*>& series, const std::vector<float>& roots) {
+/// `roots` holds √w twice for every `stride`-th frame.
+Gram weightedGram(const std::vector<const float*>& series, const std::vector<float>& roots,
+                  Index stride) {
   const Index n = std::ssize(series);
   const Blocks blocks{std::ssize(roots), 256};
   Rows<float> p(n, blocks.size);
@@ -35,11 +36,13 @@ Gram weightedGram(const std::vector<const float*>& series, const std::vector<flo
   for (const Range block : blocks) {
     const float* root = &roots[block.first];
     for (Index i = 0; i < n; ++i) {
-      const float* from = series[i] + block.first;
+      const float* from = series[i] + stride * block.first;
       float* toP = &p(i, 0);
       float* toQ = &q(i, 0);
-      for (Index j = 0; j < block.count; j += 4) {
-        const simd::Floats z = simd::load(from + j) * simd::load(root + j);
+      for (Index j = 0; j < block.count; j += 4, from += 4 * stride) {
+        const simd::Floats pair = __builtin_shufflevector(
+            simd::load(from), simd::load(from + 2 * stride - 2), 0, 1, 6, 7);
+        const simd::Floats z = pair * simd::load(root + j);
         simd::store(toP + j, z);
         simd::store(toQ + j, turned(z));
       }
@@ -93,19 +96,23 @@ void EchoFilter::advance(const Spectra& heard) {
   neighbour_ = variances_;
 }
 
-Gram EchoFilter::fit(const EchoScale& scale, const Series& x, std::span<const Series> others) {
-  std::vector<float> roots(2 * heard_.size());
+Gram EchoFilter::fit(const EchoScale& scale, const Series& x, Effort effort,
+                     std::span<const Series> others) {
+  const Index stride = effort == Effort::kRough && scale.wholeFrames.count > 400 ? 2 : 1;
+  std::vector<float> roots(2 * heard_.size() / stride);
   double evidence = 1e-20;
   std::complex<float> match;
   playedPower_ = 1e-20;
-  for (Index t = scale.wholeFrames.first; t < scale.wholeFrames.end(); ++t) {
-    const float root = roots[2 * t] = roots[2 * t + 1] = 1 / std::sqrt(variances_[t]);
+  const Index end = scale.wholeFrames.end();
+  for (Index t = roundUp(scale.wholeFrames.first, stride), at = 2 * t / stride; t < end;
+       t += stride, at += 2) {
+    const float root = roots[at] = roots[at + 1] = 1 / std::sqrt(variances_[t]);
     const std::complex<float> direct = x[t + kMostTaps - 1 - kLeadTaps];
     evidence += std::norm(direct) * square(root);
     match += heard_[t] * std::conj(direct) * square(root);
     playedPower_ += std::norm(direct);
   }
-  playedPower_ /= static_cast<double>(scale.wholeFrames.count);
+  playedPower_ *= static_cast<double>(stride) / static_cast<double>(scale.wholeFrames.count);
 
   // The direct tap alone shows a resonance that the frequencies below did not lead one to expect.
   const double direct = (std::norm(match) / evidence - kChance) / evidence;
@@ -118,7 +125,7 @@ Gram EchoFilter::fit(const EchoScale& scale, const Series& x, std::span<const Se
   std::vector<const float*> series(count + others.size() + 1, floatsOf(heard_.data()));
   for (Index l = 0; l < count; ++l) series[l] = floatsOf(&x[kMostTaps - 1 - l]);
   for (Index k = 0; k < std::ssize(others); ++k) series[count + k] = floatsOf(others[k].data());
-  Gram gram = weightedGram(series, roots);
+  Gram gram = weightedGram(series, roots, stride);
   // The share of the diagonal outweighs the sums' rounding.
   for (Index l = 0; l < count; ++l) gram(l, l) += 1e-5 * gram(l, l) + 1 / prior[l];
   taps_ = eliminate(gram, count);

@@ -25,6 +25,11 @@ Series columnOf(const Spectra& spectra, Index bin);
 /// Fits the last row by the first `count`, and leaves in the other rows what those do not explain.
 Series eliminate(Gram& gram, Index count);
 
+enum class Effort : std::uint8_t {
+  kRough,  ///< Of a long stretch, only every other frame, which overlap by half even so.
+  kFull,
+};
+
 /// What all frequencies of a stretch share.
 struct EchoScale {
   Range wholeFrames;  ///< Those that lie within the recording. Only they are learnt from.
@@ -44,7 +49,8 @@ class EchoFilter {
 
   /// Refits h, and then the variances. Returns the Gram matrix of the taps, `others` and y, with
   /// the taps eliminated.
-  Gram fit(const EchoScale& scale, const Series& x, std::span<const Series> others = {});
+  Gram fit(const EchoScale& scale, const Series& x, Effort effort,
+           std::span<const Series> others = {});
 
   /// A played sound through h.
   [[nodiscard]] Series convolve(const Series& x) const;

@@ -5,6 +5,8 @@
 #include <numbers>
 #include <numeric>
 
+#include "audio/complexes.h"
+
 namespace lf {
 namespace {
 
@@ -39,6 +41,21 @@ TapProfile decaying(double ratio) {
   double share = 1 - ratio;
   for (double& tap : profile) tap = std::exchange(share, ratio * share);
   return profile;
+}
+
+/// Bin f times exp(2πi f turns). The last, at half the sample rate, has no phase to turn.
+void advance(std::complex<float>* to, const Spectra& frame, double turns) {
+  const std::complex<float>* from = frame.data();
+  const Index last = frame.size() - 1;
+  const Complex one(std::cos(2 * std::numbers::pi * turns), std::sin(2 * std::numbers::pi * turns));
+  std::array<std::complex<float>, 4> first{};
+  Complex four = 1;
+  for (std::complex<float>& z : first) z = std::complex<float>(std::exchange(four, four * one));
+  const Complexes step = Complexes::all(four);
+  Complexes turn = Complexes::from(first.data());
+  for (Index f = 0; f < last; f += 4, turn = Complexes().plus(turn, step))
+    Complexes().plus(Complexes::from(from + f), turn).storeTo(to + f);
+  to[last] = from[last];
 }
 
 /// The frames that cover a recording, and those of the played sound that they heard.
@@ -80,12 +97,7 @@ class Framing {
       const double start = timing.playedAt(time) * sampleRate_;
       const double nearest = std::round(start);
       stft_.analyse(frame, signal, static_cast<Index>(nearest));
-      const double angle = 2 * std::numbers::pi * (start - nearest) * binWidth() / sampleRate_;
-      const auto step = std::complex<float>(std::complex(std::cos(angle), std::sin(angle)));
-      const std::complex<float>* from = frame.data();
-      std::complex<float> turn = 1;
-      for (std::complex<float>& z : std::span(&spectra(t, 0), frame.size()))
-        z = *from++ * std::exchange(turn, turn * step);
+      advance(&spectra(t, 0), frame, (start - nearest) * binWidth() / sampleRate_);
     }
     return spectra;
   }
@@ -118,7 +130,8 @@ class PathLearner {
     double volumeChange = 0;
     for (int round = 0; round < kMostRounds; ++round) {
       if (round > 0) driven_ = spectraThrough(loudspeaker_.curve);
-      if (round == 1 || volumeChange > 0.05 * cells) analyseTerms();
+      // The terms need only be roughly right, as they steer the steps and not where those end.
+      if (round == 1 || (round == 3 && volumeChange > 0.002 * cells)) analyseTerms();
       const double change = fitGuides(round > 0);
       // A steady tone has no sharp correlation, but it is plain once it has been fitted.
       if (round == 1 && score_ < kSureScore && shareLeft() > 0.5) return std::nullopt;
@@ -136,13 +149,13 @@ class PathLearner {
     return stretch_.sampleRate / static_cast<double>(factor_);
   }
 
-  /// Of every four frequencies from 60 Hz to 3 kHz, the one with the most played sound.
+  /// Of every four frequencies from 60 Hz to 2.5 kHz, the one with the most played sound.
   void chooseGuides(const Spectra& heard) {
     const std::vector<float> powers = powersOf(driven_);
     const double heardPower = meanOf(powersOf(heard));
     playedPower_ = meanOf(powers);
     scale_ = {framing_.whole(), heardPower, heardPower, heardPower / playedPower_, decaying(0.8)};
-    const auto end = powers.begin() + std::min<Index>(196, 3 * heard.cols() / 16 * 4);
+    const auto end = powers.begin() + std::min<Index>(164, heard.cols() / 6 * 4);
     for (auto four = powers.begin() + kBassBins; four != end; four += 4)
       guides_.emplace_back(scale_, heard, std::max_element(four, four + 4) - powers.begin());
   }
@@ -185,9 +198,10 @@ class PathLearner {
     std::fill_n(total.data(), total.size(), 0);
     for (Index g = 0; g < std::ssize(guides_); ++g) {
       const Series x = columnOf(driven_, guides_[g].bin());
-      if (alsoShared) guides_[g].fit(scale_, x);  // So that the weights know of the last step.
-      const Gram gram =
-          guides_[g].fit(scale_, x, alsoShared ? slopesOf(g, x) : std::vector<Series>());
+      if (alsoShared)
+        guides_[g].fit(scale_, x, Effort::kRough);  // So that the weights know of the last step.
+      const Gram gram = guides_[g].fit(scale_, x, Effort::kFull,
+                                       alsoShared ? slopesOf(g, x) : std::vector<Series>());
       const Index first = gram.rows() - total.rows();
       for (Index i = 0; i <= count; ++i) {
         for (Index j = 0; j <= i; ++j) total(i, j) += gram(first + i, first + j).real();
@@ -269,11 +283,12 @@ void fitRun(Spectra& spectra, const Spectra& driven, const EchoScale& scale, Ran
   for (Index f = run.first; f < run.end(); ++f) {
     if (f > run.first) filter.advance(spectra);
     const Series x = columnOf(driven, f);
-    filter.fit(scale, x);
+    for (int round = f == run.first ? 2 : 0; round >= 0; --round)
+      filter.fit(scale, x, Effort::kRough);
     // The louder a frequency, the more its last few decibels are worth.
     const double level = filter.echoPower() / scale.echoPower;
-    int refits = (level > 1 ? 1 : 0) + (level > 10 ? 1 : 0) + (f == run.first ? 2 : 0);
-    while (refits-- > 0) filter.fit(scale, x);
+    if (level > 10) filter.fit(scale, x, Effort::kRough);
+    if (level > 1) filter.fit(scale, x, Effort::kFull);
     for (Index t = 0; t < spectra.rows(); ++t) spectra(t, f) = filter.echo()[t];
   }
 }

@@ -83,13 +83,13 @@ TimingMatch findTiming(Rows<float> heard, const Rows<float>& played, double samp
 }
 
 Rows<float> decimated(const Rows<float>& signal, Index factor) {
-  const Index reach = 6 * factor;
+  const Index reach = 4 * factor;
   Rows<float> kernel(1, 2 * reach);
   for (Index i = -reach; i < reach; ++i) {
     const double phase = std::numbers::pi * static_cast<double>(i) / static_cast<double>(factor);
     const double sinc = i == 0 ? 1 : std::sin(phase) / phase;
     kernel(0, reach + i) =
-        static_cast<float>(sinc * square(std::cos(phase / 12)) / static_cast<double>(factor));
+        static_cast<float>(sinc * square(std::cos(phase / 8)) / static_cast<double>(factor));
   }
   Rows<float> result(1, signal.size() / factor);
   for (Index i = 0; i < result.size(); ++i) {

@@ -23,7 +23,7 @@ struct TimingMatch {
 TimingMatch findTiming(Rows<float> heard, const Rows<float>& played, double sampleRate,
                        double offset);
 
-/// Every `factor`-th sample, low-passed. The lower three quarters of its band are free of aliases.
+/// Every `factor`-th sample, low-passed. Only the top third of its band has aliases.
 Rows<float> decimated(const Rows<float>& signal, Index factor);
 
 }  // namespace lf
