@@ -10,6 +10,8 @@ namespace {
 
 constexpr double kStretchSeconds = 24;
 constexpr double kFadeSeconds = 0.02;
+/// How far a leap in the delay may be from where it was found.
+constexpr double kLeapDoubtSeconds = 0.8;
 /// The first stretch looks for the delay about this one, and each later one about the last found.
 constexpr double kUsualDelay = 0.25;
 /// The played sound that a stretch can need before and after it: the search, and the reverberation.
@@ -31,7 +33,7 @@ Rows<float> readPart(const SoundSource& source, Range range) {
   return part;
 }
 
-/// A copy with a peak of 1, and the peak that it had.
+/// Brings it to a peak of 1, and gives the peak that it had.
 float normalize(Rows<float>& signal) {
   float peak = 0;
   for (const float sample : std::span(signal.data(), signal.size()))
@@ -66,7 +68,11 @@ class Canceller {
     const float peak = normalize(stretch.heard);
     Rows<float> echo = Rows<float>::Zero(1, heard.size());
     if (peak == 0 || normalize(stretch.played) == 0) return echo;
-    const std::optional<EchoPath> path = learnEchoPath(stretch, kSecondsBefore);
+    const auto [path, leap] = learnEchoPath(stretch, kSecondsBefore);
+    if (leap > 0) {
+      stretch = {};
+      echoAroundLeap(echo, heard, first, samplesIn(leap));
+    }
     if (!path) return echo;
     simd::addScaled(echo.data(), peak, predictEcho(stretch, *path).data(), echo.size());
 
@@ -118,6 +124,29 @@ class Canceller {
   }
 
  private:
+  /// Fits each side a little past the leap, and changes over where that leaves the least.
+  void echoAroundLeap(Rows<float>& echo, const Rows<float>& heard, Index first, Index leap) {
+    const Index reach = samplesIn(kLeapDoubtSeconds);
+    const Index start = leap - reach;
+    const auto part = [&](Index from, Index to) {
+      Rows<float> samples(1, to - from);
+      std::copy_n(&heard(0, from), to - from, samples.data());
+      return echoIn(samples, first + from);
+    };
+    const Rows<float> early = part(0, leap + reach);
+    const Rows<float> late = part(start, heard.size());
+    Index change = start;
+    double excess = 0;
+    for (Index i = start; i < early.size(); ++i) {
+      excess += square(heard(0, i) - early(0, i)) - square(heard(0, i) - late(0, i - start));
+      if (excess > 0) continue;
+      excess = 0;
+      change = i;
+    }
+    std::copy_n(late.data(), late.size(), &echo(0, start));
+    std::copy_n(early.data(), change, echo.data());
+  }
+
   const SoundSource& played_;
   double sampleRate_;
   double delay_;  // Expected of the next stretch, in samples.

@@ -12,8 +12,6 @@ namespace {
 
 constexpr int kLeastRounds = 3;
 constexpr int kMostRounds = 7;
-/// Unrelated voices and music score up to about 8.
-constexpr double kSureScore = 10;
 /// The curve's terms but the first, whose weight the room takes up, and then the drift.
 constexpr Index kShared = kCurveTerms;
 
@@ -118,6 +116,7 @@ class PathLearner {
     const Rows<float> played = decimated(stretch.played, factor_);
     const TimingMatch match = findTiming(heard, played, lowRate(), offset);
     score_ = match.score;
+    leap_ = match.leap;
     timing_ = match.timing;
     loudspeaker_.volumes.assign(framing_.count(), 1);
     loudspeaker_.hopSeconds = framing_.hopSeconds();
@@ -125,7 +124,8 @@ class PathLearner {
     chooseGuides(framing_.heard(heard));
   }
 
-  std::optional<EchoPath> learn() {
+  PathSearch learn() {
+    if (leap_ > 0) return {std::nullopt, leap_};
     const auto cells = static_cast<double>(std::ssize(guides_) * framing_.count());
     double volumeChange = 0;
     for (int round = 0; round < kMostRounds; ++round) {
@@ -134,14 +134,14 @@ class PathLearner {
       if (round == 1 || (round == 3 && volumeChange > 0.002 * cells)) analyseTerms();
       const double change = fitGuides(round > 0);
       // A steady tone has no sharp correlation, but it is plain once it has been fitted.
-      if (round == 1 && score_ < kSureScore && shareLeft() > 0.5) return std::nullopt;
+      if (round == 1 && score_ < kSureScore && shareLeft() > 0.5) return {};
       updateProfile();
       // Clipping lowers the gain of loud frames too, so the curve gets the first turns to explain
       // it.
       volumeChange = loudspeaker_.updateVolumes(volumeEvidence(), 0.02 + 0.3 / (1 << round));
       if (round + 1 >= kLeastRounds && change + volumeChange < 0.002 * cells) break;
     }
-    return EchoPath{timing_, std::move(loudspeaker_), scale_.gain, scale_.profile};
+    return {EchoPath{timing_, std::move(loudspeaker_), scale_.gain, scale_.profile}};
   }
 
  private:
@@ -268,6 +268,7 @@ class PathLearner {
   Index factor_;
   Framing framing_;
   double score_ = 0;
+  double leap_ = 0;
   Timing timing_{};
   Loudspeaker loudspeaker_;
   Spectra driven_;
@@ -295,7 +296,7 @@ void fitRun(Spectra& spectra, const Spectra& driven, const EchoScale& scale, Ran
 
 }  // namespace
 
-std::optional<EchoPath> learnEchoPath(const Stretch& stretch, double offset) {
+PathSearch learnEchoPath(const Stretch& stretch, double offset) {
   return PathLearner(stretch, offset).learn();
 }
 

@@ -21,8 +21,14 @@ struct EchoPath {
   TapProfile profile;
 };
 
-/// Nothing, if the played sound was not heard within half a second of `offset` (see Timing).
-std::optional<EchoPath> learnEchoPath(const Stretch& stretch, double offset);
+struct PathSearch {
+  /// Nothing, if the played sound was not heard, or if no one path serves the whole stretch.
+  std::optional<EchoPath> path;
+  double leap = 0;  ///< As in TimingMatch.
+};
+
+/// Looks within half a second of `offset` (see Timing).
+PathSearch learnEchoPath(const Stretch& stretch, double offset);
 
 /// Fits the room at every frequency, and gives what was heard of the played sound.
 Rows<float> predictEcho(const Stretch& stretch, const EchoPath& path);

@@ -45,6 +45,54 @@ std::vector<Rows<float>> correlateFrames(Stft& stft, const Rows<float>& heard,
   return correlations;
 }
 
+/// Adds the lags within a quarter of a frame of 0, or of where the delay has drifted by frame b.
+void addLags(std::vector<float>& sum, const std::vector<Rows<float>>& correlations, Index b,
+             double drift) {
+  const Index hop = std::ssize(sum);
+  const auto moved = static_cast<Index>(std::round(drift * static_cast<double>(b * hop)));
+  simd::addScaled(sum.data(), 1.0F, &correlations[b](0, hop / 2 + moved), hop);
+}
+
+struct Peak {
+  Index lag = 1;
+  float height = 0;
+  float score = 0;
+};
+
+Peak peakOf(const std::vector<float>& sum) {
+  const Index count = std::ssize(sum);
+  Peak peak;
+  for (Index i = 1; i + 1 < count; ++i) {
+    if (std::abs(sum[i]) > peak.height) peak = {i, std::abs(sum[i])};
+  }
+  const float squares = simd::dot(sum.data(), sum.data(), count) + 1e-30F;
+  peak.score = peak.height / std::sqrt(squares / static_cast<float>(count));
+  return peak;
+}
+
+/// Looks for first or last frames that surely have their peak elsewhere than at `lag`. Gives the
+/// place, in hops, where they meet the others, or 0.
+double findLeap(const std::vector<Rows<float>>& correlations, double drift, Index lag) {
+  const Index frames = std::ssize(correlations);
+  double leap = 0;
+  float most = 0;
+  for (const bool isLate : {false, true}) {
+    std::vector<float> sum(correlations[0].size() / 2);
+    for (Index taken = 1; taken < frames; ++taken) {
+      addLags(sum, correlations, isLate ? frames - taken : taken - 1, drift);
+      const Peak peak = peakOf(sum);
+      const float own =
+          std::max({std::abs(sum[lag - 1]), std::abs(sum[lag]), std::abs(sum[lag + 1])});
+      const float excess = peak.height - 2 * own;
+      const Index after = isLate ? frames - taken : taken;
+      if (excess <= most || peak.score < kSureScore || after < 2 || after > frames - 3) continue;
+      most = excess;
+      leap = static_cast<double>(after) - 0.5;
+    }
+  }
+  return leap;
+}
+
 }  // namespace
 
 TimingMatch findTiming(Rows<float> heard, const Rows<float>& played, double sampleRate,
@@ -57,29 +105,24 @@ TimingMatch findTiming(Rows<float> heard, const Rows<float>& played, double samp
   // Each trial moves the delay one sample further over the whole stretch: 0, 1, −1, 2…
   const Index hop = stft.length() / 2;
   const auto length = static_cast<double>(heard.size());
-  TimingMatch best{{offset, 0}, 0};
-  float highest = 0;
+  Timing timing{offset, 0};
+  Peak best;
   for (Index trial = 0; trial <= 2 * static_cast<Index>(kMostDrift * length); ++trial) {
     const Index steps = trial % 2 == 0 ? -trial / 2 : (trial + 1) / 2;
     const double drift = static_cast<double>(steps) / length;
-    Rows<float> sums = Rows<float>::Zero(1, hop);
-    float* sum = sums.data();
-    for (Index b = 0; b < std::ssize(correlations); ++b) {
-      const auto moved = static_cast<Index>(std::round(drift * static_cast<double>(b * hop)));
-      simd::addScaled(sum, 1.0F, &correlations[b](0, hop / 2 + moved), hop);
-    }
-    for (Index i = 1; i + 1 < hop; ++i) {
-      if (std::abs(sum[i]) <= highest) continue;
-      if (std::abs(sum[i]) <= std::max(std::abs(sum[i - 1]), std::abs(sum[i + 1]))) continue;
-      highest = std::abs(sum[i]);
-      const double vertex =
-          (sum[i - 1] - sum[i + 1]) / (2 * (sum[i - 1] - 2 * sum[i] + sum[i + 1]));
-      const Index whole = shift + hop / 2 - i;
-      best = {{(static_cast<double>(whole) - vertex) / sampleRate, drift},
-              highest / std::sqrt(simd::dot(sum, sum, hop) / static_cast<float>(hop))};
-    }
+    std::vector<float> sum(hop);
+    for (Index b = 0; b < std::ssize(correlations); ++b) addLags(sum, correlations, b, drift);
+    const Peak peak = peakOf(sum);
+    if (peak.height <= best.height) continue;
+    best = peak;
+    const float before = sum[peak.lag - 1];
+    const float after = sum[peak.lag + 1];
+    const double vertex = (before - after) / (2 * (before - 2 * sum[peak.lag] + after) + 1e-30);
+    const Index whole = shift + hop / 2 - peak.lag;
+    timing = {(static_cast<double>(whole) - std::clamp(vertex, -0.5, 0.5)) / sampleRate, drift};
   }
-  return best;
+  const double leap = findLeap(correlations, timing.drift, best.lag);
+  return {timing, best.score, leap * static_cast<double>(hop) / sampleRate};
 }
 
 Rows<float> decimated(const Rows<float>& signal, Index factor) {

@@ -14,9 +14,15 @@ struct Timing {
   [[nodiscard]] double heardAt(double played) const { return (played - offset) / (1 - drift); }
 };
 
+/// Unrelated voices and music score below this.
+inline constexpr double kSureScore = 10;
+
 struct TimingMatch {
   Timing timing;
   double score;  ///< The peak of the correlation, over its root mean square.
+  /// About when the delay leapt, as it does when a device drops a buffer, or else 0. It lies at
+  /// least a second from either end.
+  double leap = 0;
 };
 
 /// Looks within half a second of `offset`, and 500 ppm of no drift. Signals have a peak of about 1.

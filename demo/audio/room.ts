@@ -25,7 +25,7 @@ const LOUDSPEAKER: Position = [2.6, 1.95, 1.1];
 const LATENCY_SECONDS = 0.12;
 
 export const LOUDSPEAKER_DESCRIPTION =
-  "A simulated room: a talker 1 m from the microphone, and a loudspeaker 40 cm from it";
+  "A simulated room: a talker, a loudspeaker and one microphone";
 
 export const ROOM_DESCRIPTION =
   "A simulated room: 5 × 4 m, with two talkers 1 m from microphones 12 cm apart";

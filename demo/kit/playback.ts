@@ -94,6 +94,7 @@ function playSound(sound: Playable, from: number, onEnd: () => void): void {
       playing = undefined;
       source.stop();
       level.disconnect();
+      setAudioSession("auto"); // Safari opens no microphone during "playback".
       onEnd();
     },
   };

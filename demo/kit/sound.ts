@@ -30,7 +30,7 @@ export function duration({ channels, sampleRate }: Sound): number {
 }
 
 /** Tells Safari what the page is about to do. Otherwise an iPhone in silent mode mutes Web Audio. */
-export function setAudioSession(type: "playback" | "play-and-record"): void {
+export function setAudioSession(type: "auto" | "playback" | "play-and-record"): void {
   const { audioSession } = navigator as { audioSession?: { type: string } };
   if (audioSession) audioSession.type = type;
 }

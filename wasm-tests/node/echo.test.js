@@ -35,6 +35,16 @@ test.each([
   expect(report.warnings).toEqual([]);
 });
 
+test.each([160, -8])("a leap of %i samples in the delay is followed", (leap) => {
+  const { recording, truth } = plain;
+  const echoAt = (i) => recording[i] - truth[i] || 0;
+  const leapt = truth.map((sample, i) => sample + echoAt(i < 75_000 ? i : i - leap));
+  const scene = { recording: leapt, played, truth };
+  const { sound, delay } = remove(scene);
+  expect(echoGain(scene, sound)).toBeGreaterThan(22);
+  expect(Math.abs(delay - 700)).toBeLessThanOrEqual(2);
+});
+
 test("the figures are those of the result, and the worker gives the same bits", async () => {
   const result = remove(plain);
   const decibels = (from, to) =>
