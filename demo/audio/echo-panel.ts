@@ -40,7 +40,8 @@ interface Outcome extends EchoRemoval {
 }
 
 async function removeEchoOf({ scene }: { scene?: Scene }, job: Job): Promise<Outcome> {
-  const { recording, played, sampleRate } = scene!;
+  if (!scene) throw new Error("There is no take yet.");
+  const { recording, played, sampleRate } = scene;
   const { removeEchoAsync } = await import("linear-factors/audio");
   const removal = await removeEchoAsync(recording, played, { sampleRate, ...job, onWarning() {} });
   if (!removal.report.warnings.some(({ code }) => code === "no-echo"))
@@ -91,7 +92,7 @@ export class EchoPanel {
         this.load(async () => {
           requireLength(take.sound, take);
           const { channels, sampleRate } = take.sound;
-          return { title: take.name, recording: channels[0], played: played!, sampleRate, take };
+          return { title: take.name, recording: channels[0], played, sampleRate, take };
         }),
     });
     this.results = new Results({
@@ -138,11 +139,9 @@ export class EchoPanel {
   }
 
   private async played(sampleRate: number): Promise<Float32Array> {
-    const make = {
-      own: () => this.readOwn(this.ownSound!, sampleRate),
-      music: () => synthesizeMusic(sampleRate),
-    }[this.sound.value];
-    const samples = await (make?.() ?? announcers(sampleRate));
+    const file = this.sound.value === "own" && this.ownSound;
+    const bundled = this.sound.value === "music" ? synthesizeMusic : announcers;
+    const samples = await (file ? this.readOwn(file, sampleRate) : bundled(sampleRate));
     return weightedSum([samples], [PLAYED_PEAK / peak(samples)]);
   }
 

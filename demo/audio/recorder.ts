@@ -23,7 +23,8 @@ export interface RecorderOptions {
   status: Status;
   /** A sound for the loudspeaker. The take then begins and ends with it. */
   accompaniment?: (sampleRate: number) => Promise<Float32Array>;
-  onTake: (take: Take, played?: Float32Array) => Promise<unknown>;
+  /** `played` is empty if there was no accompaniment. */
+  onTake: (take: Take, played: Float32Array) => Promise<unknown>;
 }
 
 /** A take under way. */
@@ -64,7 +65,7 @@ export class Recorder {
   /** Releases the microphone, and hands over what was recorded. */
   async stop(): Promise<void> {
     if (!this.session) return;
-    const { controller, blocks, sampleRate, played } = this.session;
+    const { controller, blocks, sampleRate, played = new Float32Array() } = this.session;
     controller.abort();
     this.session = undefined;
     this.showState();

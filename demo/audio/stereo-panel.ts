@@ -32,7 +32,8 @@ interface Outcome extends SeparatedTapes {
 }
 
 async function separateScene({ scene, ...options }: Settings, job: Job): Promise<Outcome> {
-  const { streams, truth, title } = scene!;
+  if (!scene) throw new Error("There is no recording yet.");
+  const { streams, truth, title } = scene;
   let decibels: number[] | undefined;
   const tapes = await separateInPieces(streams, options, job, (sources) => {
     if (!truth) return sources;
@@ -173,10 +174,10 @@ export class StereoPanel {
     this.after.set(outcome?.decibels ? formatDecibels(...outcome.decibels) : "–");
     this.sourceTracks.clear();
     this.microphoneTracks.clear();
-    if (!outcome) return;
+    if (!outcome || !this.scene) return;
 
     const { sources, microphones, decibels, isSeparated } = outcome;
-    const { fileName, made } = this.scene!;
+    const { fileName, made } = this.scene;
     const trackOf = (tape: Tape, name: string, color: string): TrackContent => {
       const saving = { origin: fileName, onSave: () => noteSaved(made) };
       return { name, color, samples: tape.snippets, tape, ...saving };

@@ -21,7 +21,7 @@ export function askBeforeLeaving(condition: () => boolean): void {
   atRisk.push(condition);
 }
 
-export const isUnsaved = (file: File | undefined) => file instanceof Take && !file.isSaved;
+export const isUnsaved = (file: File | undefined): boolean => file instanceof Take && !file.isSaved;
 
 export function noteSaved(file: File | undefined): void {
   if (file instanceof Take) file.isSaved = true;

@@ -37,7 +37,7 @@ export function wavParts({ channels, sampleRate }: Sound): BlobPart[] {
   ];
 }
 
-export const toWav = (sound: Sound, name: string) =>
+export const toWav = (sound: Sound, name: string): File =>
   new File(wavParts(sound), name, { type: "audio/wav" });
 
 /** One channel, written to blobs, which the browser can keep on disk. Only snippets stay in memory. */

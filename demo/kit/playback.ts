@@ -18,7 +18,8 @@ export interface SoundFile {
 /** Sounds that are to be compared in loudness are given one `peak`. */
 export type Playable = (Sound & { peak?: number }) | SoundFile;
 
-export const secondsOf = (sound: Playable) => ("file" in sound ? sound.seconds : duration(sound));
+export const secondsOf = (sound: Playable): number =>
+  "file" in sound ? sound.seconds : duration(sound);
 
 interface Source {
   node: AudioNode;

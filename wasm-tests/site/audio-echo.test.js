@@ -1,6 +1,7 @@
 // No real loudspeaker is at hand, so the page's output reaches its microphone through a simulated one.
 import { expect, test } from "vitest";
 import { sparseResponse } from "../../support/echo.js";
+import { samplePath } from "../../support/files.js";
 import { openAudio } from "./support/audio-page.js";
 import { expectAccessible, expectNoOverflow } from "./support/checks.js";
 import { eventually, NARROW, useSite } from "./support/site.js";
@@ -40,8 +41,10 @@ test("with headphones on, the page says so, shows no figure, and takes the voice
   await track("Take 1").waitFor();
 });
 
-test("a microphone that gives only hiss is pointed out", async () => {
-  const { record, message } = await open({ microphone: [hiss(2 * RATE, 1)] });
+test("a microphone that gives only hiss is pointed out, over a sound of the visitor's own", async () => {
+  const { panel, record, message } = await open({ microphone: [hiss(2 * RATE, 1)] });
+  await panel.locator('[data-slot="sound"] input').setInputFiles(samplePath("english.wav"));
+  await eventually(() => panel.getByLabel("The loudspeaker plays").inputValue()).toBe("own");
   await record("Play and record", 1.2);
   await message("silence or faint hiss").waitFor();
 });
