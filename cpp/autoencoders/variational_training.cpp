@@ -102,6 +102,7 @@ class Judge {
   }
 
   [[nodiscard]] const Network& best() const { return best_; }
+  [[nodiscard]] double bestLoss() const { return lowest_ / static_cast<double>(rows_.rows()); }
 
  private:
   View<float> rows_;
@@ -145,12 +146,21 @@ Fitted<VariationalAutoencoder> fit(const StandardRows& standard, const Variation
         std::max(network.logNoise(0, 0), static_cast<float>(std::log(kLeastNoise)));
     return loss;
   };
+  const double startBound = -judge.bestLoss() - logVolume;
   Report report{.reason = "schedule"};
   train(rows, schedule, random, learn, [&](double loss, double fraction) {
     if (heldOut > 0 || fraction == 1) judge.consider(network);
     recordIteration(report, observer, -loss - logVolume, fraction,
                     [&] { return modelOf(network, standard); });
   });
+  // A nat for each column is far more than chance, or the choice of the judge's rows, can explain.
+  if (report.trace.back() < startBound - static_cast<double>(rows.cols())) {
+    report.converged = false;
+    report.warn("not-converged",
+                text("Training ended far worse than it began, so the model is the best one met on "
+                     "the way. Lower learningRate, which is ",
+                     schedule.peakRate, "."));
+  }
   return {arranged(modelOf(judge.best(), standard)), std::move(report)};
 }
 

@@ -73,7 +73,7 @@ export class LearnPanel implements Panel {
     ),
     nmf: this.mosaic(
       "NMF",
-      "Parts can only add light, never cancel, so each takes one spot of the patch. Grey is zero.",
+      "Parts can only add light, never cancel, so most take one spot of the patch. Grey is zero.",
     ),
   };
   private readonly patchSize = select({

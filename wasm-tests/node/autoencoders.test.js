@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import { asFloats, generator, mapEntries, planted, table } from "../../support/random.js";
 import { plantedDictionary, recoveredShare } from "../../support/sparse.js";
 import * as la from "../support/algebra.js";
-import { digits, expectError, wine } from "../support/calls.js";
+import { digits, expectError, quiet, warningCodes, wine } from "../support/calls.js";
 import { inNewProcess } from "../support/process.js";
 
 const { SparseAutoencoder, VariationalAutoencoder } = entry;
@@ -169,6 +169,12 @@ describe("VariationalAutoencoder", () => {
     const ppca = PPCA.fit(few, { nComponents: 2 }).score(fresh);
     expect(VariationalAutoencoder.fit(few).score(fresh)).toBeGreaterThan(ppca - 1);
     expect(VariationalAutoencoder.fit(few, { heldOut: 0 }).score(fresh)).toBeLessThan(ppca - 5);
+  });
+
+  test("warns when too large a rate spoils the training, and keeps the start", () => {
+    const model = VariationalAutoencoder.fit(x, { learningRate: 1, epochs: 30, ...quiet });
+    expect([model.report.converged, ...warningCodes(model)]).toEqual([false, "not-converged"]);
+    expect(model.score(x)).toBeGreaterThan(PPCA.fit(x, { nComponents: 2 }).score(x) - 0.05);
   });
 
   test("refuses more components than columns", () => {
