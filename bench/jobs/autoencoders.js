@@ -6,7 +6,7 @@ import { asFloats } from "../../support/random.js";
 import { plantedDictionary } from "../../support/sparse.js";
 import { torch } from "../peers/native.js";
 
-/** Losses of different seeds differ by about this share. */
+/** The two draw different random numbers, and seeds alone move the loss by up to this share. */
 const withinSeeds = (ours, theirs) => ours <= theirs * 1.005;
 
 export const autoencoderJobs = [

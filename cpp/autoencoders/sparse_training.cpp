@@ -87,8 +87,11 @@ class Trainer {
     });
     encoderBiasAdam_.step(network_.encoderBias, pass.encoderBiasGradient(), rate);
     decoderBiasAdam_.step(network_.decoderBias, pass.decoderBiasGradient(), rate);
+    ++steps_;
     // The last units to be revived still have time to learn.
-    if (++steps_ % stepsPerReview() == 0 && steps_ < schedule_.steps / 4 * 3) reviveIdleUnits(pass);
+    const bool hasTime =
+        schedule_.steps - steps_ > std::max(schedule_.steps / 4, 2 * stepsPerReview());
+    if (hasTime && steps_ % stepsPerReview() == 0) reviveIdleUnits(pass);
     return pass.losses.mean();
   }
 
@@ -149,7 +152,7 @@ class Trainer {
     const Index d = offset.size();
     simd::addScaled(model.mean.data(), rows_->unit, offset.data(), d);
     for (Index unit = 0; unit < units(); ++unit) {
-      const double shift = simd::dot<double>(model.encoder.row(unit).data(), offset.data(), d);
+      const auto shift = simd::dot<double>(model.encoder.row(unit).data(), offset.data(), d);
       model.encoderBias[unit] = rows_->unit * (network_.encoderBias(0, unit) + shift);
       model.loadings.row(unit).normalize();
     }
@@ -158,7 +161,7 @@ class Trainer {
   }
 
   /// By the energy of their codes, since the last review.
-  [[nodiscard]] SparseAutoencoder arranged(SparseAutoencoder model) const {
+  [[nodiscard]] SparseAutoencoder arranged(const SparseAutoencoder& model) const {
     Arrangement arrangement = Arrangement::of(model.loadings, energies_);
     if (model.rule.nonnegative) arrangement.signs.setOnes();
     return {arrangement.columns(model.loadings), model.mean, arrangement.rows(model.encoder),

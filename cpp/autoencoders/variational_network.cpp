@@ -44,7 +44,8 @@ Vector VariationalNetwork<T>::losses(const View<T>& x, const View<T>& draws,
   double squaredError = 0;
   for (Index at = 0; at < errors.rows(); ++at) {
     errors.row(at) = (errors.row(at) - x.row(at / each)) * precision;
-    const double own = simd::dot<T>(errors.row(at).data(), errors.row(at).data(), d);
+    const T* error = errors.row(at).data();
+    const double own = simd::dot(error, error, d);
     result[at / each] += own / static_cast<double>(2 * each);
     squaredError += own;
   }

@@ -51,7 +51,7 @@ template <class S>
 double improveTogether(const NonnegativeTable& table, Side side, Matrix& own, const Matrix& other,
                        const Penalty& penalty) {
   const Index k = own.rows();
-  const Rows<S> held = other.cast<S>();
+  const Rows<S>& held = other.cast<S>();
   const Rows<S> products = table.times<S>(side, held);
   Matrix gram = Matrix::Zero(k, k);
   for (const auto [first, count] : Blocks{held.cols(), 256})
