@@ -147,6 +147,8 @@ Fitted<VariationalAutoencoder> fit(const StandardRows& standard, const Variation
     return loss;
   };
   const double startBound = -judge.bestLoss() - logVolume;
+  // If the rows lie on a flat sheet, no steps can match the precision of PPCA's start.
+  const bool startsExact = std::exp(network.logNoise(0, 0)) < 10 * kLeastNoise;
   Report report{.reason = "schedule"};
   train(rows, schedule, random, learn, [&](double loss, double fraction) {
     if (heldOut > 0 || fraction == 1) judge.consider(network);
@@ -154,7 +156,7 @@ Fitted<VariationalAutoencoder> fit(const StandardRows& standard, const Variation
                     [&] { return modelOf(network, standard); });
   });
   // A nat for each column is far more than chance, or the choice of the judge's rows, can explain.
-  if (report.trace.back() < startBound - static_cast<double>(rows.cols())) {
+  if (!startsExact && report.trace.back() < startBound - static_cast<double>(rows.cols())) {
     report.converged = false;
     report.warn("not-converged",
                 text("Training ended far worse than it began, so the model is the best one met on "
