@@ -28,6 +28,21 @@ def band_pass(x, rate, low, high):
     return "scipy", lambda: {"filtered": sosfiltfilt(sections, x, axis=0)}
 
 
+def clean_eeg(x, rate, forehead):
+    import mne
+
+    mne.set_log_level("ERROR")
+
+    def run():
+        raw = mne.io.RawArray(x.T * 1e-6, mne.create_info(x.shape[1], rate, "eeg"))
+        filtered = raw.copy().filter(1, None)
+        ica = mne.preprocessing.ICA(method="picard", random_state=0).fit(filtered)
+        ica.exclude = ica.find_bads_eog(filtered, ch_name=str(forehead))[0]
+        return {"data": ica.apply(raw).get_data().T * 1e6}
+
+    return "mne", run
+
+
 def room(channels, method, frame):
     import pyroomacoustics as pra
 

@@ -31,8 +31,6 @@ struct Shape<Range> {
 
 namespace {
 
-constexpr double kUsualHighPass = 1;
-
 template <class T>
 std::vector<T> readList(const val& list) {
   std::vector<T> items(Request(list).get<std::size_t>("length"));
@@ -51,6 +49,10 @@ Sampling samplingOf(const Request& request) {
   return {request.get<double>("sampleRate"), sequencesOf(request)};
 }
 
+PreparedEeg prepare(const Request& request, double highPass) {
+  return prepareEeg(inputTape(request), samplingOf(request), highPass);
+}
+
 val without(const Request& request, const Ica& model, const Artifacts& artifacts) {
   val cleaned = newLikeInput(request);
   removeArtifacts(model, artifacts, samplingOf(request), inputTape(request),
@@ -59,7 +61,7 @@ val without(const Request& request, const Ica& model, const Artifacts& artifacts
 }
 
 val find(const Request& request) {
-  const PreparedEeg recording = prepareEeg(inputTape(request), samplingOf(request), kUsualHighPass);
+  const PreparedEeg recording = prepare(request, kUsualHighPass);
   return writeList(
       findArtifacts(request.get<Ica>("model"), recording, request.get<Matrix>("places")));
 }
@@ -75,10 +77,13 @@ val clean(const Request& request) {
   IcaOptions options;
   options.nComponents = request.get<std::optional<Index>>("nComponents");
   options.seed = request.get("seed", options.seed);
-  PreparedEeg recording =
-      prepareEeg(inputTape(request), samplingOf(request), request.get("highPass", kUsualHighPass));
+  const double highPass = request.get("highPass", kUsualHighPass);
+  PreparedEeg recording = prepare(request, highPass);
+  std::optional<PreparedEeg> usual;
+  if (highPass != kUsualHighPass) usual = prepare(request, kUsualHighPass);
   auto [fitted, artifacts] =
-      learnComponents(recording, request.get<Matrix>("places"), options, request.observer<Ica>());
+      learnComponents(recording, usual ? *usual : recording, request.get<Matrix>("places"), options,
+                      request.observer<Ica>());
   recording.rows = {};
   val result = write(fitted);
   writeProperty(result, "artifacts", writeList(artifacts));

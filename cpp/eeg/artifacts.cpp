@@ -114,9 +114,10 @@ class Suspect {
     evidence.atLeast(static_cast<double>(blinks.size()), eyes_ ? 1.5 : 2.5);
     evidence.atLeast(skewness, eyes_ ? 0.7 : 1);
     evidence.atLeast(height / background, eyes_ ? 3.5 : 4.5);
-    evidence.atLeast(height * gain_, eyes_ ? 2.5 : 4);
+    evidence.atLeast(height * gain_, eyes_ ? 1.5 : 3);
     evidence.atLeast(width, 0.05);
     evidence.atMost(width, 0.35);
+    evidence.atMost(rise(), kMuscleRise);  // A clenched jaw has bumps too.
     if (eyes_) evidence.atLeast(eyes_->vertical, 0.65);
     return evidence;
   }
@@ -143,8 +144,6 @@ class Suspect {
   /// with frequency nor comes in bursts.
   [[nodiscard]] Evidence muscle() const {
     if (sampling_.rate < 100) return {0};
-    const double top = std::min(90.0, 0.4 * sampling_.rate);
-    const double rise = median(densities(30, top)) / (power(2, 20) / 18);
     Course sizes;
     for (const Range range : Blocks{courses_.fast.rows(), sampling_.rowsIn(0.25)}) {
       float squares = 0;
@@ -154,13 +153,22 @@ class Suspect {
     }
     Evidence evidence;
     evidence.atLeast(quantile(sizes, 0.98) / median(sizes), 3);
-    evidence.atLeast(rise, 0.25);
-    evidence.margin = std::max(evidence.margin, rise / 2);
-    evidence.atLeast(std::sqrt(power(20, top)) * gain_, 0.25);
+    evidence.atLeast(rise(), kMuscleRise);
+    const double overAlpha = median(densities(25, top())) / median(densities(4, 13));
+    evidence.margin = std::max(evidence.margin, overAlpha / 1.7);
+    evidence.atLeast(std::sqrt(power(20, top())) * gain_, 0.25);
     return evidence;
   }
 
  private:
+  static constexpr double kMuscleRise = 0.25;
+
+  /// Above this frequency, a recorder's own low-pass may set in.
+  [[nodiscard]] double top() const { return std::min(90.0, 0.4 * sampling_.rate); }
+
+  /// The density above 30 Hz, hum aside, over that of the brain's band.
+  [[nodiscard]] double rise() const { return median(densities(30, top())) / (power(2, 20) / 18); }
+
   [[nodiscard]] Course densities(double from, double to) const {
     const auto& [binWidth, density] = courses_.spectrum;
     Course values;

@@ -17,6 +17,9 @@ struct Artifact {
 
 using Artifacts = std::vector<Artifact>;
 
+/// The signs are those of a copy that is high-passed at this many hertz.
+inline constexpr double kUsualHighPass = 1;
+
 /// At most one for each component, in order. `places` is as in scalp.h, or empty. A component is
 /// line noise if that share of its power is hum.
 Artifacts findArtifacts(const Ica& model, const PreparedEeg& recording, const Matrix& places,

@@ -56,25 +56,26 @@ void rewriteWarnings(Report& report, const PreparedEeg& recording) {
                                     recording.badStretches.size() > 5 ? " and more." : "."));
 }
 
-}  // namespace
-
-void requireSeconds(const PreparedEeg& recording, double seconds) {
-  if (secondsOf(recording) >= seconds) return;
-  throw Error("shape",
-              text("At least ", seconds,
-                   " s of EEG that is neither flat nor wild are needed, and there are ",
-                   secondsOf(recording), " s. Rows are samples, and sampleRate is in hertz."));
-}
-
-EegComponents learnComponents(PreparedEeg& recording, const Matrix& places, IcaOptions options,
-                              const Observer<Ica>& observer) {
-  requireSeconds(recording, 5);
+void requireEnough(const PreparedEeg& recording) {
+  if (secondsOf(recording) < 5) {
+    throw Error("shape",
+                text("At least 5 s of EEG that is neither flat nor wild are needed, and there are ",
+                     secondsOf(recording), " s. Rows are samples, and sampleRate is in hertz."));
+  }
   if (recording.goodChannels.size() < 2) {
     throw Error("rank", text("At least 2 channels that are neither flat nor wild are needed, not ",
                              recording.goodChannels.size(), "."));
   }
+}
+
+}  // namespace
+
+EegComponents learnComponents(const PreparedEeg& recording, PreparedEeg& judged,
+                              const Matrix& places, const IcaOptions& options,
+                              const Observer<Ica>& observer) {
+  requireEnough(recording);
   Fitted<Ica> fitted = fitGoodChannels(recording, {}, options, duringStage(observer, 0.05, 0.85));
-  Artifacts artifacts = findArtifacts(fitted.model, recording, places);
+  Artifacts artifacts = findArtifacts(fitted.model, judged, places);
   Index lines = 0;
   double mains = 0;
   for (const Artifact& artifact : artifacts) {
@@ -85,10 +86,10 @@ EegComponents learnComponents(PreparedEeg& recording, const Matrix& places, IcaO
   if (lines > 1 && 6 * lines > fitted.model.unmixing.rows()) {
     const std::vector<double> notch = recording.sampling.harmonicsOf(mains);
     fitted = fitGoodChannels(recording, notch, options, duringStage(observer, 0.85, 0.95));
-    artifacts = findArtifacts(fitted.model, recording, places, 0.05);
+    artifacts = findArtifacts(fitted.model, judged, places, 0.05);
     std::erase_if(artifacts, [](const Artifact& it) { return it.kind != ArtifactKind::kLine; });
-    recording.rows = recording.sampling.bandOf(std::move(recording.rows), 0, 0, notch);
-    for (const Artifact& other : findArtifacts(fitted.model, recording, places, kInfinity)) {
+    judged.rows = judged.sampling.bandOf(std::move(judged.rows), 0, 0, notch);
+    for (const Artifact& other : findArtifacts(fitted.model, judged, places, kInfinity)) {
       artifacts.push_back(other);
     }
   }

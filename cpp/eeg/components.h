@@ -11,11 +11,10 @@ struct EegComponents {
   Artifacts artifacts;
 };
 
+/// Fits `recording`, and judges the components on `judged`, which may be the same and is used up.
 /// `places` is as in scalp.h, or empty.
-EegComponents learnComponents(PreparedEeg& recording, const Matrix& places, IcaOptions options,
+EegComponents learnComponents(const PreparedEeg& recording, PreparedEeg& judged,
+                              const Matrix& places, const IcaOptions& options,
                               const Observer<Ica>& observer);
-
-/// Refuses a recording of which less than `seconds` is usable.
-void requireSeconds(const PreparedEeg& recording, double seconds);
 
 }  // namespace lf

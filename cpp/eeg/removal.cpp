@@ -12,12 +12,23 @@ namespace {
 void keepBlinks(Rows<float>& course, const Sampling& sampling) {
   course = sampling.bandOf(std::move(course), 0, 30);
   const Index hop = sampling.rowsIn(0.5);
-  const Index reach = 4 * hop;
   const Course given = columnOf(course, 0);
   for (const Range sequence : sampling.sequences) {
+    const Index reach = std::min(4 * hop, sequence.count / 2);
+    const auto inside = [&](Index t) {
+      return std::clamp(t, sequence.first + reach, sequence.end() - reach);
+    };
+    const auto medianAt = [&](Index t) {
+      return median({given.begin() + t - reach, given.begin() + t + reach});
+    };
+    // Near the ends, where a window would be lopsided, it goes on in a straight line.
     const auto baselineAt = [&](Index t) {
-      return median({given.begin() + std::max(t - reach, sequence.first),
-                     given.begin() + std::min(t + reach, sequence.end())});
+      const Index near = inside(t);
+      const Index far = inside(t < near ? near + reach : near - reach);
+      const double level = medianAt(near);
+      if (t == near || std::abs(far - near) < reach / 2 + 1) return level;
+      return level + (level - medianAt(far)) * static_cast<double>(t - near) /
+                         static_cast<double>(near - far);
     };
     double from = 0;
     double to = baselineAt(sequence.first);

@@ -8,6 +8,7 @@ export interface SignalHeader {
   /** physical = gain · digital + offset. Not finite if the header's ranges are unusable. */
   gain: number;
   offset: number;
+  digitalRange: [number, number];
   samplesPerRecord: number;
   /** In bytes, from the start of a record. */
   start: number;
@@ -36,6 +37,35 @@ const SIGNAL_FIELDS = {
   digitalMax: [128, 8],
   samplesPerRecord: [216, 8],
 };
+export type SignalField = keyof typeof SIGNAL_FIELDS;
+/** Where a field starts, and its width. */
+export type Place = [start: number, width: number];
+
+export const RECORD_COUNT: Place = [236, 8];
+export const RECORD_SECONDS: Place = [244, 8];
+
+export function placeOf(name: SignalField, index: number, signalCount: number): Place {
+  const [before, width] = SIGNAL_FIELDS[name];
+  return [BLOCK + before * signalCount + index * width, width];
+}
+
+export const isAnnotations = ({ label }: SignalHeader) => /^[EB]DF Annotations$/.test(label);
+
+/** The whole records that a file holds, whatever its header states. */
+export function recordsIn(bytes: Uint8Array, { headerBytes, recordBytes }: EdfHeader): number {
+  return Math.floor((bytes.length - headerBytes) / recordBytes);
+}
+
+/** A signal's bytes in one record. */
+export function blockOf(
+  bytes: Uint8Array,
+  header: EdfHeader,
+  signal: SignalHeader,
+  record: number,
+): Uint8Array {
+  const from = header.headerBytes + record * header.recordBytes + signal.start;
+  return bytes.subarray(from, from + signal.samplesPerRecord * header.sampleBytes);
+}
 
 const toNumber = (text: string) => (text === "" ? NaN : Number(text.replace(",", ".")));
 
@@ -66,10 +96,7 @@ export function readEdfHeader(bytes: Uint8Array): EdfHeader {
   const sampleBytes = isBdf ? 3 : 2;
   let recordBytes = 0;
   const signals = Array.from({ length: signalCount }, (_, index): SignalHeader => {
-    const text = (name: keyof typeof SIGNAL_FIELDS) => {
-      const [before, width] = SIGNAL_FIELDS[name];
-      return field(BLOCK + before * signalCount + index * width, width);
-    };
+    const text = (name: SignalField) => field(...placeOf(name, index, signalCount));
     const label = text("label");
     const what = `the samples per record of ${quote(label)}`;
     const samplesPerRecord = checked(text("samplesPerRecord"), what, isCount);
@@ -78,14 +105,26 @@ export function readEdfHeader(bytes: Uint8Array): EdfHeader {
     const gain = (high - low) / (last - first);
     const start = recordBytes;
     recordBytes += samplesPerRecord * sampleBytes;
-    return { label, unit: text("unit"), gain, offset: low - gain * first, samplesPerRecord, start };
+    return {
+      label,
+      unit: text("unit"),
+      gain,
+      offset: low - gain * first,
+      digitalRange: [first, last],
+      samplesPerRecord,
+      start,
+    };
   });
   return {
     signals,
     headerBytes,
     recordBytes,
     sampleBytes,
-    recordCount: checked(field(236, 8), "the number of records", Number.isInteger),
-    recordSeconds: checked(field(244, 8), "a record's duration", (seconds) => seconds >= 0),
+    recordCount: checked(field(...RECORD_COUNT), "the number of records", Number.isInteger),
+    recordSeconds: checked(
+      field(...RECORD_SECONDS),
+      "a record's duration",
+      (seconds) => seconds >= 0,
+    ),
   };
 }

@@ -36,10 +36,12 @@ export interface OpenerOptions {
   ) => Opened | Promise<Opened>;
   /** Without it, EDF files are not offered. */
   onEdf?: (edf: Edf, fileName: string) => Opened;
+  /** Formats that the picker offers only so that `check` can throw, and say what to do. */
+  refused?: { extensions: string[]; check: (file: File) => Promise<void> };
 }
 
 /** The top of both pages: a place to drop a file, the samples, and how the file was read. */
-export function opener({ label, samples, onTable, onEdf }: OpenerOptions): HTMLElement[] {
+export function opener({ label, samples, onTable, onEdf, refused }: OpenerOptions): HTMLElement[] {
   const status = new Status();
   const summary = el("p", { class: "file-summary", hidden: true, "aria-live": "polite" });
   const notes = el("div", { class: "notes", hidden: true });
@@ -64,6 +66,7 @@ export function opener({ label, samples, onTable, onEdf }: OpenerOptions): HTMLE
   async function read(file: File, options: ReadOptions, job: Job): Promise<void> {
     const { signal } = job;
     reading.element.hidden = true;
+    await refused?.check(file);
     checkLimit("megabytes", file.size / 1e6);
     if (onEdf && /\.([eb]df|rec)$/i.test(file.name)) {
       return show(file, onEdf(await inBackground("readEdf", [file], signal), file.name));
@@ -91,10 +94,11 @@ export function opener({ label, samples, onTable, onEdf }: OpenerOptions): HTMLE
     });
   }
 
+  const extensions = [...(onEdf ? ["edf", "bdf", "rec"] : []), ...(refused?.extensions ?? [])];
   const zone = dropZone({
     label,
     hint: "or drop one here, or paste cells from a spreadsheet",
-    accept: TABLE_FILES + (onEdf ? ",.edf,.bdf,.rec" : ""),
+    accept: [TABLE_FILES, ...extensions.map((extension) => `.${extension}`)].join(),
     onFiles: ([file]) => open(async () => file),
     onText: (text) => open(async () => new File([text], "pasted.csv"), { ...OWN_TEXT, localMark }),
   });

@@ -1,12 +1,21 @@
 // The data records of EDF, and the annotations of EDF+: https://www.edfplus.info/specs/edfplus.html
 import { count, grouped } from "../kit/format.ts";
 import { sum } from "../kit/numbers.ts";
-import { type EdfHeader, readEdfHeader, type SignalHeader } from "./edf-header.ts";
+import {
+  blockOf,
+  type EdfHeader,
+  isAnnotations,
+  readEdfHeader,
+  recordsIn,
+  type SignalHeader,
+} from "./edf-header.ts";
 import { checkLimit } from "./limits.ts";
 import { uniqueNames } from "./names.ts";
 import { type Note, quote, ReadError } from "./table.ts";
 
 export interface EdfSignal {
+  /** Among the signals of the header. */
+  index: number;
   name: string;
   unit: string;
   sampleRate: number;
@@ -21,6 +30,11 @@ export interface Annotation {
 }
 
 export interface Edf {
+  /** The whole file, and the encoding of its annotations, for writing it back. */
+  bytes: Uint8Array;
+  encoding: string;
+  format: "EDF" | "BDF";
+  recordSeconds: number;
   signals: EdfSignal[];
   /** When each record starts, in seconds. EDF+ may leave gaps between records. */
   recordStarts: Float64Array;
@@ -28,7 +42,7 @@ export interface Edf {
   notes: Note[];
 }
 
-const isAnnotations = ({ label }: SignalHeader) => /^[EB]DF Annotations$/.test(label);
+const SPACE = 32;
 
 function readSamples(records: Uint8Array, header: EdfHeader, signal: SignalHeader): Float64Array {
   const { recordBytes, sampleBytes } = header;
@@ -52,20 +66,22 @@ function readSamples(records: Uint8Array, header: EdfHeader, signal: SignalHeade
  * text, and its onset is the record's start.
  */
 function readTimeline(
-  records: Uint8Array,
+  bytes: Uint8Array,
   header: EdfHeader,
+  encoding: string,
 ): Pick<Edf, "recordStarts" | "annotations"> {
-  const decoder = new TextDecoder();
+  const decoder = new TextDecoder(encoding);
   const channels = header.signals.filter(isAnnotations);
   const annotations: Annotation[] = [];
-  const recordStarts = new Float64Array(records.length / header.recordBytes);
+  const recordStarts = new Float64Array(recordsIn(bytes, header));
   for (let record = 0; record < recordStarts.length; record++) {
     recordStarts[record] = record === 0 ? 0 : recordStarts[record - 1] + header.recordSeconds;
-    const lists = channels.flatMap(({ start, samplesPerRecord }) => {
-      const from = record * header.recordBytes + start;
-      const bytes = records.subarray(from, from + samplesPerRecord * header.sampleBytes);
-      return decoder.decode(bytes).split("\0").filter(Boolean);
-    });
+    const lists = channels.flatMap((channel) =>
+      decoder
+        .decode(blockOf(bytes, header, channel, record))
+        .split("\0")
+        .filter(Boolean),
+    );
     lists.forEach((list, index) => {
       const [timing, ...texts] = list.split("\x14");
       const onset = parseFloat(timing);
@@ -77,8 +93,22 @@ function readTimeline(
   return { recordStarts, annotations };
 }
 
+/** The annotations' words. They ought to be UTF-8, but many recorders write their own code page. */
+export function annotationText(bytes: Uint8Array): Blob {
+  const header = readEdfHeader(bytes);
+  const words: number[] = [];
+  for (const channel of header.signals.filter(isAnnotations)) {
+    for (let record = 0; record < recordsIn(bytes, header); record++) {
+      for (const byte of blockOf(bytes, header, channel, record)) {
+        if (byte > 0) words.push(Math.max(byte, SPACE));
+      }
+    }
+  }
+  return new Blob([Uint8Array.from(words)]);
+}
+
 /** Reads EDF, EDF+ and BDF. */
-export function readEdf(bytes: Uint8Array): Edf {
+export function readEdf(bytes: Uint8Array, encoding = "utf-8"): Edf {
   const header = readEdfHeader(bytes);
   const { headerBytes, recordBytes, recordCount, recordSeconds } = header;
   const notes: Note[] = [];
@@ -94,7 +124,7 @@ export function readEdf(bytes: Uint8Array): Edf {
   if (usable.length === 0) throw new ReadError("The EDF file holds no signals that can be read.");
   if (recordSeconds < 1e-9) throw new ReadError("The EDF file's records have no duration.");
 
-  const present = Math.floor((bytes.length - headerBytes) / recordBytes);
+  const present = recordsIn(bytes, header);
   if (present === 0) throw new ReadError("The EDF file ends before its first record does.");
   if (recordCount >= 0 && present !== recordCount) {
     warn(
@@ -111,10 +141,19 @@ export function readEdf(bytes: Uint8Array): Edf {
   const labels = usable.map(({ label }) => label.replace(/\.+$/, ""));
   const distinct = uniqueNames(labels, "Signal");
   const signals = usable.map((signal, index) => ({
+    index: header.signals.indexOf(signal),
     name: distinct.names[index],
     unit: signal.unit,
     sampleRate: signal.samplesPerRecord / recordSeconds,
     values: readSamples(records, header, signal),
   }));
-  return { signals, ...readTimeline(records, header), notes: [...notes, ...distinct.notes] };
+  return {
+    bytes,
+    encoding,
+    format: header.sampleBytes === 3 ? "BDF" : "EDF",
+    recordSeconds,
+    signals,
+    ...readTimeline(bytes, header, encoding),
+    notes: [...notes, ...distinct.notes],
+  };
 }

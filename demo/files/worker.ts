@@ -1,8 +1,9 @@
 import { answerTask } from "../kit/background.ts";
-import { readEdf } from "./read-edf.ts";
+import { annotationText, type Edf, readEdf } from "./read-edf.ts";
 import { readTable } from "./read-table.ts";
 import type { ReadOptions, Table } from "./table.ts";
 import { writeCsv } from "./write-csv.ts";
+import { writeEdf } from "./write-edf.ts";
 
 /** Workers have it, but the types of the DOM do not. A byte-order mark overrules `encoding`. */
 declare const FileReaderSync: new () => { readAsText(blob: Blob, encoding: string): string };
@@ -16,12 +17,19 @@ async function readText(file: Blob, options: ReadOptions): Promise<Table> {
   return { ...table, notes: [...notes, ...table.notes] };
 }
 
+async function readRecording(file: Blob): Promise<Edf> {
+  const bytes = new Uint8Array(await file.arrayBuffer());
+  const { encoding } = await (await import("./encoding.ts")).findEncoding(annotationText(bytes));
+  return readEdf(bytes, encoding);
+}
+
 const tasks = {
   readTable: readText,
   readWorkbook: async (file: Blob, options: ReadOptions) =>
     (await import("./read-workbook.ts")).readWorkbook(file, options),
-  readEdf: async (file: Blob) => readEdf(new Uint8Array(await file.arrayBuffer())),
+  readEdf: readRecording,
   writeCsv,
+  writeEdf,
 };
 
 export type Tasks = typeof tasks;

@@ -1,6 +1,6 @@
 // Simulated recordings: known sources, each heard at every channel with a fixed weight.
+import { electrodePositions } from "linear-factors";
 import type { CsvColumn } from "../files/write-csv.ts";
-import { electrodePosition } from "../kit/electrodes.ts";
 import { dot } from "../kit/numbers.ts";
 import type { Point } from "../kit/pen.ts";
 import { Random } from "../kit/random.ts";
@@ -75,7 +75,7 @@ function mix(names: string[], sources: Source[]): CsvColumn[] {
 /** In microvolts: blinks first, then glances, heartbeat, mains hum, a jaw muscle and the brain. */
 export function eegSources(): Source[] {
   const random = new Random(5);
-  const positions = MONTAGE.map((name) => electrodePosition(name) as Point);
+  const positions = electrodePositions(MONTAGE) as Point[];
   const around = ([x, y]: Point, width: number, size: number) =>
     positions.map((at) => size * bump(Math.hypot(at[0] - x, at[1] - y), width));
   const glances = events(
@@ -116,7 +116,7 @@ export function eegSources(): Source[] {
     ...brain.map((name, k) => ({
       course:
         k < 3 ? rhythm(random, 9.5 + k / 2, 0.97) : rhythm(random, random.uniform(5, 20), 0.9),
-      weights: around(electrodePosition(name) as Point, 0.26, k < 3 ? 14 : 8),
+      weights: around(positions[MONTAGE.indexOf(name)], 0.26, k < 3 ? 14 : 8),
     })),
   ];
 }

@@ -1,48 +1,37 @@
 // What can be said of each component, to help in telling artefacts from signal.
-import { ICA, SFA } from "linear-factors";
+import { type Artifact, type ArtifactKind, ICA, SFA } from "linear-factors";
 import { fixed, percent } from "../kit/format.ts";
-import { indexOfLargest, mean, peak } from "../kit/numbers.ts";
-import type { Point } from "../kit/pen.ts";
+import { indexOfLargest, peak } from "../kit/numbers.ts";
 import { hertz } from "./recording.ts";
 import { type Separation, weightsOf } from "./separation.ts";
-
-const VOLTS = new Map(Object.entries({ v: 1, mv: 1e-3, uv: 1e-6, µv: 1e-6, μv: 1e-6, nv: 1e-9 }));
-/** Blinks that are worth removing make up much of some channel's variance. */
-const LEAST_BLINK_SHARE = 0.25;
 
 export interface Component {
   name: string;
   /** One for each channel, from −1 to 1. */
   weights: number[];
   facts: string;
-  /** Such as "Blinks?". */
-  resemblance?: string;
+  /** What it is taken for, such as "Blinks", and why. */
+  marks: { title: string; reason: string }[];
 }
 
-/** In common units where all are voltages or alike. Otherwise in each channel's standard deviations. */
-function comparableWeights(separation: Separation, k: number, isScalp: boolean): number[] {
-  const { channels, variances } = separation;
-  const weights = weightsOf(separation, k).map((weight, j) =>
-    isScalp
-      ? weight * (VOLTS.get(channels[j].unit.toLowerCase()) ?? 1e-6)
-      : weight / (Math.sqrt(variances[j]) || 1),
-  );
-  const largest = peak(weights) || 1;
-  return weights.map((weight) => weight / largest);
-}
+export const KIND_NAMES: Record<ArtifactKind, string> = {
+  blink: "Blinks",
+  "eye-movement": "Eye movements",
+  heart: "Heartbeat",
+  line: "Mains hum",
+  muscle: "Muscle",
+};
 
-/** Blinks are rare and large, strongest on the forehead, and of one sign on both sides of it. */
-function looksLikeBlinks(
-  weights: number[],
-  positions: (Point | undefined)[],
-  kurtosis: number,
-): boolean {
-  const meanWhere = (test: (position: Point) => boolean) => {
-    const chosen = weights.filter((_, j) => positions[j] && test(positions[j]));
-    return Math.abs(mean(chosen));
-  };
-  const forehead = meanWhere(([, y]) => y > 0.62);
-  return kurtosis > 2 && forehead > 0.7 && meanWhere(([, y]) => y < 0) < forehead / 3;
+function reasonFor({ kind, frequency, score }: Artifact, strongest: string): string {
+  const perMinute = `${fixed(60 * frequency, 0)} a minute`;
+  const reason = {
+    blink: `large bumps to one side, ${perMinute}, strongest at ${strongest}`,
+    "eye-movement": `slow${frequency > 0 ? `, with sudden steps, ${perMinute}` : ""}, strongest at ${strongest}`,
+    heart: `narrow spikes in a steady rhythm, ${perMinute}`,
+    line: `a sharp peak at ${hertz(frequency)}`,
+    muscle: `broad power above 30 Hz, strongest at ${strongest}`,
+  }[kind];
+  return score < 0.6 ? `${reason}. A close call.` : `${reason}.`;
 }
 
 function trait({ model, settings }: Separation, k: number): string[] {
@@ -57,27 +46,26 @@ function trait({ model, settings }: Separation, k: number): string[] {
   return [`as slow as ${pace}`];
 }
 
-export function describeComponents(
-  separation: Separation,
-  positions?: (Point | undefined)[],
-): Component[] {
-  const { model, settings, variances } = separation;
-  const prefix = { ICA: "IC", PCA: "PC", SFA: "SF" }[settings.method];
-  return Array.from({ length: model.nComponents }, (_, k) => {
-    const weights = comparableWeights(separation, k, positions !== undefined);
-    const shares = weightsOf(separation, k).map((weight, j) => weight ** 2 / (variances[j] || 1));
-    const strongest = indexOfLargest(shares);
-    const share = `${percent(shares[strongest])} of ${separation.channels[strongest].name}`;
-    const isBlinks =
-      positions &&
-      model instanceof ICA &&
-      shares[strongest] > LEAST_BLINK_SHARE &&
-      looksLikeBlinks(weights, positions, model.kurtosis[k]);
-    return {
-      name: `${prefix} ${k + 1}`,
-      weights,
-      facts: [share, ...trait(separation, k)].join(" · "),
-      resemblance: isBlinks ? "Blinks?" : undefined,
-    };
-  });
+export function componentName({ settings }: Separation, k: number): string {
+  return `${{ ICA: "IC", PCA: "PC", SFA: "SF" }[settings.method]} ${k + 1}`;
+}
+
+export function describeComponent(separation: Separation, k: number): Component {
+  const { channels, settings, before, artifacts } = separation;
+  const moves = weightsOf(separation, k);
+  const standardized = moves.map((weight, j) => weight / (Math.sqrt(before.variances[j]) || 1));
+  // Electrodes share a unit. Other channels are compared in their own standard deviations.
+  const weights = settings.isEeg ? moves : standardized;
+  const largest = peak(weights) || 1;
+  const strongest = indexOfLargest(weights.map(Math.abs));
+  const { name } = channels[strongest];
+  const share = `${percent(Math.min(1, standardized[strongest] ** 2))} of ${name}`;
+  return {
+    name: componentName(separation, k),
+    weights: weights.map((weight) => weight / largest),
+    facts: [share, ...trait(separation, k)].join(" · "),
+    marks: artifacts
+      .filter(({ component }) => component === k)
+      .map((artifact) => ({ title: KIND_NAMES[artifact.kind], reason: reasonFor(artifact, name) })),
+  };
 }

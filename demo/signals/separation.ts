@@ -1,51 +1,69 @@
-import { HighPass, ICA, init, Matrix, PCA, SFA } from "linear-factors";
-import { inSlices } from "../kit/slices.ts";
+// The page's calls to the library: split the ticked channels, and take components out of them.
+import {
+  type Artifact,
+  cleanEegAsync,
+  filterSignalsAsync,
+  findArtifactsAsync,
+  ICA,
+  init,
+  Matrix,
+  PCA,
+  type PowerSpectrum,
+  powerSpectrumAsync,
+  type Removal,
+  removeArtifactsAsync,
+  SFA,
+} from "linear-factors";
 import type { Job } from "../kit/status.ts";
-import type { Channel } from "./recording.ts";
+import { type Channel, LEAST_EEG_RATE, voltsPer } from "./channels.ts";
+import { lengthOf, type Recording } from "./recording.ts";
 
 const MOST_CHANNELS = 256;
-const VALUES_PER_BLOCK = 2 ** 19;
 
 export interface Settings {
   method: "ICA" | "PCA" | "SFA";
+  isEeg: boolean;
   sampleRate?: number;
-  /** Of the high-pass, in hertz. Left out, nothing is filtered. */
+  /** Of the high-pass on the copy that is fitted and drawn, in hertz. */
   cutoff?: number;
   /** Of ICA. Left out, as many as the channels allow. */
   nComponents?: number;
 }
 
+/** Signals as they are drawn. */
+export interface View {
+  /** Samples × signals. */
+  data: Matrix;
+  variances: Float64Array;
+  spectrum: PowerSpectrum;
+}
+
 export interface Separation {
+  recording: Recording;
   channels: Channel[];
   settings: Settings;
+  /** What each channel was multiplied by, to bring voltages to one unit. */
+  scales: number[];
+  /** Samples × channels, unfiltered. */
+  raw: Matrix;
   model: ICA | PCA | SFA;
-  /** Samples × channels, after the high-pass. */
-  data: Matrix;
-  /** Of each channel of `data`. */
-  variances: Float64Array;
-  /** Samples × components. */
-  sources: Matrix;
-  sourceVariances: Float64Array;
+  /** The same components as a plain mixture, whichever method found them. */
+  mixture: ICA;
+  artifacts: Artifact[];
+  /** The channels after the high-pass. */
+  before: View;
+  sources: View;
 }
 
-/** For the calls that have no async twin: runs one block of rows at a time, and lets the page breathe. */
-async function inBlocks(
-  input: Matrix,
-  cols: number,
-  convert: (block: Matrix) => Matrix,
-  signal?: AbortSignal,
-): Promise<Matrix> {
-  const data = new Float64Array(input.rows * cols);
-  await inSlices(input.rows, Math.ceil(VALUES_PER_BLOCK / cols), (first, end) => {
-    signal?.throwIfAborted();
-    const block = input.data.slice(first * input.cols, end * input.cols);
-    const converted = convert(new Matrix({ data: block, rows: end - first, cols: input.cols }));
-    data.set(converted.data, first * cols);
-  });
-  return new Matrix({ data, rows: input.rows, cols });
+type Sampled = Pick<Separation, "recording" | "settings">;
+
+function samplingOf({ recording, settings }: Sampled, signal?: AbortSignal) {
+  const starts = [0, ...recording.pauses];
+  const sequenceLengths = starts.map((start, i) => (starts[i + 1] ?? lengthOf(recording)) - start);
+  return { sampleRate: settings.sampleRate ?? 1, sequenceLengths, signal };
 }
 
-export function columnVariances({ data, rows, cols }: Matrix): Float64Array {
+function columnVariances({ data, rows, cols }: Matrix): Float64Array {
   // Sums of differences from the first row, so that a large offset costs no digits.
   const [sums, squares] = [new Float64Array(cols), new Float64Array(cols)];
   for (let start = 0; start < data.length; start += cols) {
@@ -58,88 +76,108 @@ export function columnVariances({ data, rows, cols }: Matrix): Float64Array {
   return squares.map((square, j) => Math.max(0, square / rows - (sums[j] / rows) ** 2));
 }
 
-function reverseRows({ data, rows, cols }: Matrix): void {
-  for (let top = 0, bottom = (rows - 1) * cols; top < bottom; top += cols, bottom -= cols) {
-    for (let j = 0; j < cols; j++) {
-      const value = data[top + j];
-      data[top + j] = data[bottom + j];
-      data[bottom + j] = value;
-    }
-  }
+export async function viewOf(data: Matrix, of: Sampled, signal?: AbortSignal): Promise<View> {
+  const sampling = samplingOf(of, signal);
+  const resolution = Math.min(0.5, sampling.sampleRate / 256);
+  const spectrum = await powerSpectrumAsync(data, { ...sampling, resolution });
+  return { data, variances: columnVariances(data), spectrum };
 }
 
-/** Forwards and then backwards, so that the delays cancel and no peak moves in time. */
-async function filter(raw: Matrix, { sampleRate, cutoff }: Settings, job: Job): Promise<Matrix> {
-  if (!sampleRate || !cutoff) return raw;
-  await init();
-  let filtered = raw;
-  for (let pass = 0; pass < 2; pass++) {
-    const highPass = new HighPass({ channels: raw.cols, sampleRate, cutoff });
-    filtered = await inBlocks(filtered, raw.cols, (block) => highPass.process(block), job.signal);
-    reverseRows(filtered);
-  }
-  return new Matrix({ ...filtered, featureNames: raw.featureNames });
+export async function highPassed(data: Matrix, of: Sampled, signal?: AbortSignal): Promise<Matrix> {
+  const highPass = of.settings.cutoff;
+  return highPass ? filterSignalsAsync(data, { ...samplingOf(of, signal), highPass }) : data;
 }
 
-function fit(data: Matrix, channels: Channel[], settings: Settings, job: Job) {
-  if (settings.method === "ICA")
-    return ICA.fitAsync(data, { nComponents: settings.nComponents, ...job });
-  if (settings.method === "SFA") return SFA.fitAsync(data, job);
-  const scale = channels.some(({ unit }) => unit !== channels[0].unit);
-  return PCA.fitAsync(data, { scale, ...job });
+async function fit(
+  raw: Matrix,
+  filtered: Matrix,
+  of: Sampled & { hasOneUnit: boolean },
+  job: Job,
+): Promise<Pick<Separation, "model" | "artifacts">> {
+  const { method, isEeg, cutoff: highPass, nComponents } = of.settings;
+  const sampling = samplingOf(of, job.signal);
+  const { sampleRate, sequenceLengths } = sampling;
+  if (method === "PCA")
+    return {
+      model: await PCA.fitAsync(filtered, { scale: !of.hasOneUnit, ...job }),
+      artifacts: [],
+    };
+  if (method === "SFA")
+    return { model: await SFA.fitAsync(filtered, { sequenceLengths, ...job }), artifacts: [] };
+  if (isEeg && highPass) {
+    return cleanEegAsync(raw, { ...sampling, highPass, nComponents, kinds: [], ...job });
+  }
+  const model = await ICA.fitAsync(filtered, { nComponents, ...job });
+  const found = sampleRate >= LEAST_EEG_RATE ? await findArtifactsAsync(model, raw, sampling) : [];
+  return {
+    model,
+    artifacts: found.filter(({ kind }) => isEeg || kind === "heart" || kind === "line"),
+  };
+}
+
+function mixtureOf(model: Separation["model"]): ICA {
+  if (model instanceof ICA) return model;
+  const scale = (j: number) => (model instanceof PCA ? model.scale[j] : 1);
+  const loadings = model.loadings.toArray().map((row, j) => row.map((weight) => weight * scale(j)));
+  return ICA.fromParameters({ loadings, mean: model.mean });
+}
+
+function check(channels: Channel[], { sampleRate = 1, cutoff = 0 }: Settings): void {
+  if (channels.length < 2 || channels.length > MOST_CHANNELS) {
+    throw new Error(`Tick from 2 to ${MOST_CHANNELS} channels, not ${channels.length}.`);
+  }
+  const { length } = channels[0].values;
+  if (length <= channels.length) {
+    throw new Error(
+      `There are ${channels.length} channels but only ${length} samples. Each channel must be a column, and each sample a row.`,
+    );
+  }
+  if (!(sampleRate > 0)) throw new Error("The sample rate must be above 0.");
+  if (cutoff >= sampleRate / 2) {
+    throw new Error(`The high-pass must be below ${sampleRate / 2} Hz, half the sample rate.`);
+  }
 }
 
 export async function separate(
+  recording: Recording,
   channels: Channel[],
   settings: Settings,
   job: Job,
 ): Promise<Separation> {
-  if (channels.length < 2 || channels.length > MOST_CHANNELS) {
-    throw new Error(`Tick from 2 to ${MOST_CHANNELS} channels, not ${channels.length}.`);
-  }
+  check(channels, settings);
+  const volts = channels.map(({ unit }) => voltsPer(unit) ?? NaN);
+  const scales = volts.map((size) => size / volts[0] || 1);
   const raw = Matrix.fromColumns(
-    channels.map(({ values }) => values),
+    channels.map(({ values }, j) =>
+      scales[j] === 1 ? values : values.map((value) => value * scales[j]),
+    ),
     { featureNames: channels.map(({ name }) => name) },
   );
-  if (raw.rows <= raw.cols) {
-    throw new Error(
-      `There are ${raw.cols} channels but only ${raw.rows} samples. Each channel must be a column, and each sample a row.`,
-    );
-  }
-  const data = await filter(raw, settings, job);
-  const model = await fit(data, channels, settings, job);
-  const variances = columnVariances(data);
-  const sources = await model.transformAsync(data, { signal: job.signal });
-  return {
-    channels,
-    settings,
-    model,
-    data,
-    variances,
-    sources,
-    sourceVariances: columnVariances(sources),
-  };
+  const hasOneUnit =
+    volts.every(Boolean) || channels.every(({ unit }) => unit === channels[0].unit);
+  const { signal } = job;
+  const sampled = { recording, settings };
+  const filtered = await highPassed(raw, sampled, signal);
+  const { model, artifacts } = await fit(raw, filtered, { ...sampled, hasOneUnit }, job);
+  await init();
+  const mixture = mixtureOf(model);
+  const before = await viewOf(filtered, sampled, signal);
+  const sources = await viewOf(await mixture.transformAsync(filtered, { signal }), sampled, signal);
+  return { ...sampled, channels, scales, raw, model, mixture, artifacts, before, sources };
 }
 
-/** The data less the components at `indices`. */
-export async function remove(
-  { model, data, sources }: Separation,
-  indices: number[],
+/** The unfiltered channels, less those parts of their components. */
+export function remove(
+  separation: Separation,
+  removals: Removal[],
+  signal?: AbortSignal,
 ): Promise<Matrix> {
-  if (indices.length === 0) return data;
-  if (model instanceof ICA) return model.removeAsync(data, indices);
-  // PCA and SFA keep every component, so the others add up to exactly what is left.
-  return inBlocks(sources, data.cols, (block) => {
-    for (let start = 0; start < block.data.length; start += block.cols) {
-      for (const k of indices) block.data[start + k] = 0;
-    }
-    return model.inverseTransform(block);
-  });
+  const { mixture, raw } = separation;
+  return removeArtifactsAsync(mixture, raw, removals, samplingOf(separation, signal));
 }
 
-/** How far each channel moves, in its own units, when component `k` moves by a standard deviation. */
-export function weightsOf({ model, sourceVariances }: Separation, k: number): number[] {
-  const spread = Math.sqrt(sourceVariances[k]);
-  const scale = (j: number) => (model instanceof PCA ? model.scale[j] : 1);
-  return Array.from(model.loadings.column(k), (weight, j) => weight * scale(j) * spread);
+/** How far each channel moves when component `k` moves by a standard deviation. */
+export function weightsOf({ mixture, sources }: Separation, k: number): number[] {
+  const spread = Math.sqrt(sources.variances[k]);
+  return Array.from(mixture.loadings.column(k), (weight) => weight * spread);
 }

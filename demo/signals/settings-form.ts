@@ -1,6 +1,5 @@
-import { select, setOptions, textField } from "../kit/controls.ts";
+import { checkbox, select, setOptions, textField } from "../kit/controls.ts";
 import { el } from "../kit/dom.ts";
-import { scalpPositions } from "../kit/electrodes.ts";
 import type { Recording } from "./recording.ts";
 import type { Settings } from "./separation.ts";
 
@@ -9,11 +8,11 @@ const PURPOSES = {
   PCA: "PCA puts the largest variation first. Its components may each mix several sources.",
   SFA: "Slow feature analysis puts the slowest signals first: drift at the top, noise at the bottom.",
 };
+const EEG_CUTOFF = "1";
 const CUTOFFS = ["0.1", "0.5", "1", "2", "5", "20"];
 
 export interface SettingsForm {
   readonly element: HTMLElement;
-  /** Throws if a field holds something unusable. */
   read(): Settings;
   reset(recording: Recording): void;
 }
@@ -34,14 +33,26 @@ export function settingsForm(onChange: () => void): SettingsForm {
     { type: "number", min: 0, step: "any", placeholder: "Unknown" },
     changed,
   );
-  const cutoff = select<string>({ label: "High-pass", options: {}, onChange: changed });
+  const cutoff = select<string>({ label: "High-pass for the fit", options: {}, onChange: changed });
   setOptions(cutoff, [["", "Off"], ...CUTOFFS.map((hz): [string, string] => [hz, `${hz} Hz`])], "");
-  const size = textField("Components", { type: "number", min: 1, placeholder: "All" }, changed);
+  const size = textField(
+    "Components",
+    { type: "number", min: 1, placeholder: "Automatic" },
+    changed,
+  );
+  const eeg = checkbox({
+    label: "This is EEG",
+    onChange(isEeg) {
+      if (isEeg && cutoff.input.disabled) waitingCutoff ||= EEG_CUTOFF;
+      else if (isEeg) cutoff.value ||= EEG_CUTOFF;
+      changed();
+    },
+  });
   const purpose = el("p", { class: "hint", style: "max-width: none" });
   const rateNotice = el(
     "p",
     { class: "notice" },
-    "The file does not give its sample rate. Enter it to see seconds and to use the high-pass, which removes the drift that misleads ICA.",
+    "The file does not give its sample rate. Enter it to have the artefacts marked, and to use the high-pass, which removes the drift that misleads ICA.",
   );
   /** The cutoff to go back to once there is a rate. */
   let waitingCutoff = "";
@@ -57,7 +68,7 @@ export function settingsForm(onChange: () => void): SettingsForm {
     purpose.textContent = PURPOSES[method.value];
   }
 
-  const controls = [method, rate, cutoff, size].map(({ element }) => element);
+  const controls = [method, rate, cutoff, size, eeg].map(({ element }) => element);
   return {
     element: el(
       "div",
@@ -69,15 +80,20 @@ export function settingsForm(onChange: () => void): SettingsForm {
     read() {
       const numberIn = ({ value }: { value: string }) => (value === "" ? undefined : Number(value));
       const [sampleRate, nComponents] = [numberIn(rate.input), numberIn(size.input)];
-      if (sampleRate !== undefined && sampleRate <= 0)
-        throw new Error("The sample rate must be above 0.");
-      return { method: method.value, sampleRate, cutoff: numberIn(cutoff), nComponents };
+      return {
+        method: method.value,
+        isEeg: eeg.value,
+        sampleRate,
+        cutoff: numberIn(cutoff),
+        nComponents,
+      };
     },
-    reset({ channels, sampleRate }) {
-      const isEeg = scalpPositions(channels.map(({ name }) => name)) !== undefined;
+    reset({ isEeg, sampleRate }) {
       rate.input.value = String(sampleRate ?? "");
       size.input.value = "";
-      cutoff.value = isEeg && (sampleRate ?? Infinity) > 2 ? "1" : "";
+      eeg.value = isEeg;
+      if (isEeg) method.value = "ICA";
+      cutoff.value = isEeg ? EEG_CUTOFF : "";
       cutoff.input.disabled = false;
       show();
     },

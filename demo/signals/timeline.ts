@@ -81,7 +81,8 @@ export class Timeline {
 
   /** Lets a drag or a sideways scroll on the traces within `element` move the window. */
   follow(element: HTMLElement): void {
-    const traceAt = ({ target }: Event) => (target as Element).closest(".plot:not(.weights)");
+    const traceAt = ({ target }: Event) =>
+      (target as Element).closest(".plot:not(.weights, .spectrum)");
     let drag: { x: number; start: number; width: number } | undefined;
     element.addEventListener("pointerdown", (event) => {
       const width = traceAt(event)?.clientWidth;

@@ -1,23 +1,27 @@
 import { scaleLinear } from "d3-scale";
-import type { Matrix } from "linear-factors";
 import { el } from "../kit/dom.ts";
 import type { Pen, Style } from "../kit/pen.ts";
 import { Plot } from "../kit/plot.ts";
+import type { View } from "./separation.ts";
 import type { Timeline } from "./timeline.ts";
 
 /** Standard deviations from the middle of a trace to its edge. */
 const REACH = 4;
 const PIXELS_PER_TICK = 70;
+/** A spectrum shows this many powers of ten below its peak. */
+const DECADES = 5;
+/** At most, in hertz, for a recording whose rate is that of EEG. */
+const TOP_FREQUENCY = { shown: 80, upToRate: 2048 };
 
 export interface Layer extends Style {
-  matrix: Matrix;
+  view: View;
   column: number;
   /** The value that is drawn in the middle, and the size of a standard deviation. */
   centre: number;
   spread: number;
 }
 
-/** Rows of traces under a time axis. Only those that are scrolled into view are drawn. */
+/** Rows of traces, each beside its spectrum, under their axes. Only those that are scrolled into view are drawn. */
 export class TraceList {
   readonly element: HTMLElement;
   private readonly plots = new Map<Element, Plot>();
@@ -45,20 +49,28 @@ export class TraceList {
     this.element = el(
       "div",
       { class: "traces", tabindex: 0, role: "group", "aria-label": label },
-      el("div", { class: "trace-row time-axis" }, unit, this.axis.element),
+      el("div", { class: "trace-row time-axis" }, unit, this.axis.element, this.frequencyAxis()),
     );
     timeline.follow(this.element);
     timeline.listeners.add(this.redraw);
   }
 
-  /** A trace for one row. `layers` is asked at each drawing. */
-  trace(label: string, height: number, layers: () => Layer[]): HTMLElement {
-    return this.plot(label, height, (pen) => {
+  /** The trace and the spectrum of one row. `layers` is asked at each drawing. */
+  plotsOf(
+    traceLabel: string,
+    spectrumLabel: string,
+    height: number,
+    layers: () => Layer[],
+  ): HTMLElement[] {
+    const trace = this.plot(traceLabel, height, (pen) => {
       for (const { at } of this.markersInView()) {
         pen.segment([at, -1], [at, 1], { color: "b", width: 1, alpha: 0.4 });
       }
       for (const layer of layers()) this.drawLayer(pen, layer);
-    }).element;
+    });
+    const spectrum = this.plot(spectrumLabel, height, (pen) => this.drawSpectra(pen, layers()));
+    spectrum.element.classList.add("spectrum");
+    return [trace.element, spectrum.element];
   }
 
   readonly redraw = (): void => {
@@ -93,13 +105,42 @@ export class TraceList {
       .map(({ sample, text }) => ({ at: (sample - start) / (span - 1), text }));
   }
 
-  private drawLayer(pen: Pen, { matrix, column, centre, spread, ...style }: Layer): void {
+  private drawLayer(pen: Pen, { view, column, centre, spread, ...style }: Layer): void {
+    const matrix = view.data;
     const { start, span } = this.timeline;
     const gain = this.timeline.gain / (REACH * (spread || 1));
     const samples = new Float64Array(span);
     for (let i = 0; i < span; i++)
       samples[i] = matrix.data[(start + i) * matrix.cols + column] - centre;
     pen.trace(samples, { gain, ...style });
+  }
+
+  /** With no sample rate, in cycles per sample. */
+  private get topFrequency(): number {
+    const { sampleRate = 1 } = this.timeline;
+    return Math.min(
+      sampleRate / 2,
+      sampleRate > TOP_FREQUENCY.upToRate ? Infinity : TOP_FREQUENCY.shown,
+    );
+  }
+
+  private frequencyAxis(): HTMLElement {
+    const top = Number(this.topFrequency.toPrecision(3));
+    const end = this.timeline.sampleRate ? `${top} Hz` : String(top);
+    return el("div", { class: "frequency-axis" }, el("span", {}, "0"), el("span", {}, end));
+  }
+
+  private drawSpectra(pen: Pen, layers: Layer[]): void {
+    const shown = layers[0].view.spectrum.frequencies.filter((hertz) => hertz <= this.topFrequency);
+    const xs = shown.map((hertz) => hertz / this.topFrequency);
+    const levels = layers.map(({ view, column }) =>
+      view.spectrum.density.column(column).slice(0, xs.length).map(Math.log10),
+    );
+    const top = Math.max(...levels[0]);
+    layers.forEach(({ color, alpha }, i) => {
+      const ys = levels[i].map((level) => 0.9 * Math.max(-1, 1 + (2 * (level - top)) / DECADES));
+      pen.line(xs, ys, { color, alpha, width: 1 });
+    });
   }
 
   private drawAxis(pen: Pen): void {

@@ -1,18 +1,16 @@
-// The results: components to tick, the channels before and after, and the download.
-import type { Matrix } from "linear-factors";
-import type { Saver } from "../files/saver.ts";
-import type { CsvColumn } from "../files/write-csv.ts";
-import { button, checkbox, type Control, legend, readout } from "../kit/controls.ts";
+// The results: components to tick, and the channels before and after.
+import { electrodePositions } from "linear-factors";
+import { button, checkbox, legend, readout, select } from "../kit/controls.ts";
 import { el, find } from "../kit/dom.ts";
-import { scalpPositions } from "../kit/electrodes.ts";
-import { derivedName } from "../kit/files.ts";
-import { count, percent } from "../kit/format.ts";
+import { percent } from "../kit/format.ts";
 import { latest } from "../kit/latest.ts";
+import { countOf } from "../kit/lists.ts";
 import { indexOfLargest } from "../kit/numbers.ts";
+import type { Point } from "../kit/pen.ts";
 import type { Plot } from "../kit/plot.ts";
-import { describeComponents } from "./components.ts";
-import type { Recording } from "./recording.ts";
-import { columnVariances, remove, type Separation } from "./separation.ts";
+import { type Choice, firstChoices, removalsOf, WHOLE } from "./choices.ts";
+import { describeComponent } from "./components.ts";
+import { highPassed, remove, type Separation, type View, viewOf } from "./separation.ts";
 import type { Timeline } from "./timeline.ts";
 import { TraceList } from "./trace-list.ts";
 import { weightPlot } from "./weight-plots.ts";
@@ -27,39 +25,40 @@ function displaySpreads(variances: Float64Array): Float64Array {
   return spreads.map((spread) => (isNear(spread) ? Math.max(typical, spread) : spread));
 }
 
-/** To a millionth of the spread or finer: far below any noise, and half the size of full digits. */
-function rounded(values: Float64Array, variance: number): Float64Array {
-  if (variance === 0) return values;
-  const factor = 10 ** Math.max(0, Math.ceil(6 - Math.log10(variance) / 2));
-  return values.map((value) => Math.round(value * factor) / factor);
+/** A map needs four places or more, each with one channel. Bipolar chains share theirs. */
+function scalpPositions(names: string[]): (Point | undefined)[] | undefined {
+  const positions = electrodePositions(names);
+  const placed = positions.filter(Boolean).map(String);
+  return placed.length >= 4 && new Set(placed).size === placed.length ? positions : undefined;
 }
 
 export class Workbench {
+  private readonly removed = readout("Components removed");
+  private readonly mostChanged = readout("Most changed");
+  readonly readouts = [this.removed.element, this.mostChanged.element];
   private readonly components: TraceList;
   private readonly channels: TraceList;
   private readonly weightPlots: Plot[] = [];
-  private readonly boxes: Control<boolean>[] = [];
+  /** Each brings a component's controls up to date with its choice. */
+  private readonly showChoices: (() => void)[] = [];
   private readonly losses: HTMLElement[] = [];
-  private readonly removed = readout("Components removed");
-  private readonly mostChanged = readout("Most changed");
   private readonly componentTools = el("div", { class: "row trace-tools" });
   private readonly channelTools = el("div", { class: "row trace-tools" });
-  private readonly update: () => void;
-  private cleaned: Matrix;
+  private readonly clean: () => void;
+  private after: View;
 
   constructor(
-    private readonly source: { fileName: string; recording: Recording },
-    private readonly separation: Separation,
+    readonly separation: Separation,
+    readonly choices: Choice[],
     timeline: Timeline,
-    private readonly saver: Saver,
+    onError: (error: unknown) => void,
   ) {
-    this.cleaned = separation.data;
-    this.update = latest(() => this.clean(), saver.status.fail);
+    this.after = separation.before;
+    this.clean = latest(() => this.showCleaned(), onError);
     this.components = new TraceList("Traces of the components", timeline);
     this.channels = new TraceList("Traces of the channels", timeline);
     this.addComponents();
     this.addChannels();
-    this.addExport();
     this.update();
   }
 
@@ -69,125 +68,139 @@ export class Workbench {
     this.channelTools.remove();
   }
 
-  private get ticked(): number[] {
-    return [...this.boxes.keys()].filter((k) => this.boxes[k].value);
+  private update(): void {
+    for (const show of this.showChoices) show();
+    const ticked = this.choices.filter(({ isTicked }) => isTicked);
+    const inPart = countOf(ticked, ({ extent }) => extent !== WHOLE);
+    this.removed.set(
+      `${ticked.length} of ${this.choices.length}${inPart ? `, ${inPart} only in part` : ""}`,
+    );
+    this.components.redraw();
+    this.clean();
+  }
+
+  private componentRow(
+    column: number,
+    names: string[],
+    positions?: (Point | undefined)[],
+  ): HTMLElement {
+    const { name, weights, facts, marks } = describeComponent(this.separation, column);
+    const choice = this.choices[column];
+    const change = (changed: Partial<Choice>) => {
+      Object.assign(choice, changed);
+      this.update();
+    };
+    const box = checkbox({ label: name, onChange: (isTicked) => change({ isTicked }) });
+    const extent = select({
+      label: "Take out",
+      options: Object.fromEntries([...choice.extents.keys()].map((text) => [text, text])),
+      value: choice.extent,
+      onChange: (text) => change({ extent: text }),
+    });
+    extent.input.ariaLabel = `Take out of ${name}`;
+    this.showChoices.push(() => {
+      box.value = choice.isTicked;
+      extent.element.hidden = !choice.isTicked || choice.extents.size === 1;
+    });
+
+    const map = weightPlot(name, weights, names, positions);
+    this.weightPlots.push(map);
+    const view = this.separation.sources;
+    const spread = 1.4 * Math.sqrt(view.variances[column]);
+    const plots = this.components.plotsOf(`Course of ${name}`, `Spectrum of ${name}`, 48, () => [
+      { view, column, centre: 0, spread, color: choice.isTicked ? "w" : "h" },
+    ]);
+    const reasons = marks.map(({ title, reason }) =>
+      el("p", { class: "reason" }, el("strong", {}, title), `: ${reason}`),
+    );
+    const heading = el(
+      "div",
+      { class: "row" },
+      box.element,
+      el("span", { class: "hint" }, facts),
+      ...reasons,
+      extent.element,
+    );
+    return el("div", { class: "trace-row component" }, heading, map.element, ...plots);
   }
 
   private addComponents(): void {
-    const { channels, sources, sourceVariances } = this.separation;
+    const { channels, artifacts } = this.separation;
     const names = channels.map(({ name }) => name);
     const positions = scalpPositions(names);
-    const components = describeComponents(this.separation, positions);
-    components.forEach(({ name, weights, facts, resemblance }, column) => {
-      const box = checkbox({ label: name, onChange: this.update });
-      const map = weightPlot(name, weights, names, positions);
-      const spread = Math.sqrt(sourceVariances[column]);
-      const trace = this.components.trace(`Course of ${name}`, 48, () => [
-        { matrix: sources, column, centre: 0, spread: 1.4 * spread, color: box.value ? "w" : "h" },
-      ]);
-      const heading = el(
-        "div",
-        { class: "row" },
-        box.element,
-        resemblance && el("span", { class: "resemblance" }, resemblance),
-        el("span", { class: "hint" }, facts),
-      );
-      this.components.element.append(
-        el("div", { class: "trace-row component" }, map.element, heading, trace),
-      );
-      this.boxes.push(box);
-      this.weightPlots.push(map);
-    });
+    // What is marked or ticked comes first, since there may be dozens of others.
+    const standsOut = (k: number) =>
+      Number(this.choices[k].isTicked || artifacts.some(({ component }) => component === k));
+    const order = [...this.choices.keys()].sort((a, b) => standsOut(b) - standsOut(a));
+    this.components.element.append(...order.map((k) => this.componentRow(k, names, positions)));
 
     const tickButton = (text: string, isTicked: (k: number) => boolean) => {
       const tick = () => {
-        this.boxes.forEach((box, k) => (box.value = isTicked(k)));
+        this.choices.forEach((choice, k) => (choice.isTicked = isTicked(k)));
         this.update();
       };
       return button(text, tick, { small: true });
     };
-    const isBlinks = (k: number) => components[k].resemblance !== undefined;
-    if (components.some((_, k) => isBlinks(k))) {
+    const usual = firstChoices(this.separation);
+    if (usual.some(({ isTicked }) => isTicked)) {
       this.componentTools.append(
-        tickButton("Tick the blinks", (k) => this.boxes[k].value || isBlinks(k)),
+        tickButton("Tick the artefacts", (k) => this.choices[k].isTicked || usual[k].isTicked),
       );
     }
     this.componentTools.append(
-      tickButton("Invert the ticks", (k) => !this.boxes[k].value),
+      tickButton("Invert the ticks", (k) => !this.choices[k].isTicked),
       tickButton("Clear", () => false),
     );
     find("#components").append(this.componentTools, this.components.element);
   }
 
   private addChannels(): void {
-    const { channels, data, model, variances } = this.separation;
-    const spreads = displaySpreads(variances);
-    const height = Math.round(Math.min(80, Math.max(32, 610 / channels.length)));
+    const { channels, before, model, settings } = this.separation;
+    const spreads = displaySpreads(before.variances);
+    const height = Math.round(Math.min(80, Math.max(36, 610 / channels.length)));
     channels.forEach(({ name }, column) => {
       const scale = { column, centre: model.mean[column], spread: spreads[column] };
-      const trace = this.channels.trace(`${name}, before and after`, height, () => [
-        ...(this.cleaned === data ? [] : [{ ...scale, matrix: data, color: "w", alpha: 0.55 }]),
-        { ...scale, matrix: this.cleaned, color: "x" },
-      ]);
+      const plots = this.channels.plotsOf(
+        `${name}, before and after`,
+        `Spectrum of ${name}`,
+        height,
+        () => [
+          ...(this.after === before ? [] : [{ ...scale, view: before, color: "w", alpha: 0.55 }]),
+          { ...scale, view: this.after, color: "x" },
+        ],
+      );
       const loss = el("span", { class: "hint" });
-      const heading = el("div", { class: "channel-name" }, el("span", { title: name }, name), loss);
-      this.channels.element.append(el("div", { class: "trace-row channel" }, heading, trace));
+      const heading = el("div", { class: "channel-name" }, el("span", {}, name), loss);
+      this.channels.element.append(el("div", { class: "trace-row channel" }, heading, ...plots));
       this.losses.push(loss);
     });
+    const filtering = settings.cutoff ? `Both are drawn high-passed at ${settings.cutoff} Hz.` : "";
     this.channelTools.append(
       legend([
         ["Before", "w"],
         ["After", "x"],
       ]),
+      el("span", { class: "hint" }, filtering),
     );
     find("#channels").append(this.channelTools, this.channels.element);
   }
 
-  private addExport(): void {
-    const { saver, separation } = this;
-    const { cutoff } = separation.settings;
-    const name = derivedName(this.source.fileName, "cleaned.csv");
-    const filtered = cutoff ? `, high-passed at ${cutoff} Hz and` : ",";
-    const contents = `The download has the ${count(separation.channels.length, "channel")} above${filtered} less the ticked components. Other columns stay as they were.`;
-    find("#exports").replaceChildren(
-      this.removed.element,
-      this.mostChanged.element,
-      button("Download the cleaned CSV", () => saver.save(name, () => this.cleanedColumns()), {
-        primary: true,
-      }),
-      saver.style.element,
-      saver.status.element,
-      el("p", { class: "hint" }, contents),
+  private async showCleaned(): Promise<void> {
+    const { separation } = this;
+    const { before, channels } = separation;
+    const removals = removalsOf(this.choices);
+    const isChanged = removals.length > 0;
+    this.after = isChanged
+      ? await viewOf(await highPassed(await remove(separation, removals), separation), separation)
+      : before;
+    const losses = before.variances.map(
+      (variance, j) => 1 - this.after.variances[j] / variance || 0,
     );
-  }
-
-  private async clean(): Promise<void> {
-    const { ticked, separation } = this;
-    this.components.redraw();
-    this.cleaned = await remove(separation, ticked);
-    const left = columnVariances(this.cleaned);
-    const losses = separation.variances.map((variance, j) => 1 - left[j] / variance || 0);
     losses.forEach((loss, j) => {
-      this.losses[j].textContent = ticked.length > 0 ? percent(-loss, 1) : "";
+      this.losses[j].textContent = isChanged ? percent(-loss, 1) : "";
     });
     const most = indexOfLargest(losses);
-    const change = `${separation.channels[most].name}, ${percent(-losses[most])}`;
-    this.mostChanged.set(ticked.length > 0 ? change : "–");
-    this.removed.set(`${ticked.length} of ${this.boxes.length}`);
+    this.mostChanged.set(isChanged ? `${channels[most].name}, ${percent(-losses[most])}` : "–");
     this.channels.redraw();
-  }
-
-  /** From the ticks, not from the picture, which may be a moment behind them. */
-  private async cleanedColumns(): Promise<CsvColumn[]> {
-    const { channels, variances } = this.separation;
-    const cleaned = await remove(this.separation, this.ticked);
-    return this.source.recording.columns.map((column) => {
-      const j = channels.findIndex((channel) => channel.column === column);
-      if (j < 0) return column;
-      return {
-        name: column.name,
-        values: rounded(cleaned.column(j) as Float64Array, variances[j]),
-      };
-    });
   }
 }

@@ -1,11 +1,9 @@
-// The readers and the steps of the signals page, on real files.
+// The readers of the signals page, on real files.
+import { electrodePositions } from "linear-factors";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { describeComponents } from "../../demo/signals/components.ts";
-import { electrodePosition, scalpPositions } from "../../demo/kit/electrodes.ts";
 import { fromEdf, fromTable } from "../../demo/signals/recording.ts";
-import { columnVariances, remove, separate } from "../../demo/signals/separation.ts";
 import { readEdf } from "../../demo/files/read-edf.ts";
 import { readTable } from "../../demo/files/read-table.ts";
 
@@ -31,26 +29,16 @@ test("positions worked out from the names are within 2% of the head's radius of 
   const [names, xs, ys] = tableOf("eeg/S001R03_channels.csv").columns;
   expect(names.words).toHaveLength(64);
   names.words.forEach((name, j) => {
-    const [x, y] = electrodePosition(name);
+    const [x, y] = electrodePositions(names.words)[j];
     expect(Math.hypot(x - xs.values[j], y - ys.values[j]), name).toBeLessThan(0.02);
   });
 });
 
-test.each(["CSV", "EDF"])(
-  "from the %s, the one component marked as blinks is Fp1's and not Oz's",
-  async (format) => {
-    const { channels } = EEG[format]();
-    const names = channels.map(({ name }) => name);
-    const separation = await separate(channels, { method: "ICA", sampleRate: 160, cutoff: 1 }, {});
-    expect(separation.model.report.converged).toBe(true);
-    const components = describeComponents(separation, scalpPositions(names));
-    const blinks = [...components.keys()].filter((k) => components[k].resemblance);
-    expect(blinks).toHaveLength(1);
-
-    const left = columnVariances(await remove(separation, blinks));
-    const loss = (name) =>
-      1 - left[names.indexOf(name)] / separation.variances[names.indexOf(name)];
-    expect(loss("Fp1")).toBeGreaterThan(0.7);
-    expect(loss("Oz")).toBeLessThan(0.02);
-  },
-);
+test("OpenBCI's file opens on its eight electrodes, at its own rate", () => {
+  const [recording] = fromTable(tableOf("eeg/openbci-v6.txt")).recordings;
+  expect(recording).toMatchObject({ isEeg: true, sampleRate: 250, pauses: [] });
+  const ticked = recording.channels.filter(({ isTicked }) => isTicked);
+  expect(ticked.map(({ name }) => name)).toEqual(
+    Array.from({ length: 8 }, (_, j) => `EXG Channel ${j}`),
+  );
+});

@@ -128,9 +128,10 @@ describe("cleanEeg", () => {
   test("spreads no electrode's drift or offset to the others", () => {
     const drift = (value, t, j) => value + 4000 * j + (j === 0 ? t / 2 : 0);
     const { data } = clean(changed(blinking, drift));
-    expect(rms(minus(channel(data, "Fp2"), channel(changed(brain, drift), "Fp2")))).toBeLessThan(
-      15,
-    );
+    const error = minus(channel(data, "Fp2"), channel(changed(brain, drift), "Fp2"));
+    expect(
+      Math.max(rms(error), rms(error.subarray(0, 200)), rms(error.subarray(-200))),
+    ).toBeLessThan(15);
   });
 
   test("is removeArtifacts with its own marks, here and in the worker", async () => {
@@ -143,6 +144,10 @@ describe("cleanEeg", () => {
     expectSameBits(inWorker, data);
     expect(restInWorker).toEqual(rest);
     expect([data.featureNames, model.report.warnings]).toEqual([brain.featureNames, []]);
+  });
+
+  test("marks the same kinds after a fit with another high-pass", () => {
+    expect(kindsOf(clean(dirty, { highPass: 3 }).artifacts)).toEqual(KINDS);
   });
 
   test("does the same in volts and in floats", () => {

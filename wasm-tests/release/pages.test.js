@@ -81,7 +81,6 @@ describe.each(["WebKit", "Firefox"])("in %s", (browser) => {
   test("the signals page takes the blinks out of its EEG, and saves it", async () => {
     await page.open("signals/");
     await page.press("EEG with blinks (simulated)");
-    await page.press("Tick the blinks");
     await page.number("Components removed").toBeGreaterThan(0);
     expect(await page.download("Download the cleaned CSV")).toMatch(/^\W*time \(s\),Fp1,Fp2/);
   });

@@ -1,9 +1,16 @@
 import { expect, test } from "vitest";
+import { readEdf } from "../../demo/files/read-edf.ts";
 import { Random } from "../../demo/kit/random.ts";
-import { eegSources } from "../../demo/samples/simulations.ts";
+import { eegSources, simulateEeg } from "../../demo/samples/simulations.ts";
 import { edfFile } from "../node/demo/edf-file.js";
-import { correlation } from "../support/algebra.js";
-import { drag, expectAccessible, expectNoOverflow, readNumber } from "./support/checks.js";
+import { correlation, mean } from "../support/algebra.js";
+import {
+  captureDownload,
+  drag,
+  expectAccessible,
+  expectNoOverflow,
+  readNumber,
+} from "./support/checks.js";
 import { eventually, NARROW, useSite } from "./support/site.js";
 import { choose, downloadCsv, press, settled, toCsv, upload } from "./support/tables.js";
 
@@ -52,24 +59,97 @@ async function varianceChange(page, channel) {
 const picture = (page, name) =>
   page.getByRole("img", { name }).evaluate((canvas) => canvas.toDataURL());
 
-test("the simulated blinks are found on the forehead, and leave the download when ticked", async () => {
-  const page = await openEeg();
-  const blinks = page.locator(".component", { hasText: "Blinks?" });
-  expect(
-    await blinks.getByRole("img", { name: /^Scalp map.*Strongest: Fp. [\d.]+, Fp/ }).count(),
-  ).toBe(1);
-  const truth = [...eegSources()[0].course];
-  expect(correlation((await downloadCsv(page, "Download")).column("Fp1"), truth)).toBeGreaterThan(
-    0.6,
-  );
+const BLINKS = [...eegSources()[0].course];
+const blinkLikeness = (values) => Math.abs(correlation([...values], BLINKS));
 
-  await press(page, "Tick the blinks");
+test("the artefacts open marked and ticked, and the ticks outlive a refit", async () => {
+  const page = await openEeg();
+  const row = (text) => page.locator(".component", { hasText: text });
+  const isTicked = (text) => row(text).getByRole("checkbox").isChecked();
+  const blinks = /Blinks: large bumps.*strongest at Fp/;
+  expect(
+    await row(blinks)
+      .getByRole("img", { name: /^Scalp map.*Strongest: Fp. [\d.]+, Fp/ })
+      .count(),
+  ).toBe(1);
+  expect(
+    await row(blinks)
+      .getByRole("img", { name: /^Spectrum/ })
+      .count(),
+  ).toBe(1);
+  const marks = [blinks, "Eye movements:", "Heartbeat:", "Mains hum:", "Muscle:"];
+  expect(await Promise.all(marks.map(isTicked))).toEqual([true, true, true, true, false]);
   await eventually(() => varianceChange(page, "Fp1")).toBeLessThan(-70);
-  expect(await varianceChange(page, "O1")).toBeGreaterThan(-2);
+  await expectAccessible(page);
+
+  await row("Heartbeat:").getByRole("checkbox").uncheck();
+  await row("Muscle:").getByRole("checkbox").check();
+  await page.getByText("Choose channels").click();
+  await page.getByRole("checkbox", { name: "Pz", exact: true }).uncheck();
+  await choose(page, "High-pass for the fit", "2");
+  await settled(page);
+  expect(await Promise.all(marks.map(isTicked))).toEqual([true, true, false, true, true]);
   const cleaned = await downloadCsv(page, "Download");
   expect(cleaned.name).toBe("simulated-eeg-cleaned.csv");
-  expect(Math.abs(correlation(cleaned.column("Fp1"), truth))).toBeLessThan(0.1);
-  await expectAccessible(page);
+  expect(blinkLikeness(cleaned.column("Fp1"))).toBeLessThan(0.2);
+
+  await choose(page, "Method", "PCA");
+  await page.getByText(/none is like the former IC .*which had been ticked/).waitFor();
+});
+
+test("an EEG in EDF+ comes back as one, less its blinks and with all else", async () => {
+  const records = (values, size) =>
+    Array.from({ length: 60 }, (_, r) => [...values.slice(r * size, (r + 1) * size)]);
+  const electrodes = simulateEeg()
+    .slice(1)
+    .map(({ name, values }) => ({
+      label: `EEG ${name}-REF`,
+      physical: [-3276.8, 3276.7],
+      records: records(
+        values.map((value) => Math.round(10 * value) + 5000),
+        200,
+      ),
+    }));
+  const others = [
+    {
+      label: "STI 014",
+      unit: "",
+      records: records(
+        BLINKS.map((_, i) => (i % 900 ? 0 : 255)),
+        200,
+      ),
+    },
+    { label: "SpO2", unit: "%", records: records(SWAY.map(Math.round), 1) },
+  ];
+  const annotations = Array.from({ length: 60 }, (_, r) =>
+    Buffer.from(
+      `+${r < 30 ? r : r + 100}\x14\x14\0${r === 2 ? "+2.5\x14Yeux fermés\x14\0" : ""}`,
+      "latin1",
+    ),
+  );
+  const file = edfFile({ signals: [...electrodes, ...others], annotations });
+  const page = await site.open("signals/", { viewport: NARROW });
+  await upload(page, "ward.edf", file);
+  await settled(page);
+  await page.getByText("19 EEG channels at 200 Hz, 60.0 s, 1 annotation.").waitFor();
+  const isCut = (name) => name.scrollWidth > name.clientWidth;
+  expect(await page.locator(".channel-name").getByText("EEG Fp1-REF").evaluate(isCut)).toBe(false);
+  await expectNoOverflow(page);
+
+  const { name, bytes } = await captureDownload(page, () =>
+    press(page, "Download the cleaned EDF"),
+  );
+  const [given, cleaned] = [readEdf(file), readEdf(bytes)];
+  expect(name).toBe("ward-cleaned.edf");
+  expect(bytes.subarray(0, 256 * 23).equals(file.subarray(0, 256 * 23))).toBe(true);
+  expect(cleaned.annotations).toEqual([{ onset: 2.5, text: "Yeux fermés" }]);
+  expect(cleaned.recordStarts).toEqual(given.recordStarts);
+  expect(cleaned.signals.slice(19)).toEqual(given.signals.slice(19));
+  expect(blinkLikeness(cleaned.signals[0].values)).toBeLessThan(0.2);
+  expect(mean(cleaned.signals[0].values)).toBeCloseTo(500, -1);
+
+  await upload(page, "ward.vhdr", "Brain Vision Data Exchange Header File Version 1.0");
+  await page.getByText("This is a BrainVision file. Convert it to EDF").waitFor();
 });
 
 test("the traces scroll by keyboard and by dragging, on a narrow, dark screen", async () => {
@@ -110,21 +190,29 @@ test.each([
   expect(correlation(cleaned.column("x"), WANTED[0])).toBeGreaterThan(0.95);
 });
 
-test("a file with no times asks for its rate, and the high-pass then removes the sway in place", async () => {
+test("a file with no times asks for its rate, and can come back high-passed, with its gaps", async () => {
   const page = await openWith("bare.txt", toCsv(ROWS.with(7, ["NA", ...ROWS[7].slice(1)]), " "));
   await page.getByText("Straight lines bridge 1 missing sample in Column 1.").waitFor();
   await page.getByText("The file does not give its sample rate.").waitFor();
-  expect(await page.getByLabel("High-pass").isDisabled()).toBe(true);
+  expect(await page.getByLabel("High-pass for the fit").isDisabled()).toBe(true);
 
   await page.getByLabel("Sample rate").fill("3");
   await page.keyboard.press("Enter");
-  await choose(page, "High-pass", "2");
-  await page.getByText(/cutoff.*below 1.5/).waitFor();
+  await choose(page, "High-pass for the fit", "2");
+  await page.getByText(/high-pass must be below 1.5/).waitFor();
   await page.getByLabel("Sample rate").fill(String(RATE));
   await page.keyboard.press("Enter");
   await settled(page);
+  expect((await downloadCsv(page, "Download")).text).toContain(`\nNA,${ROWS[7].slice(1)}\n`);
+  await page.getByLabel("High-pass the download too").check();
   const filtered = await downloadCsv(page, "Download");
-  expect(correlation(filtered.column("Column 2"), WANTED[1])).toBeGreaterThan(0.95);
+  expect(filtered.rows[6][0]).toBe("NA");
+  expect(
+    correlation(
+      filtered.rows.map((row) => row[1]),
+      WANTED[1].slice(1),
+    ),
+  ).toBeGreaterThan(0.95);
 });
 
 test("an EDF+ file brings its units, annotations and rates", async () => {
@@ -153,9 +241,18 @@ test("an EDF+ file brings its units, annotations and rates", async () => {
   const page = await openWith("night.EDF", file);
   await page.getByText("3 channels at 100 Hz, 20.0 s, 1 annotation.").waitFor();
   await page.getByText("At other rates: Chest (10 Hz) and Belly (10 Hz).").waitFor();
-  const leads = await downloadCsv(page, "Download");
-  expect(leads.names).toEqual(["time (s)", "Lead 1 (mV)", "Lead 2 (mV)", "Lead 3 (mV)"]);
-  expect(leads.rows[150]).toEqual([1.5, ...ROWS[150].map((value) => value / 10)]);
+  await page.getByLabel("Sample rate").fill("50");
+  await page.keyboard.press("Enter");
+  await settled(page);
+  const leads = await downloadCsv(page, "Export");
+  expect(leads.names).toEqual(["time (s)", "Lead 1", "Lead 2", "Lead 3", "annotation"]);
+  expect(leads.rows[250]).toEqual([
+    5,
+    ...ROWS[250].map((value) => expect.closeTo(value / 10)),
+    "Cough",
+  ]);
+  const slowed = readEdf((await captureDownload(page, () => press(page, "Download"))).bytes);
+  expect([slowed.signals[0].sampleRate, slowed.annotations[0].onset]).toEqual([50, 5]);
 
   await choose(page, "Signals", "2 channels at 10 Hz");
   await settled(page);
@@ -163,9 +260,5 @@ test("an EDF+ file brings its units, annotations and rates", async () => {
   await upload(page, "cut.edf", file.subarray(0, 700));
   await page.getByText("cut.edf: The EDF file ends inside its header.").waitFor();
   expect(await readNumber(page, "Components removed")).toBe(1);
-  expect((await downloadCsv(page, "Download")).names).toEqual([
-    "time (s)",
-    "Chest (mm)",
-    "Belly (mm)",
-  ]);
+  expect((await downloadCsv(page, "Export")).names).toContain("Belly");
 });

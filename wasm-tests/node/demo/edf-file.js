@@ -2,7 +2,7 @@ const text = (value, width) => String(value).padEnd(width).slice(0, width);
 
 /**
  * The bytes of an EDF file. A signal is `{ label, unit, physical, digital, records }`, where each
- * record is an array of digital samples. `annotations` has one string of lists for each record.
+ * record is an array of digital samples. `annotations` has the lists, as text or bytes, for each record.
  */
 export function edfFile({ signals, annotations, recordSeconds = 1, recordCount, isBdf = false }) {
   const sampleBytes = isBdf ? 3 : 2;
@@ -16,7 +16,7 @@ export function edfFile({ signals, annotations, recordSeconds = 1, recordCount, 
   }));
   if (annotations) {
     const blocks = annotations.map((lists) => Buffer.concat([Buffer.from(lists)], 60));
-    channels.push({ label: "EDF Annotations", blocks });
+    channels.push({ label: `${isBdf ? "B" : "E"}DF Annotations`, unit: "", blocks });
   }
 
   const each = (width, field) => channels.map((channel) => text(field(channel), width)).join("");
@@ -24,7 +24,7 @@ export function edfFile({ signals, annotations, recordSeconds = 1, recordCount, 
     text(isBdf ? "\xffBIOSEMI" : "0", 168),
     "01.01.2400.00.00",
     text(256 * (channels.length + 1), 8),
-    text(annotations ? "EDF+D" : "", 44),
+    text(annotations ? `${isBdf ? "B" : "E"}DF+D` : "", 44),
     text(recordCount ?? channels[0].blocks.length, 8),
     text(recordSeconds, 8),
     text(channels.length, 4),

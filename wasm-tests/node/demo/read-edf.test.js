@@ -23,12 +23,13 @@ const FILE = edfFile({ signals: SIGNALS, annotations: ANNOTATIONS, recordSeconds
 test("each signal has its own name, unit, rate and scale", () => {
   expect(readEdf(FILE).signals).toEqual([
     {
+      index: 0,
       name: "Fp1",
       unit: "µV",
       sampleRate: 8,
       values: Float64Array.of(-100, 0, 0.5, 100, 1, 2, 3, 4),
     },
-    { name: "Temp", unit: "degC", sampleRate: 2, values: Float64Array.of(39, 30) },
+    { index: 1, name: "Temp", unit: "degC", sampleRate: 2, values: Float64Array.of(39, 30) },
   ]);
 });
 
