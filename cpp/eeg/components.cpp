@@ -47,7 +47,7 @@ void rewriteWarnings(Report& report, const PreparedEeg& recording) {
   for (std::size_t i = 0; i < std::min<std::size_t>(recording.badStretches.size(), 5); ++i) {
     const Range stretch = recording.badStretches[i];
     const auto second = [&](Index row) {
-      return static_cast<Index>(static_cast<double>(row) / recording.sampling.rate + 0.5);
+      return static_cast<Index>(std::rint(static_cast<double>(row) / recording.sampling.rate));
     };
     times += text(i > 0 ? ", " : "", second(stretch.first), " to ", second(stretch.end()), " s");
   }

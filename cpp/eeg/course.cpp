@@ -3,7 +3,7 @@
 namespace lf {
 
 Index Sampling::rowsIn(double seconds) const {
-  return std::max<Index>(1, static_cast<Index>(seconds * rate + 0.5));
+  return static_cast<Index>(std::clamp(std::rint(seconds * rate), 1.0, 1e8));
 }
 
 Rows<float> Sampling::bandOf(Rows<float> signals, double low, double high,

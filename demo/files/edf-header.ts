@@ -49,7 +49,8 @@ export function placeOf(name: SignalField, index: number, signalCount: number): 
   return [BLOCK + before * signalCount + index * width, width];
 }
 
-export const isAnnotations = ({ label }: SignalHeader) => /^[EB]DF Annotations$/.test(label);
+export const isAnnotations = ({ label }: SignalHeader): boolean =>
+  /^[EB]DF Annotations$/.test(label);
 
 /** The whole records that a file holds, whatever its header states. */
 export function recordsIn(bytes: Uint8Array, { headerBytes, recordBytes }: EdfHeader): number {

@@ -30,7 +30,7 @@ const VOLTS = new Map(Object.entries({ v: 1, mv: 1e-3, uv: 1e-6, µv: 1e-6, μv:
 /** In hertz. The library marks no artefacts below it. */
 export const LEAST_EEG_RATE = 40;
 
-export const voltsPer = (unit: string) => VOLTS.get(unit.toLowerCase());
+export const voltsPer = (unit: string): number | undefined => VOLTS.get(unit.toLowerCase());
 
 /** A few whole numbers that seldom change, as a trigger line has. */
 function holdsCodes(values: Float64Array): boolean {

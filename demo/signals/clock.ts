@@ -15,7 +15,8 @@ const PACKET = { rows: 300, seconds: 1.1 };
 const SHORTEST_PAUSE = 0.1;
 const USUAL_RATES = [100, 125, 128, 160, 200, 250, 256, 500, 512, 1000, 1024, 2000, 2048];
 
-export const stepsOf = (times: Float64Array) => times.subarray(1).map((time, i) => time - times[i]);
+export const stepsOf = (times: Float64Array): Float64Array =>
+  times.subarray(1).map((time, i) => time - times[i]);
 
 /** The longest step that is no gap. */
 function longestUsualStep(steps: Float64Array): number {

@@ -116,12 +116,12 @@ function open({ recordings, notes }: Contents, fileName: string, style?: CsvStyl
   rateChoice.element.hidden = recordings.length === 1;
   choose(recordings[0]);
 
-  const { sampleRate, markers } = recording;
+  const { sampleRate, markers, origin } = recording;
   const length = lengthOf(recording);
   const parts = [
     describe(recording),
     sampleRate ? `${fixed(length / sampleRate, 1)} s` : count(length, "sample"),
-    markers.length > 0 && count(markers.length, "annotation"),
+    "edf" in origin && markers.length > 0 && count(markers.length, "annotation"),
   ];
   const ready = new Promise<void>((resolve) => (onShown = resolve));
   return { summary: `${parts.filter(Boolean).join(", ")}.`, notes, ready };

@@ -50,7 +50,7 @@ export function hertz(rate: number): string {
   return `${Number(rate.toPrecision(5))} Hz`;
 }
 
-export const lengthOf = ({ channels }: Recording) => channels[0].values.length;
+export const lengthOf = ({ channels }: Recording): number => channels[0].values.length;
 
 function isUsable(recording: Recording): boolean {
   return recording.channels.length >= 2 && lengthOf(recording) >= FEWEST_SAMPLES;

@@ -176,7 +176,10 @@ test.each([
   ["SFA", "SF 1"],
 ])("%s takes the sway out of a sensor log, and keeps its other columns", async (method, first) => {
   const rows = ROWS.map((row, i) => [10 * i, ...row, i === 5 ? "=start" : ""]);
-  const page = await openWith("log.csv", toCsv([["time_ms", "x", "y", "z", "note"], ...rows], ";"));
+  const page = await openWith(
+    "log.csv",
+    toCsv([["time_ms", "x", "y", "z", "note"], ...rows], "\t"),
+  );
   await page.getByText("3 channels at 100 Hz, 20.0 s.").waitFor();
   await choose(page, "Method", method);
   await settled(page);
