@@ -2,6 +2,7 @@
 
 import numpy as np
 from scipy.signal import butter, sosfilt
+from scipy.stats import chi2
 from sklearn.decomposition import PCA, FactorAnalysis, FastICA, MiniBatchDictionaryLearning, sparse_encode
 from sklearn.feature_extraction.image import extract_patches_2d
 
@@ -39,6 +40,15 @@ def calls(x, count, atoms, alpha, sound, room_sound, image, mask, patch_atoms, p
         z = x - pca.mean_
         return np.einsum("ij,ij->i", z @ pca.get_precision(), z), x - pca.inverse_transform(pca.transform(x))
 
+    def monitor():
+        h = pca.transform(x)
+        z, white = x - pca.mean_, h / pca.explained_variance_
+        of_q, of_t2 = np.square(z - h @ pca.components_), z * (white @ pca.components_)
+        return of_q, of_t2, chi2.sf(of_q.sum(axis=1), d - count), chi2.sf(of_t2.sum(axis=1), count)
+
+    def remove():
+        return x - (x - pca.mean_) @ pca.components_[:1].T @ pca.components_[:1]
+
     def sample(h, loadings):
         return h @ loadings + 0.5 * random.standard_normal((n, d)) + pca.mean_
 
@@ -47,6 +57,8 @@ def calls(x, count, atoms, alpha, sound, room_sound, image, mask, patch_atoms, p
         "PCA transform": (LEARN, lambda: pca.transform(x)),
         "PCA inverseTransform": (LEARN, lambda: pca.inverse_transform(scores)),
         "PCA reconstructionError": (LEARN, lambda: np.square(x - pca.inverse_transform(pca.transform(x))).sum()),
+        "PCA outliers": (LEARN, monitor),
+        "PCA remove": (NUMPY, remove),
         "Moments add": (NUMPY, lambda: np.cov(x.T)),
         "PPCA.fit": (LEARN, lambda: PCA(count).fit(x)),
         "PPCA score": (LEARN, lambda: pca.score(x)),
@@ -61,6 +73,7 @@ def calls(x, count, atoms, alpha, sound, room_sound, image, mask, patch_atoms, p
         "HighPass process": ("scipy", lambda: sosfilt(high_pass, x, axis=0)),
         "SFA.fit": jobs.sfa(x),
         "SFA transform": (NUMPY, lambda: (x - pca.mean_) @ pca.components_.T),
+        "SFA remove": (NUMPY, remove),
         "SparseCoding.fit": (LEARN, lambda: learn(x, alpha)),
         "SparseCoding transform": jobs.codes(x, atoms.T, alpha=alpha),
         "SparseCoding sample": (NUMPY, lambda: sample(random.laplace(size=(n, atoms.shape[1])), atoms.T)),

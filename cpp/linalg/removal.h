@@ -5,6 +5,10 @@
 
 namespace lf {
 
+/// x += scores · patterns, a block of rows at a time.
+template <class T>
+void addPatterns(Rows<T>& x, const Rows<T>& scores, const Rows<T>& patterns);
+
 class Removal {
  public:
   /// `encoder` gives all the scores h, and the rows of `patterns` are all the w.

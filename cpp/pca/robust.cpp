@@ -1,23 +1,20 @@
-// In the manner of ROBPCA (Hubert, Rousseeuw and Vanden Branden 2005). A core of rows is found by
-// their outlyingness along many directions, and then grows by every row that its fit finds usual.
-// Here the directions lie among the whitened scores of the core so far, and are turned towards
-// skewness. That finds a tight cluster of wild rows, which least determinants are drawn to.
+// In the manner of ROBPCA (Hubert, Rousseeuw and Vanden Branden 2005). Rows that lie far out along
+// some direction are barred. Of the rest the least outlying are a core, which grows by every row
+// that its fit finds usual. Here the directions lie among the whitened scores, and are turned
+// towards skewness. That finds a tight cluster of wild rows, which least determinants are drawn to.
 #include "pca/robust.h"
 
 #include <algorithm>
 
 #include "linalg/products.h"
+#include "linalg/simd.h"
 #include "pca/outlier_laws.h"
 #include "runtime/finite.h"
 
 namespace lf {
 namespace {
 
-constexpr Index kMostSearched = 4096;
-constexpr int kSearches = 4;
-constexpr int kMostGrowths = 8;
-constexpr double kCoreShare = 0.7;
-constexpr double kFalseAlarms = 0.001;
+constexpr Index kRowsAtOnce = 4096;
 
 /// What the search needs of the rows, whatever their precision. Counts are of rows from the top.
 class RowSet {
@@ -55,48 +52,82 @@ double orderStatistic(Vector values, Index place) {
   return values[place];
 }
 
-/// Raises each row's outlyingness to its distance from the median along each of these projections,
-/// in median distances.
-void addProjections(Vector& outlyingness, const Matrix& projections) {
-  constexpr double kLeastSpread = 1e-9;
-  const Index count = outlyingness.size();
-  Vector distances(count);
+/// The mean and deviation of the values near their median. The median distance alone would not do:
+/// a cluster far out raises it by half, and one at the centre lowers it by a third.
+std::pair<double, double> centreAndSpread(const double* values, Index count) {
+  constexpr double kReach = 2.5;        // In deviations.
+  constexpr double kSpreadKept = 0.95;  // The deviation of a normal law within that reach.
+  Vector distances = Eigen::Map<const Vector>(values, count);
+  double centre = orderStatistic(distances, count / 2);
+  for (double& distance : distances) distance = std::abs(distance - centre);
+  double spread = 1.48 * orderStatistic(distances, count / 2);
+  for (int pass = 0; pass < 2; ++pass) {
+    double near = 0;
+    double sum = 0;
+    double squares = 0;
+    for (Index i = 0; i < count; ++i) {
+      const double offset = values[i] - centre;
+      if (std::abs(offset) > kReach * spread + 1e-9) continue;
+      ++near;
+      sum += offset;
+      squares += square(offset);
+    }
+    centre += sum / near;
+    spread = std::sqrt(std::abs(squares / near - square(sum / near))) / kSpreadKept;
+  }
+  // A spread from few values may be far too small.
+  return {centre, std::max(spread, 1e-9) * (1 + 10 / static_cast<double>(count))};
+}
+
+/// Raises each row's outlyingness to its distance, in deviations, along each of these projections.
+void addProjections(double* outlyingness, const Matrix& projections) {
+  constexpr Index kEnoughValues = 1024;
+  const Index count = projections.cols();
   for (Index p = 0; p < projections.rows(); ++p) {
-    std::copy_n(&projections(p, 0), count, distances.data());
-    const double median = orderStatistic(distances, count / 2);
-    for (double& distance : distances) distance = std::abs(distance - median);
-    const double factor = 1 / std::max(orderStatistic(distances, count / 2), kLeastSpread);
+    const double* values = &projections(p, 0);
+    const auto [centre, spread] = centreAndSpread(values, std::min(count, kEnoughValues));
+    const double factor = 1 / spread;
     for (Index i = 0; i < count; ++i)
-      outlyingness[i] = std::max(outlyingness[i], factor * distances[i]);
+      outlyingness[i] = simd::larger(outlyingness[i], factor * std::abs(values[i] - centre));
   }
 }
 
-/// The first `core` rows are those that the scores are white for.
-Vector outlyingnessOf(const RowDistances& rows, Index core) {
-  constexpr Index kDirections = 24;
-  constexpr int kTurns = 4;
+void addOutlyingness(double* outlyingness, const RowDistances& rows) {
+  constexpr Index kDirections = 16;
+  constexpr int kTurns = 6;
   const Matrix& scores = rows.scores;
-  Vector outlyingness = Vector::Zero(scores.cols());
   addProjections(outlyingness, scores);
   Matrix projections(1, scores.cols());
   for (Index i = 0; i < scores.cols(); ++i) projections(i) = std::cbrt(rows.q[i]);
   addProjections(outlyingness, projections);
 
   // Each direction u starts towards a row, and u ← Σ z (z · u)² climbs its skewness.
-  Matrix directions = scores.leftCols(std::min(kDirections, core)).transpose();
-  for (int turn = 0; turn <= kTurns; ++turn) {
+  Matrix directions = scores.leftCols(std::min(kDirections, scores.cols())).transpose();
+  for (int turn = 0;; ++turn) {
     for (Index p = 0; p < directions.rows(); ++p)
       directions.row(p) /= std::max(directions.row(p).norm(), 1e-100);
     projections = product<double>(directions, scores);
     if (turn % kTurns == 0) addProjections(outlyingness, projections);
+    if (turn == kTurns) return;
     for (Index i = 0; i < projections.size(); ++i) projections(i) *= projections(i);
-    directions = rowProducts<double>(projections.leftCols(core), scores.leftCols(core));
+    directions = rowProducts<double>(projections, scores);
   }
+}
+
+/// For each of the first `count` rows, which are in random order.
+Vector outlyingnessOf(const RowSet& rows, Index count, const PrincipalAxes& axes) {
+  Vector outlyingness = Vector::Zero(count);
+  const Blocks blocks{count, divideRoundingUp(count, divideRoundingUp(count, kRowsAtOnce))};
+  forEachBlock(blocks, [&](Range some) {
+    addOutlyingness(&outlyingness[some.first], rows.distances(some, axes));
+  });
   return outlyingness;
 }
 
-/// Moves the rows whose values are within `limit` to the top, and counts them.
-Index gather(RowSet& rows, const Vector& values, double limit) {
+/// Moves to the top the rows whose values are within `limit`, and at least the `fewest` with the
+/// smallest values. It counts them.
+Index gather(RowSet& rows, const Vector& values, double limit, Index fewest) {
+  limit = std::max(limit, orderStatistic(values, fewest - 1));
   Index count = 0;
   for (Index i = 0; i < values.size(); ++i) {
     if (values[i] <= limit) rows.swap(count++, i);
@@ -107,10 +138,11 @@ Index gather(RowSet& rows, const Vector& values, double limit) {
 /// For each row, the larger of T² and Q, as a share of its limit.
 Vector excessOf(const RowSet& rows, Index count, const PrincipalAxes& axes,
                 const OutlierLaws& laws) {
+  constexpr double kFalseAlarms = 0.001;
   const double t2Limit = laws.t2.limit(kFalseAlarms);
   const double qLimit = laws.q.limit(kFalseAlarms) / axes.totalVariance();
   Vector excess(count);
-  for (const Range some : Blocks{count, kMostSearched}) {
+  for (const Range some : Blocks{count, kRowsAtOnce}) {
     const RowDistances distances = rows.distances(some, axes);
     for (Index i = 0; i < some.count; ++i) {
       double t2 = 0;
@@ -125,30 +157,38 @@ Index gatherSound(RowSet& rows, Index n, Index d, AxesRequest request, Seed seed
                   const Observer<PrincipalAxes>& observer) {
   constexpr Index kSpareAxes = 4;  // Wild rows take axes of their own.
   constexpr Index kMostAxes = 100;
-  const Index searched = std::min(n, kMostSearched);
-  const auto coreSize = static_cast<Index>(std::ceil(kCoreShare * static_cast<double>(searched)));
+  constexpr int kMostRounds = 8;
+  constexpr double kFarOut = 5;
+  const Index core = n - 3 * n / 10;
   const Index wanted = std::min(request.count.value_or(d), kMostAxes) + kSpareAxes;
-  request.count = std::clamp<Index>(coreSize / 5, 1, std::min(wanted, d));
+  request.count = std::clamp<Index>(core / 5, 1, std::min(wanted, d));
   Random random(seed);
-  for (Index i = 0; i < searched; ++i) rows.swap(i, i + random.below(n - i));
+  for (Index i = 0; i < n; ++i) rows.swap(i, i + random.below(n - i));
 
-  Index sound = searched;
-  double work = 0;
-  for (int round = 0; round < kSearches + kMostGrowths; ++round) {
-    const PrincipalAxes axes = rows.fit(sound, request);
-    const Index before = sound;
-    if (round < kSearches) {
-      const Vector outlyingness = outlyingnessOf(rows.distances({0, searched}, axes), sound);
-      sound = gather(rows, outlyingness, orderStatistic(outlyingness, coreSize - 1));
-    } else {
-      const Vector excess = excessOf(rows, n, axes, rows.laws(sound, axes));
-      sound = gather(rows, excess, std::max(orderStatistic(excess, n / 2), 1.0));
+  const auto fit = [&](Index count, double done) {
+    PrincipalAxes axes = rows.fit(count, request);
+    if (observer) observer({0, 0, done}, [&] { return axes; });
+    return axes;
+  };
+  // Most data needs two or three rounds of each kind, and the first kind takes longer.
+  Index unbarred = n;
+  for (int round = 0;; ++round) {
+    const PrincipalAxes axes = fit(unbarred, 0.7 - 0.7 / (1 + square(round)));
+    const Vector outlyingness = outlyingnessOf(rows, unbarred, axes);
+    const bool isLast =
+        round == kMostRounds / 2 || orderStatistic(outlyingness, unbarred - 1 - n / 200) <= kFarOut;
+    if (isLast) {
+      gather(rows, outlyingness, 0, core);
+      break;
     }
-    work += static_cast<double>(round < kSearches ? searched : n);
-    // About four rounds go over all the rows, and then comes the fit itself.
-    const double expected = kSearches * static_cast<double>(searched) + 5 * static_cast<double>(n);
-    if (observer) observer({round + 1, 0, std::min(work / expected, 0.95)}, [&] { return axes; });
-    if (round > kSearches && std::abs(sound - before) <= n / 1000) break;
+    unbarred = gather(rows, outlyingness, kFarOut, core);
+  }
+  Index sound = core;
+  for (int round = 0; round < kMostRounds; ++round) {
+    const PrincipalAxes axes = fit(sound, 1 - 0.3 / (1 + round));
+    const Vector excess = excessOf(rows, unbarred, axes, rows.laws(sound, axes));
+    const Index before = std::exchange(sound, gather(rows, excess, 1, n / 2 + 1));
+    if (std::abs(sound - before) <= n / 1000) break;
   }
   return sound;
 }

@@ -4,6 +4,7 @@
 #include "linalg/affine.h"
 #include "linalg/conventions.h"
 #include "linalg/products.h"
+#include "linalg/removal.h"
 #include "runtime/finite.h"
 #include "sfa/sequence_moments.h"
 #include "stats/rounding.h"
@@ -107,7 +108,7 @@ Rows<T> Sfa::remove(Rows<T> x, const Indices& sequenceLengths, const Indices& co
     };
     x = rows.gather({0, rows.count()}, d, copy).template cast<T>();
   }
-  addProduct<T>(x, features, patterns);
+  addPatterns<T>(x, features, patterns);
   return x;
 }
 

@@ -104,7 +104,11 @@ describe("PCA's outliers", () => {
   test("are refused where the model has no limits", () => {
     const given = PCA.fromParameters({ loadings: [[0.6], [0.8]] });
     expectError(() => given.outliers([1, 2]), "option", /no limits/);
-    expectError(() => model.outliers(wine().row(0).with(2, NaN)), "non-finite", /Row 0, column "ash"/);
+    expectError(
+      () => model.outliers(wine().row(0).with(2, NaN)),
+      "non-finite",
+      /Row 0, column "ash"/,
+    );
   });
 });
 
@@ -178,6 +182,22 @@ describe("robust PCA", () => {
     la.expectRelative(model.explainedVariance, PCA.fit(x).explainedVariance, 0.06);
     la.expectRising(fractions);
     expect(await PCA.fitAsync(spoilt, { robust: true })).toEqual(model);
+  });
+
+  test.each([
+    ["a tight cluster", (value, mean, step) => mean + step],
+    ["a shift", (value, mean, step) => value + step],
+  ])("is not moved by %s that is too near for T² or Q to see", (_, spoil) => {
+    const { x, mean } = planted({ n: 600, d: 100, k: 2, noise: 1, strength: () => 0.35 });
+    const spoilt = mapEntries(x, (value, i, j) =>
+      isWild(i) ? spoil(value, mean[j], j % 2 ? 0.9 : -0.9) : value,
+    );
+    const clean = PCA.fit(
+      x.toArray().filter((_, i) => !isWild(i)),
+      { nComponents: 2 },
+    );
+    const model = PCA.fit(spoilt, { nComponents: 2, robust: true });
+    expect(overlap(model.loadings, clean.loadings)).toBeGreaterThan(0.99);
   });
 
   test("loses little on clean rows, however few", () => {
