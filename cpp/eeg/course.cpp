@@ -40,7 +40,7 @@ double quantile(Course values, double share) {
 double median(Course values) { return quantile(std::move(values), 0.5); }
 
 double backgroundOf(const Course& course) {
-  constexpr double kGaussianQuartile = 0.3186;
+  constexpr double kGaussianQuartile = 0.3186;  // NOLINT(*-use-std-numbers): not 1 / π
   Course sizes;
   const std::size_t stride = course.size() / 8192 * 2 + 1;
   for (std::size_t t = 0; t < course.size(); t += stride) sizes.push_back(std::abs(course[t]));

@@ -18,19 +18,16 @@ constexpr Index kWidth = 2 * kPacks;
 constexpr Index kTileRows = 128;
 using Strip = std::array<Doubles, kPacks>;
 
-// With u = x − low − (g + k) band and n = 1 / (1 + g (g + k)), the high-pass is n u, and the
-// low-pass is low + g band + g² n u. A notch is their sum.
+// With gain g, damping k and n = 1 / (1 + g (g + k)), each step is
+//   u = x − low − k / (2 g) · band,   band += 4 g² n · u,   low += band.
+// The high-pass is n u, the low-pass is the old `low` plus g² n u, and a notch is their sum.
 template <bool kPassesLow>
 void runSection(const Filter::Section& section, Strip* tile, Index count, double* state) {
   const double g = section.gain;
   const double n = 1 / (1 + g * (g + section.damping));
-  const Doubles feedback = simd::splat(-g - section.damping);
-  const Doubles step = simd::splat(g);
-  const Doubles toBand = simd::splat(g * n);
+  const Doubles feedback = simd::splat(-section.damping / (2 * g));
+  const Doubles toBand = simd::splat(4 * g * g * n);
   const Doubles toOutput = simd::splat((section.passesHigh ? n : 0) + (kPassesLow ? g * g * n : 0));
-  const Doubles twoSteps = step + step;
-  const Doubles twiceToBand = toBand + toBand;
-  const Doubles toLow = twoSteps * toBand;
   Strip band;
   Strip low;
   std::memcpy(band.data(), state, sizeof band);
@@ -39,10 +36,9 @@ void runSection(const Filter::Section& section, Strip* tile, Index count, double
 #pragma GCC unroll 4
     for (Index p = 0; p < kPacks; ++p) {
       const Doubles u = simd::madd(feedback, band[p], (*row)[p] - low[p]);
-      (*row)[p] =
-          kPassesLow ? simd::madd(toOutput, u, simd::madd(step, band[p], low[p])) : toOutput * u;
-      low[p] = simd::madd(toLow, u, simd::madd(twoSteps, band[p], low[p]));
-      band[p] = simd::madd(twiceToBand, u, band[p]);
+      (*row)[p] = kPassesLow ? simd::madd(toOutput, u, low[p]) : toOutput * u;
+      band[p] = simd::madd(toBand, u, band[p]);
+      low[p] += band[p];
     }
   }
   std::memcpy(state, band.data(), sizeof band);

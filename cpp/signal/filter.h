@@ -16,8 +16,8 @@ struct Band {
 
 class Filter {
  public:
-  /// A state-variable filter with trapezoidal integrators. It has the bilinear transform's response
-  /// and, unlike the direct form, stays accurate at low cutoffs.
+  /// The bilinear transform of an analogue section. Its state is a level and a slope, and so,
+  /// unlike the direct form, it stays accurate at low cutoffs.
   struct Section {
     double gain;  ///< tan(π f)
     double damping;
