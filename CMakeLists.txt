@@ -55,6 +55,7 @@ target_compile_definitions(core PUBLIC ${unvectorized})
 target_precompile_headers(core PRIVATE <Eigen/Core> <functional> <optional> <string> <vector>)
 
 if(EMSCRIPTEN)
+  include(cmake/small.cmake)
   include(cmake/entries.cmake)
   # Each entry point in web/entries/, with the files of cpp/bindings/ that its binary holds.
   add_entry(index decoder matching moments pca gaussian ppca factor_analysis factor_tools ica sfa sparse

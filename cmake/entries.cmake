@@ -26,7 +26,7 @@ add_library(small-math OBJECT ${musl}/src/math/pow_small.c ${musl}/src/math/log_
 target_compile_definitions(small-math PRIVATE __LDBL_MAX_EXP__=1024 __LDBL_MANT_DIG__=53)
 target_include_directories(small-math SYSTEM PRIVATE ${musl}/src/internal ${musl}/src/include
                            ${musl}/arch/emscripten ${musl}/arch/generic)
-target_compile_options(small-math PRIVATE -O2 -w -fno-builtin)
+target_compile_options(small-math PRIVATE -Os -w -fno-builtin)
 
 # Links `name`.wasm and `name`-threads.wasm, each with its glue, from the bindings that follow.
 function(add_binary name optimization)
@@ -58,8 +58,8 @@ foreach(target glue glue-threads)
 endforeach()
 
 macro(add_entry name)
-  # A function that is inlined into its one caller compresses worse: 6% of a download in all.
-  add_binary(${name} "-O2;-sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=0"
+  # Binaryen inlines only tiny functions, not those with one caller, which compress 6% worse inlined.
+  add_binary(${name} "-O2;-sBINARYEN_EXTRA_PASSES=-ocimfs=0,-aimfs=6"
              ${common_bindings} ${ARGN})
   list(REMOVE_ITEM unheld_bindings ${common_bindings} ${ARGN})
 endmacro()

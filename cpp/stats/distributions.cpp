@@ -38,24 +38,6 @@ double gammaTail(double a, double x) {
   return front * fraction;
 }
 
-double noncentralTail(double x, double dof, double noncentrality) {
-  if (noncentrality > 1e4) {
-    // A central chi-square with the same first three moments (Pearson 1959).
-    const double scale = (dof + 3 * noncentrality) / (dof + 2 * noncentrality);
-    const double matched = (dof + 2 * noncentrality) / square(scale);
-    return tailOfLargeChiSquare((x - dof - noncentrality) / scale + matched, matched);
-  }
-  // A Poisson mixture of central chi-squares.
-  const double mean = noncentrality / 2;
-  const double reach = 8 * std::sqrt(mean) + 20;
-  double tail = 0;
-  for (auto j = static_cast<int>(std::max(0.0, mean - reach)); j < mean + reach; ++j) {
-    const double weight = std::exp(j * std::log(mean) - mean - std::lgamma(j + 1));
-    tail += weight * chiSquareTail(x, dof + 2 * j);
-  }
-  return tail;
-}
-
 }  // namespace
 
 double chiSquareTail(double x, double dof) {
@@ -73,17 +55,6 @@ double fTail(double x, double upperDof, double lowerDof) {
     return chiSquareTail(multiplier * std::log1p(upperDof * x / lowerDof), upperDof);
   }
   return Eigen::numext::betainc(lowerDof / 2, upperDof / 2, lowerDof / (lowerDof + upperDof * x));
-}
-
-double noncentralityForTail(double x, double dof, double tail) {
-  if (chiSquareTail(x, dof) >= tail) return 0;
-  double low = 0;
-  double high = 2 * x + 50;
-  while (high - low > 1e-8 * (1 + high)) {
-    const double middle = (low + high) / 2;
-    (noncentralTail(x, dof, middle) < tail ? low : high) = middle;
-  }
-  return (low + high) / 2;
 }
 
 }  // namespace lf

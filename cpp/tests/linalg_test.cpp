@@ -19,8 +19,8 @@ void expectProductsMatch(Index m, Index depth, Index n) {
   const Matrix b = random.normals(depth, n);
   const Matrix expected = a.lazyProduct(b);
   const double tolerance = 500 * kEpsilon<T> * std::sqrt(depth);
-  const View<T> left = a.cast<T>();
-  const View<T> right = b.cast<T>();
+  const Rows<T> left = a.cast<T>();
+  const Rows<T> right = b.cast<T>();
   EXPECT_LT(largestDifference(product<T>(left, right), expected), tolerance);
   EXPECT_LT(largestDifference(rowProducts<T>(left, right.transpose()), expected), tolerance);
 
@@ -172,8 +172,8 @@ TEST(Distributions, HaveTheirKnownValues) {
   EXPECT_NEAR(chiSquareTail(3, 2), std::exp(-1.5), 1e-14);
   EXPECT_NEAR(chiSquareTail(100'400, 100'000), chiSquareTail(100'401, 100'001), 1e-5);
   // With one degree of freedom X = (Z + √λ)², and Z passes 1.6449 one time in twenty.
-  EXPECT_NEAR(noncentralityForTail(square(10 + 1.6448536), 1, 0.05), 100, 1e-4);
-  EXPECT_NEAR(noncentralityForTail(square(200 + 1.6448536), 1, 0.05), 40'000, 0.5);
+  EXPECT_NEAR(rmseaInterval(square(10 + 1.6448536), 1, 1)[0], 10, 2e-3);
+  EXPECT_NEAR(rmseaInterval(square(200 + 1.6448536), 1, 1)[0], 200, 2e-3);
 }
 
 TEST(Random, ChiSquareHasItsMean) {

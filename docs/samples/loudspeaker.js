@@ -1,4 +1,4 @@
-import wavefile from "wavefile";
+import wavefile from "wavefile/dist/wavefile.js"; // The one build that Node and bundlers read alike.
 import { readBytes } from "./read.js";
 
 async function readVoice(url) {
