@@ -56,7 +56,7 @@ val sfaRemove(const Request& request) {
   const auto lengths = request.get<Indices>("sequenceLengths");
   const auto indices = request.get<Indices>("indices");
   return mapSequences(request, model, lengths, [&](auto&& x) {
-    return model.remove<ScalarOf<decltype(x)>>(std::move(x), lengths, indices);
+    return model.remove<ScalarOf<decltype(x)>>(std::forward<decltype(x)>(x), lengths, indices);
   });
 }
 

@@ -112,7 +112,7 @@ std::optional<Matrix> choleskyFactor(const Matrix& symmetric) {
   for (Index j = 0; j < n; ++j) {
     const double* own = &factor(j, 0);
     const double pivot = symmetric(j, j) - simd::dot(own, own, j);
-    if (!(pivot > 0 && pivot < kInfinity)) return std::nullopt;
+    if (pivot <= 0 || !std::isfinite(pivot)) return std::nullopt;
     const double root = factor(j, j) = std::sqrt(pivot);
     for (Index i = j + 1; i < n; ++i)
       factor(i, j) = (symmetric(i, j) - simd::dot(&factor(i, 0), own, j)) / root;

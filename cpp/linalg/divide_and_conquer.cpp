@@ -61,7 +61,8 @@ struct Secular {
       }
       (f < 0 ? low : high) = at;
       double next = at + modelStep(f, above, below, i == 0 ? width - at : gaps[i - 1], gaps[i]);
-      if (!(next > low && next < high)) next = (low + high) / (low * high == 0 ? 16 : 2);
+      const bool isInside = next > low && next < high;
+      if (!isInside) next = (low + high) / (low * high == 0 ? 16 : 2);
       if (next == low || next == high) break;
       at = next;
     }

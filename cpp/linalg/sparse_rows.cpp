@@ -18,16 +18,16 @@ using simd::kLanes;
 template <class S>
 class AlignedRows {
  public:
-  AlignedRows(Index rows, Index cols)
-      : storage_(Rows<S>::Zero(1, rows * cols + kLine / sizeof(S))) {}
+  AlignedRows(Index rows, Index cols) : storage_(Rows<S>::Zero(1, rows * cols + kPerLine + 1)) {}
 
   [[nodiscard]] S* data() {
-    return storage_.data() +
-           (0 - std::bit_cast<std::uintptr_t>(storage_.data())) % kLine / sizeof(S);
+    const std::size_t past = std::bit_cast<std::uintptr_t>(storage_.data()) % kLine / sizeof(S);
+    return &storage_(kPerLine - static_cast<Index>(past));
   }
 
  private:
   static constexpr std::size_t kLine = 64;
+  static constexpr Index kPerLine = kLine / sizeof(S);
   Rows<S> storage_;
 };
 

@@ -6,6 +6,8 @@
 // (1979). All variances here are shares of the total.
 #include "pca/outlier_laws.h"
 
+#include <numbers>
+
 #include "linalg/conventions.h"
 
 namespace lf {
@@ -143,7 +145,8 @@ class Spectrum {
   /// Stands in for the fitted eigenvalues beyond the axes, weighted by their size: a semicircle of
   /// the same mean and variance, which is exact for white noise, at its Gaussian nodes.
   void placeNodes(bool isMeasured) {
-    constexpr std::array kPlaces{1.618034, 0.618034, -0.618034, -1.618034};
+    using std::numbers::phi;
+    constexpr std::array kPlaces{phi, phi - 1, 1 - phi, -phi};
     constexpr std::array kWeights{0.1381966, 0.3618034, 0.3618034, 0.1381966};
     const double last = values_[kept_ - 1];
     const double chance = rest_.sum / free_;

@@ -5,6 +5,7 @@
 #include "pca/robust.h"
 
 #include <algorithm>
+#include <string_view>
 
 #include "linalg/products.h"
 #include "linalg/simd.h"
@@ -166,9 +167,14 @@ Index gatherSound(RowSet& rows, Index n, Index d, AxesRequest request, Seed seed
   for (Index i = 0; i < n; ++i) rows.swap(i, i + random.below(n - i));
 
   const auto fit = [&](Index count, double done) {
-    PrincipalAxes axes = rows.fit(count, request);
-    if (observer) observer({0, 0, done}, [&] { return axes; });
-    return axes;
+    try {
+      PrincipalAxes axes = rows.fit(count, request);
+      if (observer) observer({0, 0, done}, [&] { return axes; });
+      return axes;
+    } catch (const Error& error) {
+      if (count == n || std::string_view(error.code) != "rank") throw;
+      throw Error("rank", "Most rows are the same, and robust would take all the others for wild.");
+    }
   };
   // Most data needs two or three rounds of each kind, and the first kind takes longer.
   Index unbarred = n;

@@ -1,5 +1,15 @@
 // The worker: its line of calls, aborts, failures and threads.
-import { FactorAnalysis, ICA, init, NMF, PCA, PPCA, SFA, SparseCoding } from "linear-factors";
+import {
+  FactorAnalysis,
+  ICA,
+  init,
+  NMF,
+  PCA,
+  PPCA,
+  SFA,
+  SparseCoding,
+  SparseMatrix,
+} from "linear-factors";
 import { separate, separateAsync } from "linear-factors/audio";
 import { SparseAutoencoder, VariationalAutoencoder } from "linear-factors/autoencoders";
 import { denoise, denoiseAsync, extractPatchesAsync } from "linear-factors/image";
@@ -177,6 +187,9 @@ describe.each([1, 2, 5])(
       ["PCA", PCA, () => rows(50_000, 64), { nComponents: 5 }],
       ["wide PCA", PCA, () => rows(100, 17_000), { nComponents: 5 }],
       ["PCA by Lanczos", PCA, () => rows(3300, 500), { nComponents: 3 }],
+      ["PCA of floats", PCA, () => asFloats(rows(8000, 400)), { nComponents: 40 }],
+      ["robust PCA", PCA, () => rows(50_000, 32), { nComponents: 3, robust: true }],
+      ["sparse PCA", PCA, () => SparseMatrix.from(rows(4000, 280)), { nComponents: 3 }],
       ["SFA", SFA, () => rows(50_000, 32), {}],
       ["PPCA", PPCA, () => withGaps(rows(14_000, 40), 0.1), { nComponents: 6 }],
       ["FactorAnalysis", FactorAnalysis, () => rows(50_000, 64), quiet],

@@ -207,6 +207,11 @@ describe("robust PCA", () => {
     for (const n of [2, 3, 6]) la.expectFinite(PCA.fit(rowsOf(x, 0, n), { robust: true }).loadings);
   });
 
+  test("says so when most rows are the same", () => {
+    const x = mapEntries(iris(), (value, i) => (i % 5 ? 0 : value));
+    expectError(() => PCA.fit(x, { robust: true }), "rank", /Most rows are the same/);
+  });
+
   test("needs the rows, and names a gap in its own row", () => {
     expectError(
       () => PCA.fit(new Moments().add(iris()), { robust: true }),
