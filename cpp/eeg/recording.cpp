@@ -40,7 +40,8 @@ class Survey {
       const bool standsOut = quiet[j] > 5 * typical(quiet) || loud[j] > 15 * typical(loud);
       if (usual[j] <= recording.level / 100) {
         recording.flatChannels.push_back(j);
-      } else if (sizes_.cols() > 2 && standsOut && !hasCompanion(j)) {
+      } else if (sizes_.cols() > 2 && standsOut &&
+                 (quiet[j] > 15 * typical(quiet) || !hasCompanion(j, loud))) {
         recording.wildChannels.push_back(j);
       } else {
         recording.goodChannels.push_back(j);
@@ -130,17 +131,20 @@ class Survey {
     return result;
   }
 
-  /// Whether another channel has the same sign, or the opposite one, three times out of four.
-  [[nodiscard]] bool hasCompanion(Index channel) const {
+  /// Whether a channel of at least a quarter its size has the same sign, or the opposite one, three
+  /// times out of four.
+  [[nodiscard]] bool hasCompanion(Index channel, const Course& sizes) const {
     Indices agreement(signals_.cols());
     for (Index t = 0; t < signals_.rows(); ++t) {
       for (Index j = 0; j < signals_.cols(); ++j) {
         agreement[j] += (signals_(t, j) > 0) == (signals_(t, channel) > 0) ? 1 : -1;
       }
     }
-    agreement[channel] = 0;
-    return std::ranges::any_of(agreement,
-                               [&](Index sum) { return std::abs(sum) > signals_.rows() / 2; });
+    for (Index j = 0; j < signals_.cols(); ++j) {
+      const bool follows = std::abs(agreement[j]) > signals_.rows() / 2;
+      if (j != channel && follows && 4 * sizes[j] > sizes[channel]) return true;
+    }
+    return false;
   }
 
   [[nodiscard]] Index loudestRow(Index first, Index end, const Course& weights) const {

@@ -52,7 +52,12 @@ function findElectrodes(signals: Signal[], sampleRate = Infinity): Signal[] {
   // In the company of two known electrodes, any one name is placed on its own merits.
   const placed = possible.filter(({ name }) => electrodePositions([name, "Cz", "Oz"])[0]);
   const onScalp = countOf(electrodePositions(placed.map(({ name }) => name)), Boolean);
-  if (onScalp >= Math.max(2, possible.length / 4)) return [...placed, ...matching(HALFWAY)];
+  // T1, T2, P1 and P2 are likelier to be temperatures and pressures.
+  const areSensors =
+    placed.every(({ name }) => /^[ACFMPT]\d\b/i.test(name)) &&
+    placed.some(({ name }) => /^[CFPT]1\b/i.test(name));
+  if (!areSensors && onScalp >= Math.max(2, possible.length / 4))
+    return [...placed, ...matching(HALFWAY)];
 
   const numbered = matching(NUMBERED);
   const found = best(

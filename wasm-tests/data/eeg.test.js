@@ -152,13 +152,13 @@ describe("edfio reads the page's download", () => {
 import json, sys, edfio
 data = sys.stdin.buffer.read()
 edf = (edfio.read_bdf if data[0] == 255 else edfio.read_edf)(data)
-json.dump({
+print(json.dumps({
     "start": str(edf.startdate) + " " + str(edf.starttime),
     "isContinuous": edf.is_continuous,
     "annotations": [list(one) for one in edf.annotations],
     "signals": [[one.label, one.physical_dimension, one.sampling_frequency] for one in edf.signals],
     "samples": [one.data.tolist() for one in edf.signals],
-}, sys.stdout)`;
+}))`;
   const byEdfio = (input) =>
     JSON.parse(
       execFileSync(join(environment("edf"), "bin", "python"), ["-c", READER], {

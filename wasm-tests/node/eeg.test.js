@@ -194,6 +194,15 @@ describe("cleanEeg", () => {
     expect(rms(minus(data.column(0), brain.column(0)).subarray(3000, 7000))).toBeLessThan(12);
   });
 
+  test("takes channels with the wrong gain for wild, and a forehead with huge blinks for sound", () => {
+    const amplified = clean(
+      changed(blinking, (value, t, j) => value * ({ 9: 10, 17: 50, 18: 50 }[j] ?? 1)),
+    );
+    expect([amplified.wildChannels, kindsOf(amplified.removed)]).toEqual([[9, 17, 18], ["blink"]]);
+    const huge = clean(plus(brain, ...[1, 2, 1, 2, 1, 2].map((seed) => source("blink", seed))));
+    expect([huge.wildChannels, kindsOf(huge.removed)]).toEqual([[], ["blink"]]);
+  });
+
   test("finds the blinks on a headset whose hum takes most of its components", () => {
     const names = ["Fp1", "Fp2", "T7", "T8"];
     const hum = (value, t, j) =>

@@ -167,7 +167,7 @@ describe("the channels that start ticked", () => {
       normal(),
       i === 50 ? 7 : 0,
     ]);
-    const table = readTable(["accel x,P1,P2,line 4", ...rows].join("\n"));
+    const table = readTable(["accel x,P1,T1,line 4", ...rows].join("\n"));
     const { channels, isEeg } = fromTable(table).recordings[0];
     expect([isEeg, ...channels.map(({ isTicked }) => isTicked)]).toEqual([
       false,
