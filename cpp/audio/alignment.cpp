@@ -15,6 +15,47 @@ namespace {
 constexpr double kLongestDelay = 3e-3;  // Seconds: microphones a metre apart.
 constexpr double kPooledHertz = 30;     // No such delay turns the phase far within this.
 
+/// From a source's power in each frame to its share of the total, centred and of unit length. In
+/// frames that are quiet or hold only `noise` the shares are equal, and silent frames get 0.
+void turnIntoActivity(float* power, const float* total, Index frames, float noise, Index sources) {
+  using simd::Floats, simd::load;
+  const auto isPresent = [&](Index t) { return load(total + t) / (load(total + t) + 1e-35F); };
+  Floats count = simd::splat(1e-9F);
+  Floats sum{};
+  for (Index t = 0; t < frames; t += 4) {
+    count += isPresent(t);
+    sum += load(total + t);
+  }
+  const float floor = 1e-3F * simd::sum(sum) / simd::sum(count) + 1.0F * noise + 1e-30F;
+  sum = Floats{};
+  for (Index t = 0; t < frames; t += 4) {
+    const Floats share = (load(power + t) - load(total + t) / static_cast<float>(sources)) /
+                         (load(total + t) + floor);
+    simd::store(power + t, share);
+    sum += share;
+  }
+  const float mean = simd::sum(sum) / simd::sum(count);
+  for (Index t = 0; t < frames; t += 4)
+    simd::store(power + t, load(power + t) - mean * isPresent(t));
+  const float scale = 1 / std::sqrt(simd::dot(power, power, frames) + 1e-30F);
+  for (Index t = 0; t < frames; t += 4) simd::store(power + t, scale * load(power + t));
+}
+
+/// Adds to each row of `sum` that of `rows`, without that of `less`, brought to the given length.
+void addDirection(Rows<float>& sum, float length, const Rows<float>& rows,
+                  const Rows<float>* less) {
+  const Index frames = sum.cols();
+  for (Index k = 0; k < sum.rows(); ++k) {
+    const float* a = &rows(k, 0);
+    const float* b = less != nullptr ? &(*less)(k, 0) : nullptr;
+    float squared = simd::dot(a, a, frames);
+    if (b != nullptr) squared += simd::dot(b, b, frames) - 2 * simd::dot(a, b, frames);
+    const float scale = length / std::sqrt(std::abs(squared) + 1e-3F);
+    simd::addScaled(&sum(k, 0), scale, a, frames);
+    if (b != nullptr) simd::addScaled(&sum(k, 0), -scale, b, frames);
+  }
+}
+
 }  // namespace
 
 Alignment::Alignment(std::span<const Bin> bins, Index sources, double binWidth)
@@ -26,7 +67,7 @@ Alignment::Alignment(std::span<const Bin> bins, Index sources, double binWidth)
       totals_(stretches_.count(), cues_[0].activity) {
   const Index count = stretches_.total;
   const Rows<float>& sums = totals_[0];
-  scratch_ = {sums, sums, sums, sums, std::vector<Complex>(count / binsIn(kPooledHertz))};
+  scratch_ = {sums, sums, sums, sums, sums, std::vector<Complex>(count / binsIn(kPooledHertz))};
 
   plan(Work::kDescribe, stretches_);
   for (Index half = stretches_.size; half < count; half *= 2) {
@@ -44,6 +85,8 @@ Alignment::Alignment(std::span<const Bin> bins, Index sources, double binWidth)
       for (const Index parity : {0, 1}) plan(Work::kRefine, apart, size, parity, 2);
     }
   }
+  const Index low = std::min(binsIn(350.0), count / 4);
+  for (const double hertz : {30.0, 10.0}) plan(Work::kOvertones, {low, low}, binsIn(hertz));
   plan(Work::kName, {count, count});
   plan(Work::kApply, stretches_);
 }
@@ -96,7 +139,8 @@ void Alignment::take(const Step& step, Scratch& scratch) {
     case Work::kTotal:
       return addActivity(totals_[band.first / stretches_.size].setZero(), band.first, band.end());
     case Work::kRefine:
-      return refine(band, detail, scratch);
+    case Work::kOvertones:
+      return refine(band, detail, work == Work::kOvertones, scratch);
     case Work::kName:
       return keepNames();
     case Work::kApply:
@@ -110,7 +154,8 @@ void Alignment::describe(Range band, Scratch& scratch) {
     order = kSameOrder;
     phases = mixingOf(bins_[f].demixing()).transpose();
     activity.setZero();
-    auto total = scratch.own.row(0).setZero().array();
+    float* total = &scratch.own(0, 0);
+    std::fill_n(total, activity.cols(), 0);
     double noise = 0;
     for (Index k = 0; k < sources_; ++k) {
       double gain = 0;
@@ -122,14 +167,17 @@ void Alignment::describe(Range band, Scratch& scratch) {
       }
       bins_[f].addPower(activity.row(k).data(), k, static_cast<float>(gain));
       noise += gain * bins_[f].noiseIn(k);
-      total += activity.row(k).array();
+      simd::addScaled(total, 1.0F, &activity(k, 0), activity.cols());
     }
-    const float floor = 1e-3F * total.mean() + 1.0F * static_cast<float>(noise) + 1e-30F;
-    for (auto row : activity.rowwise()) {
-      row = (row.array() + floor / static_cast<float>(sources_)) / (total + floor);
-      row.array() -= row.mean();
-      row.normalize();
+    // The phases of an output that holds next to nothing mean nothing.
+    const float all = simd::dot(total, total, activity.cols()) + 1e-30F;
+    for (Index k = 0; k < sources_; ++k) {
+      const double share = simd::dot(&activity(k, 0), total, activity.cols()) / all;
+      for (Complex& entry : phases.row(k)) entry *= std::pow(share * sources_ + 1e-9, 1.0);
     }
+    for (Index k = 0; k < sources_; ++k)
+      turnIntoActivity(&activity(k, 0), total, activity.cols(), static_cast<float>(noise),
+                       sources_);
   }
 }
 
@@ -172,7 +220,7 @@ void Alignment::findDelay(Index source, Index channel, std::vector<Complex>& poo
 }
 
 // Each band takes the order that best suits its surroundings, the whole spectrum and the delays.
-void Alignment::refine(Range stretch, Index size, Scratch& scratch) {
+void Alignment::refine(Range stretch, Index size, bool byOvertones, Scratch& scratch) {
   Rows<float>& own = scratch.own;
   Rows<float>& around = scratch.around;
   const Index reach = reachOf(size);
@@ -185,13 +233,17 @@ void Alignment::refine(Range stretch, Index size, Scratch& scratch) {
     if (part.first > 0) addActivity(around, band.first - size - reach, band.first - reach, -1);
     addActivity(around, band.first + reach, band.end() + reach);
     addActivity(own.setZero(), band.first, band.end());
-    for (Index k = 0; k < sources_; ++k) {
-      const auto local = around.row(k) - own.row(k);
-      const auto global = scratch.overall.row(k) - own.row(k);
-      scratch.target.row(k) =
-          local * (1 / (local.norm() + 1e-3F)) + global * (1.5F / (global.norm() + 1e-3F));
+    scratch.target.setZero();
+    addDirection(scratch.target, byOvertones ? 1.0F : 1, around, &own);
+    addDirection(scratch.target, 1.5F, scratch.overall, &own);
+    if (byOvertones) {
+      scratch.overtones.setZero();
+      for (const Index multiple : {2, 3, 4})
+        addActivity(scratch.overtones, multiple * band.first, multiple * band.end());
+      addDirection(scratch.target, 4.0F, scratch.overtones, nullptr);
     }
-    const Order order = bestOrder(likeness(scratch) + 2.0 * trust * delayScores(band), sources_);
+    const Order order = bestOrder(
+        likeness(scratch) + (byOvertones ? 0.3 : 2.0) * trust * delayScores(band), sources_);
     if (order == kSameOrder) continue;
     reorder(band.first, band.end(), order);
     addActivity(around -= own, band.first, band.end());

@@ -21,12 +21,13 @@ class Alignment {
   /// Takes steps until it has touched about `budget` bins. Tells whether the last was among them;
   /// the next call then begins again.
   bool advance(std::span<Bin> bins, double budget);
+  void restart() { nextStep_ = 0; }
 
  private:
   /// What is known of one frequency's outputs, one per row.
   struct BinCues {
     Rows<float> activity;  ///< Its share of the power in each frame, centred and of unit length.
-    Demixing phases{};     ///< At each channel, relative to the first, with modulus 1.
+    Demixing phases{};  ///< At each channel, relative to the first, times its share of the power.
     Order order{};
   };
 
@@ -36,10 +37,20 @@ class Alignment {
     Rows<float> target;  ///< Of what it should match.
     Rows<float> around;  ///< Of its surroundings.
     Rows<float> overall;
+    Rows<float> overtones;
     std::vector<Complex> pooled;
   };
 
-  enum class Work : std::uint8_t { kDescribe, kMerge, kDelay, kTotal, kRefine, kName, kApply };
+  enum class Work : std::uint8_t {
+    kDescribe,
+    kMerge,
+    kDelay,
+    kTotal,
+    kRefine,
+    kOvertones,
+    kName,
+    kApply
+  };
 
   struct Step {
     Work work;
@@ -54,7 +65,7 @@ class Alignment {
   void describe(Range band, Scratch& scratch);
   void mergeHalves(Range band, Index half, Scratch& scratch);
   void findDelay(Index source, Index channel, std::vector<Complex>& pooled);
-  void refine(Range stretch, Index size, Scratch& scratch);
+  void refine(Range stretch, Index size, bool byOvertones, Scratch& scratch);
   void keepNames();
   void apply(Range band);
 

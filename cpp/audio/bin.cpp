@@ -24,13 +24,13 @@ struct WeightedSums {
 
   /// Noise correlates the outputs even when W is right, so its part of that is taken off, as far as
   /// the sums have room for it.
-  [[nodiscard]] PairCovariance covariance(const PairCovariance& ridge,
-                                          const PairCovariance& noise) const {
+  [[nodiscard]] PairCovariance covariance(const PairCovariance& ridge, const PairCovariance& noise,
+                                          double noiseShare) const {
     const double total = simd::sum(weight);
     PairCovariance sums{
         simd::sum(first) + total * ridge.first, simd::sum(second) + total * ridge.second,
         Complex(simd::sum(cross.real), simd::sum(cross.imag)) + total * ridge.cross};
-    sums.cross -= std::min(1.0 * total, 0.85 * sums.multiplesOf(noise)) * noise.cross;
+    sums.cross -= noiseShare * std::min(total, 0.8 * sums.multiplesOf(noise)) * noise.cross;
     return sums;
   }
 };
@@ -50,7 +50,7 @@ void Bin::setFrame(Index frame, const std::complex<float>* x, Index stride) {
   }
 }
 
-double Bin::update(Index a, Index b, const Rows<float>& weights, double ridge) {
+double Bin::update(Index a, Index b, const Rows<float>& weights, double ridge, double noiseShare) {
   const Index frames = outputs_.cols();
   const float* firstWeights = weights.row(a).data();
   const float* secondWeights = weights.row(b).data();
@@ -66,8 +66,8 @@ double Bin::update(Index a, Index b, const Rows<float>& weights, double ridge) {
   }
   const auto white = PairCovariance::ofNoise(w_, a, b, {ridge, ridge, ridge, ridge});
   const auto noise = PairCovariance::ofNoise(w_, a, b, noise_);
-  PairUnmixing pair =
-      bestPairUnmixing(forFirst.covariance(white, noise), forSecond.covariance(white, noise));
+  PairUnmixing pair = bestPairUnmixing(forFirst.covariance(white, noise, noiseShare),
+                                       forSecond.covariance(white, noise, noiseShare));
   if (pair == PairUnmixing{1, 0, 0, 1}) return 0;
   for (Complex& entry : pair) entry *= std::sqrt(frames);
   unmix(a, b, pair);
@@ -78,18 +78,10 @@ double Bin::update(Index a, Index b, const Rows<float>& weights, double ridge) {
 // Jacobi's rotations, each of which leaves the earlier of two outputs the stronger.
 void Bin::findPrincipal(Index count) {
   constexpr Index kSweeps = 3;
-  const auto dot = [&](Index i, Index j) -> double {
-    return simd::dot(&outputs_(i, 0), &outputs_(j, 0), frames());
-  };
-  const auto product = [&](Index a, Index b) {
-    return Complex(dot(2 * a, 2 * b) + dot(2 * a + 1, 2 * b + 1),
-                   dot(2 * a + 1, 2 * b) - dot(2 * a, 2 * b + 1));
-  };
   for (Index i = 0; i < kSweeps * count; ++i) {
     const Index a = i % count;
     for (Index b = a + 1; b < w_.rows(); ++b) {
-      const PairCovariance covariance{product(a, a).real(), product(b, b).real(), product(a, b)};
-      const PairUnmixing pair = bestPairUnmixing({1, 1, 0}, covariance);
+      const PairUnmixing pair = bestPairUnmixing({1, 1, 0}, sumsOf(a, b));
       const double length = std::sqrt(std::norm(pair[2]) + std::norm(pair[3]));
       unmix(a, b, {pair[0], pair[1], pair[2] / length, pair[3] / length});
     }
@@ -117,15 +109,9 @@ void Bin::unmix(Index a, Index b, const PairUnmixing& pair) {
 
 void Bin::setDemixing(const Demixing& w) {
   const Index n = w.rows();
-  const Demixing mixing = mixingOf(w_);
+  const Demixing step = times(w, mixingOf(w_));
   std::array<std::array<Complexes, kMostRoomChannels>, kMostRoomChannels> change{};
-  for (Index k = 0; k < n; ++k) {
-    for (Index j = 0; j < n; ++j) {
-      Complex sum;
-      for (Index c = 0; c < n; ++c) sum += w(k, c) * mixing(c, j);
-      change[k][j] = Complexes::all(sum);
-    }
-  }
+  for (Index i = 0; i < n * n; ++i) change[i / n][i % n] = Complexes::all(step.data()[i]);
   for (Index t = 0; t < outputs_.cols(); t += 4) {
     std::array<Complexes, kMostRoomChannels> next{};
     for (Index j = 0; j < n; ++j) {
@@ -141,6 +127,19 @@ void Bin::reorder(const Order& order) {
   Demixing reordered = w_;
   for (Index k = 0; k < w_.rows(); ++k) reordered.row(k) = w_.row(order[k]);
   setDemixing(reordered);
+}
+
+Complex Bin::sumOfProducts(Index a, Index b) const {
+  const float* first = &outputs_(2 * a, 0);
+  const float* second = &outputs_(2 * b, 0);
+  const Index n = frames();
+  if (a == b) return simd::dot(first, first, 2 * n);
+  return {simd::dot(first, second, 2 * n),
+          simd::dot(first + n, second, n) - simd::dot(first, second + n, n)};
+}
+
+PairCovariance Bin::sumsOf(Index a, Index b) const {
+  return {sumOfProducts(a, a).real(), sumOfProducts(b, b).real(), sumOfProducts(a, b)};
 }
 
 void Bin::addPower(float* power, Index source, float scale) const {

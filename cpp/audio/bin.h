@@ -24,9 +24,10 @@ class Bin {
   }
 
   /// Improves rows a and b of W. Row k of `weights` is 1 / variance of output k in each frame.
-  /// A `ridge` of white noise in the channels keeps W bounded.
+  /// A `ridge` of white noise in the channels keeps W bounded, and `noiseShare` of the
+  /// steady noise is allowed for.
   /// Returns the share of the outputs' power that changed from one to the other.
-  double update(Index a, Index b, const Rows<float>& weights, double ridge);
+  double update(Index a, Index b, const Rows<float>& weights, double ridge, double noiseShare);
 
   /// Rotates the outputs, until the first `count` span the principal components.
   void findPrincipal(Index count);
@@ -36,6 +37,11 @@ class Bin {
 
   /// Source k becomes what source order[k] was.
   void reorder(const Order& order);
+
+  /// Σ yₐ y_b* over the frames.
+  [[nodiscard]] Complex sumOfProducts(Index a, Index b) const;
+
+  [[nodiscard]] PairCovariance sumsOf(Index a, Index b) const;
 
   /// power += scale · |yₖ|², for each frame.
   void addPower(float* power, Index source, float scale) const;

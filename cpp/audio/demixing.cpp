@@ -82,6 +82,18 @@ void unmixPair(Demixing& w, Index a, Index b, const PairUnmixing& pair) {
   }
 }
 
+Demixing times(const Demixing& a, const Demixing& b) {
+  Demixing product(a.rows(), b.cols());
+  for (Index i = 0; i < a.rows(); ++i) {
+    for (Index j = 0; j < b.cols(); ++j) {
+      Complex sum;
+      for (Index k = 0; k < a.cols(); ++k) sum += a(i, k) * b(k, j);
+      product(i, j) = sum;
+    }
+  }
+  return product;
+}
+
 // Gauss–Jordan. Eigen's LU for this one type would add more to the binary than all of this folder.
 Demixing mixingOf(Demixing w) {
   const Index n = w.rows();

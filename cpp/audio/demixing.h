@@ -60,6 +60,9 @@ inline Complex noiseBetween(const Demixing& w, Index a, Index b, const Variances
   return sum;
 }
 
+/// A B
+Demixing times(const Demixing& a, const Demixing& b);
+
 /// W⁻¹: channels × sources.
 Demixing mixingOf(Demixing w);
 

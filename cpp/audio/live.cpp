@@ -34,32 +34,24 @@ InputState LiveSeparator::inputState() const {
 void LiveSeparator::process(Rows<float>& samples, Index count) {
   const Index tick = blockLength_ / kTicksPerBlock;
   for (Index at = 0; at < count;) {
-    const Range columns{
-        at, std::min({count - at, tick - filled_ % tick, room_ ? room_->leftInHop() : count})};
+    const Range columns{at, std::min(count - at, tick - filled_ % tick)};
     listen(samples, columns);
     check_.take(samples, columns);
     removeOffsets(samples, columns);
     if (room_) {
-      room_->exchange(samples, columns);
+      const bool separates = mixing() == Mixing::kRoom && inputState() == InputState::kUsable;
+      room_->exchange(samples, columns, separates, gains_);
     } else {
       applyGains(samples, columns);
     }
     at += columns.count;
     filled_ += columns.count;
-    const bool tickEnds = filled_ % tick == 0;
+    if (filled_ % tick != 0) continue;
     if (filled_ == blockLength_) finishBlock();
-    if (tickEnds) check_.judge(monitor_.state() != InputState::kUsable);
+    check_.judge(monitor_.state() != InputState::kUsable);
     if (!room_) continue;
-
-    const bool inRoom = mixing() == Mixing::kRoom;
-    if (room_->leftInHop() == 0) {
-      const bool separates = inRoom && inputState() == InputState::kUsable;
-      room_->finishHop(std::exchange(heardInHop_, false), separates ? nullptr : &gains_);
-    } else if (tickEnds) {
-      // Until delays show, the room's filters follow the plain matrix, and so keep its order.
-      const double hops = 4 * static_cast<double>(tick) / static_cast<double>(room_->latency());
-      room_->work(hops, inRoom ? nullptr : &instantaneous_.demixing());
-    }
+    room_->work(kBlockSeconds / kTicksPerBlock,
+                mixing() == Mixing::kRoom ? nullptr : &instantaneous_.demixing());
   }
 }
 
@@ -99,7 +91,8 @@ void LiveSeparator::applyGains(Rows<float>& samples, Range columns) const {
 
 void LiveSeparator::finishBlock() {
   if (monitor_.add(covariance_)) {
-    heardInHop_ = started_ = true;
+    started_ = true;
+    if (room_) room_->noteSound();
     if (wanted_ != Mixing::kRoom) instantaneous_.add(covariance_);
   }
   tracker_.add(sum_ / static_cast<double>(blockLength_), covariance_.trace());
@@ -109,7 +102,10 @@ void LiveSeparator::finishBlock() {
   lastGains_ = gains_;
   lastOffsets_ = offsets_;
   if (started_ && inputState() == InputState::kUsable) {
+    // Until a room's filters are ready, the outputs share the first channel.
     gains_ = asFirstChannelHears(instantaneous_.demixing());
+    for (Index i = 0, n = gains_.cols(); i < n * n && mixing() == Mixing::kRoom; ++i)
+      gains_.data()[i] = i % n == 0 ? 1 / static_cast<double>(n) : 0;
     offsets_ = tracker_.offsets();
   } else {
     gains_.setIdentity();

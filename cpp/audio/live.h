@@ -53,7 +53,6 @@ class LiveSeparator {
   ChannelMatrix covariance_ = ChannelMatrix::Zero();
   Eigen::Vector4d sum_ = Eigen::Vector4d::Zero();
   std::optional<Eigen::Vector4d> lastSample_;
-  bool heardInHop_ = false;
   bool started_ = false;
   Demixing gains_;                                   // They fade in over the block,
   Demixing lastGains_;                               // from these, so that nothing clicks.

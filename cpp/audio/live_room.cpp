@@ -3,20 +3,24 @@
 namespace lf {
 namespace {
 
-constexpr double kFrameSeconds = 0.148;
-constexpr Index kFrames = 136;  // Five seconds.
-constexpr double kHopsPerSweep = 2;
-constexpr float kOverallShare = 0.1F;
-constexpr Index kSweepsPerAlignment = 8;
-constexpr double kAlignmentPace = 5;      // Passes over the bins in each hop.
-constexpr Index kSweepsPerHighSweep = 4;  // Frequencies above the guiding ones matter less.
+constexpr double kFrameSeconds = 0.48;
+constexpr Index kFrames = 128;  // Fifteen seconds.
+constexpr Index kNoiseFrames = 96;
+constexpr float kOverallShare = 0.02F;
 
-void shiftLeft(Rows<float>& signals, Index count) {
-  for (auto row : signals.rowwise()) {
-    std::copy(row.data() + count, row.data() + row.size(), row.data());
-    row.tail(count).setZero();
-  }
-}
+// After this many frames it begins to learn, turns to local variances, and trusts its filters.
+// Before the last they are more likely to harm than to help.
+constexpr Index kFramesToLearn = 8;
+constexpr Index kFramesToGoLocal = 16;
+constexpr Index kFramesToFilter = 20;
+
+// Costs are in updates of one frequency.
+constexpr double kPace = 60'000;        // For each second of sound.
+constexpr double kCostOfSample = 0.02;  // In a transform.
+constexpr double kCostOfPass = 0.1;     // Over one frequency's frames, or to put one frame there.
+constexpr double kCostOfAligning = 64;  // One step, which touches
+constexpr double kBinsAligned = 420;    // about this many frequencies.
+constexpr Index kBinsPerStep = 256;
 
 }  // namespace
 
@@ -24,75 +28,177 @@ LiveRoom::LiveRoom(Index channels, double sampleRate)
     : stft_(kFrameSeconds, sampleRate),
       model_(channels, channels, stft_, kFrames),
       alignment_(model_.guidingBins(), channels, stft_.binWidth()),
+      evidence_(model_),
+      convolver_(channels, 0.5 / stft_.binWidth(), sampleRate),
+      design_(channels, stft_, convolver_),
+      shortStft_(Noise::kFrameSeconds, sampleRate),
+      noise_(channels, shortStft_, kNoiseFrames),
+      // Higher rates have more to transform, and more channels make each update dearer.
+      pace_(kPace * (0.85 + sampleRate / 100'000) * 2 / static_cast<double>(channels)),
       input_(Rows<float>::Zero(channels, stft_.length())),
-      output_(input_),
+      frame_(input_),
       spectra_(channels, stft_.bins()),
-      filtered_(channels, stft_.bins()),
-      scratch_(model_.makeScratch()) {}
+      shortSpectra_(channels, shortStft_.bins()),
+      weights_(model_.makeScratch()) {}
 
-void LiveRoom::exchange(Rows<float>& samples, Range columns) {
-  auto part = samples.middleCols(columns.first, columns.count);
-  input_.middleCols(stft_.length() - leftInHop(), columns.count) = part;
-  part = output_.middleCols(filled_, columns.count);
-  filled_ += columns.count;
-}
-
-void LiveRoom::finishHop(bool learn, const Demixing* fixedGains) {
-  stft_.analyse(spectra_, input_, 0);
-  if (learn) {
-    model_.setFrames(nextFrame_, {&spectra_, 1});
-    model_.measureOverall();
-    nextFrame_ = (nextFrame_ + 1) % kFrames;
-    sweepsOwed_ = 2;
-  }
-  if (fixedGains == nullptr) {
-    model_.filter(filtered_, spectra_);
-  } else {
-    filtered_.setZero();
-    for (Index i = 0; i < fixedGains->size(); ++i) {
-      const auto gain = static_cast<float>(fixedGains->data()[i].real());
-      filtered_.row(i / input_.rows()) += gain * spectra_.row(i % input_.rows());
+void LiveRoom::exchange(Rows<float>& samples, Range columns, bool separates,
+                        const Demixing& gains) {
+  const Index kept = stft_.length() - stft_.hop();
+  for (Index at = columns.first; at < columns.end();) {
+    const Index count = std::min(columns.end() - at, stft_.hop() - filled_);
+    for (Index c = 0; c < samples.rows(); ++c)
+      std::copy_n(&samples(c, at), count, &input_(c, kept + filled_));
+    at += count;
+    filled_ = (filled_ + count) % stft_.hop();
+    if (filled_ > 0) continue;
+    if (std::exchange(hasHeard_, false) && !intakeStep_) {
+      frame_ = input_;
+      intakeStep_ = 0;
     }
+    for (Index c = 0; c < samples.rows(); ++c)
+      std::copy_n(&input_(c, stft_.hop()), kept, &input_(c, 0));
   }
-  shiftLeft(input_, stft_.hop());
-  shiftLeft(output_, stft_.hop());
-  stft_.synthesize(output_, filtered_, 0);
-  filled_ = 0;
+  convolver_.exchange(samples, columns, separates && hasFilters_ ? nullptr : &gains);
 }
 
-void LiveRoom::work(double hops, const Demixing* start) {
-  const auto bins = static_cast<double>(model_.guidingBins().size());
-  if (aligning_) {
-    aligning_ = !alignment_.advance(model_.guidingBins(), kAlignmentPace * hops * bins);
-    return;
+void LiveRoom::work(double seconds, const Demixing* start) {
+  if (start != nullptr) {
+    start_ = *start;
+    hasFilters_ = false;
+    task_ = step_ = 0;
+    alignment_.restart();
   }
-  if (sweepsOwed_ == 0) return;
-  credit_ += hops / kHopsPerSweep * bins / static_cast<double>(model_.bands().size);
-  for (; credit_ >= 1 && !aligning_; --credit_) {
-    if (start != nullptr) {
-      model_.assign(nextBand_, *start);
-    } else {
-      model_.update(nextBand_, kOverallShare, false, scratch_);
-    }
-    model_.publish(nextBand_);
-    moveToNextBand();
-    if (nextBand_ > 0) continue;
-    sweepsOwed_ = std::max<Index>(sweepsOwed_ - 1, 0);
-    sweeps_ = (sweeps_ + 1) % kSweepsPerAlignment;
-    aligning_ = sweeps_ == 0 && start == nullptr;
+  credit_ = std::min(credit_, 0.0) + seconds * pace_;
+  while (credit_ > 0) {
+    const bool canLearn =
+        start == nullptr && cyclesOwed_ > 0 && !convolver_.isCommitted() && next_ >= kFramesToLearn;
+    if (!intakeStep_ && !canLearn) return;
+    credit_ -= intakeStep_ ? takeInFrame() : learn();
   }
 }
 
-// Past the guiding bands, each sweep takes only some.
-void LiveRoom::moveToNextBand() {
-  const Index guiding = divideRoundingUp(std::ssize(model_.guidingBins()), model_.bands().size);
-  if (nextBand_ + 1 == guiding) {
-    highOffset_ = (highOffset_ + 1) % kSweepsPerHighSweep;
-    nextBand_ = guiding + highOffset_;
-  } else {
-    nextBand_ += nextBand_ < guiding ? 1 : kSweepsPerHighSweep;
+double LiveRoom::takeInFrame() {
+  const Index step = (*intakeStep_)++;
+  const Index channels = frame_.rows();
+  if (step < channels) {
+    stft_.analyseRow(spectra_, frame_, step, 0);
+    return kCostOfSample * static_cast<double>(stft_.length());
   }
-  if (nextBand_ >= model_.bands().count()) nextBand_ = 0;
+  const Index slot = next_ % model_.frames();
+  if (step == channels) {
+    shortStft_.analyse(shortSpectra_, frame_, stft_.length() - shortStft_.length());
+    noise_.add(shortSpectra_);
+    model_.countFrames(slot, {&spectra_, 1});
+    return kCostOfSample * static_cast<double>(channels * shortStft_.length());
+  }
+  const Range bins = Blocks{stft_.bins(), kBinsPerStep}[step - channels - 1];
+  model_.fillFrames(slot, {&spectra_, 1}, bins);
+  if (bins.end() == stft_.bins()) {
+    intakeStep_.reset();
+    oldest_ = std::max(oldest_, ++next_ - model_.frames());
+    cyclesOwed_ = 2;
+  }
+  return kCostOfPass * kBinsPerStep;
+}
+
+double LiveRoom::learn() {
+  using enum Task;
+  static constexpr std::array kCycle{kStart,  kNoise,  kMeasure, kVariety, kUpdate,
+                                     kUpdate, kAlign,  kMeasure, kUpdate,  kUpdateHigh,
+                                     kAim,    kDesign, kExamine, kForget};
+  const Task task = kCycle[task_];
+  double cost = 0;
+  if (task == kAlign) {
+    cost = kCostOfAligning;
+    if (!alignment_.advance(model_.guidingBins(), kBinsAligned)) return cost;
+  } else if (step_ < stepsOf(task)) {
+    return takeStep(task, step_++);
+  }
+  finish(task);
+  step_ = 0;
+  task_ = (task_ + 1) % kCycle.size();
+  if (task_ == 0) --cyclesOwed_;
+  return cost;
+}
+
+Index LiveRoom::stepsOf(Task task) const {
+  const Index bands = model_.bands().count();
+  switch (task) {
+    case Task::kStart:
+      return start_ ? bands : 0;
+    case Task::kMeasure:
+    case Task::kVariety:
+      return model_.overallParts();
+    case Task::kUpdate:
+      return model_.guidingBands();
+    case Task::kUpdateHigh:
+      return bands - model_.guidingBands();
+    case Task::kExamine:
+      return evidence_.bands();
+    case Task::kForget:
+      return stale_ > 0 ? bands : 0;
+    case Task::kNoise:
+    case Task::kAim:
+      return bands;
+    default:
+      return design_.steps();
+  }
+}
+
+double LiveRoom::takeStep(Task task, Index step) {
+  const auto bins = static_cast<double>(model_.bands().size);
+  const auto noiseBandAt = [&](Index band) {
+    return band * noise_.bands() / model_.bands().count();
+  };
+  switch (task) {
+    case Task::kStart:
+      model_.assign(step, *start_);
+      return bins;
+    case Task::kNoise:
+      if (noiseBandAt(step) != noiseBandAt(step - 1) || step == 0)
+        noise_.estimate(noiseBandAt(step));
+      model_.setNoise(step, noise_);
+      return 2 * kCostOfPass * bins;
+    case Task::kMeasure:
+      model_.measurePart(step);
+      return kCostOfPass * static_cast<double>(model_.guidingBins().size()) /
+             static_cast<double>(model_.overallParts());
+    case Task::kVariety:
+      model_.measureVariety(step);
+      return 4 * bins;
+    case Task::kUpdate:
+    case Task::kUpdateHigh:
+      model_.update(step + (task == Task::kUpdate ? 0 : model_.guidingBands()),
+                    next_ < kFramesToGoLocal ? 1 : kOverallShare, false, weights_);
+      return bins;
+    case Task::kExamine:
+      if (step == 0) {
+        evidence_.reset(remembered(next_));
+        examinedFrom_ = oldest_;
+      }
+      evidence_.add(model_, step);
+      return bins;
+    case Task::kForget:
+      model_.forget(step, remembered(std::max(oldest_, examinedFrom_ + stale_)));
+      return 2 * kCostOfPass * bins;
+    case Task::kAim:
+      design_.aim(model_, step);
+      return bins;
+    default:
+      return kCostOfSample * static_cast<double>(design_.take(step, stft_, convolver_));
+  }
+}
+
+void LiveRoom::finish(Task task) {
+  constexpr Index kLeastFrames = 8;
+  if (task == Task::kStart) start_.reset();
+  if (task == Task::kMeasure) model_.finishOverall();
+  if (task == Task::kDesign) {
+    convolver_.commit();
+    hasFilters_ = next_ >= kFramesToFilter;
+  }
+  if (task == Task::kExamine) stale_ = evidence_.framesBeforeMove(2 * kLeastFrames, kLeastFrames);
+  if (task == Task::kForget) oldest_ = std::max(oldest_, examinedFrom_ + std::exchange(stale_, 0));
 }
 
 }  // namespace lf

@@ -1,10 +1,11 @@
-// Following talkers in a room. It refits on the last few seconds, a few frequencies at a time, so
-// that no moment has much to do.
+// Following talkers in a room. It learns on long frames, as for a recording, but filters with a
+// short delay: the matrices become filters in time, of whose look-ahead only a little is kept.
+// All its learning comes in small steps, so that no moment has much to do.
 #pragma once
 
 #include "audio/alignment.h"
-#include "audio/delays.h"
-#include "audio/room_model.h"
+#include "audio/filter_design.h"
+#include "audio/moves.h"
 
 namespace lf {
 
@@ -13,39 +14,76 @@ class LiveRoom {
  public:
   LiveRoom(Index channels, double sampleRate);
 
-  [[nodiscard]] Index latency() const { return stft_.length(); }
+  [[nodiscard]] Index latency() const { return convolver_.latency(); }
 
-  /// How many samples `exchange` may take before `finishHop` is due.
-  [[nodiscard]] Index leftInHop() const { return stft_.hop() - filled_; }
+  /// Takes those columns of `samples` in, and replaces them with output. The plain `gains` are
+  /// applied unless it `separates` and has filters to do so.
+  void exchange(Rows<float>& samples, Range columns, bool separates, const Demixing& gains);
 
-  /// Takes those columns of `samples` in, and replaces them with output.
-  void exchange(Rows<float>& samples, Range columns);
+  /// The last moment held sound that is worth learning from.
+  void noteSound() { hasHeard_ = true; }
 
-  /// With `fixedGains`, those are applied at every frequency in place of the room's filters.
-  void finishHop(bool learn, const Demixing* fixedGains);
-
-  /// Refits for that share of a hop. With `start`, it sets the filters to that matrix instead.
-  void work(double hops, const Demixing* start);
+  /// Does the work that is due in that many seconds of sound. With `start` it only listens, and
+  /// will later begin from that matrix, whose order of the sources it so keeps.
+  void work(double seconds, const Demixing* start);
 
  private:
-  void moveToNextBand();
+  /// The parts of a cycle of learning, which takes about two thirds of a second.
+  enum class Task : std::uint8_t {
+    kStart,  ///< From the matrix that `work` was last given.
+    kNoise,
+    kMeasure,
+    kVariety,
+    kUpdate,
+    kUpdateHigh,  ///< The frequencies above the guiding ones, which matter less.
+    kAlign,
+    kAim,
+    kDesign,
+    kExamine,  ///< Looks for a move,
+    kForget,   ///< and drops the frames from before it.
+  };
+
+  // Each takes a step, and returns its cost.
+  double takeInFrame();
+  double learn();
+  double takeStep(Task task, Index step);
+
+  [[nodiscard]] Index stepsOf(Task task) const;
+  void finish(Task task);
+  [[nodiscard]] Range remembered(Index end) const {
+    return {oldest_ % model_.frames(), end - oldest_};
+  }
 
   Stft stft_;
   RoomModel model_;
   Alignment alignment_;
-  Rows<float> input_;   // The frame being filled.
-  Rows<float> output_;  // Overlapping sums, of which the first hop is complete.
-  Spectra spectra_;
-  Spectra filtered_;
-  Rows<float> scratch_;
+  MoveEvidence evidence_;
+  Convolver convolver_;
+  FilterDesign design_;
+  Stft shortStft_;
+  Noise noise_;
+  double pace_;  // The cost that a second of sound allows.
+  double credit_ = 0;
+
+  Rows<float> input_;  // The frame being filled.
   Index filled_ = 0;
-  Index nextFrame_ = 0;
-  Index nextBand_ = 0;
-  Index highOffset_ = 0;
-  Index sweeps_ = 0;
-  double credit_ = 0;     // Bands that may be refitted now.
-  Index sweepsOwed_ = 0;  // Each new frame earns some, so a pause changes nothing.
-  bool aligning_ = false;
+  bool hasHeard_ = false;
+  Rows<float> frame_;  // The frame being taken in.
+  Spectra spectra_;
+  Spectra shortSpectra_;
+  std::optional<Index> intakeStep_;
+  // Frames are counted from the first ever, and the model holds them as a ring.
+  Index oldest_ = 0;
+  Index next_ = 0;
+  Index stale_ = 0;  // How many of them are about to be forgotten.
+  Index examinedFrom_ = 0;
+
+  std::size_t task_ = 0;
+  Index step_ = 0;
+  Index cyclesOwed_ = 0;  // Each new frame earns some, so a pause changes nothing.
+  std::optional<Demixing> start_;
+  bool hasFilters_ = false;
+  Rows<float> weights_;
 };
 
 }  // namespace lf

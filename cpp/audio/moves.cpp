@@ -23,15 +23,16 @@ void MoveEvidence::add(const RoomModel& model, Index band) {
   for (Index f = own.first; f < own.end(); f += 2) {
     for (Index a = 0; a < model.sources(); ++a) {
       for (Index b = a + 1; b < std::max<Index>(model.sources(), 2); ++b)
-        addPair(model.bin(f), a, b);
+        addPair(model.bin(f), a, b, b < model.sources() ? model.noiseShare() : 0);
     }
   }
 }
 
 // g = (yₐ y_b* − noise) / (σₐ σ_b), with each frequency's Σ |g|² as the measure of time.
-void MoveEvidence::addPair(const Bin& bin, Index a, Index b) {
+void MoveEvidence::addPair(const Bin& bin, Index a, Index b, double noiseShare) {
   const Rows<float>& outputs = bin.outputs();
-  const auto noise = std::complex<float>(noiseBetween(bin.demixing(), a, b, bin.noise()));
+  const auto noise =
+      std::complex<float>(noiseShare * noiseBetween(bin.demixing(), a, b, bin.noise()));
   std::complex<float> sum;
   float time = 1e-20F;
   for (Index i = 0, t = frames_.first; i < frames_.count; ++i, ++t) {

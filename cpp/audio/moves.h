@@ -27,7 +27,7 @@ class MoveEvidence {
   [[nodiscard]] Index framesBeforeMove(Index before, Index after) const;
 
  private:
-  void addPair(const Bin& bin, Index a, Index b);
+  void addPair(const Bin& bin, Index a, Index b, double noiseShare);
 
   Index bands_;
   Range frames_{};

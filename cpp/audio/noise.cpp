@@ -4,6 +4,8 @@ namespace lf {
 namespace {
 
 constexpr Index kBinsPerBand = 4;
+constexpr Index kFramesPerQuietOne = 10;
+constexpr double kDipOfQuietFrames = 1.3;  // They were chosen for being below the mean.
 
 }  // namespace
 
@@ -41,7 +43,7 @@ void Noise::add(const Spectra& spectra) {
 // leave is then its echo, so only a channel whose power is mostly its own is trusted.
 void Noise::estimate(Index band) {
   const Index count = std::min(added_, powers_.cols());
-  const auto quiet = static_cast<Index>(static_cast<double>(count) * 0.1);
+  const Index quiet = count / kFramesPerQuietOne;
   if (quiet < 2) return;
   std::copy_n(&powers_(band, 0), count, sorted_.begin());
   std::nth_element(sorted_.begin(), sorted_.begin() + quiet, sorted_.begin() + count);
@@ -56,8 +58,8 @@ void Noise::estimate(Index band) {
     const double power = covariance(c, c).real();
     const double own = 1 / (power * inverse(c, c).real());
     const double trust = std::clamp((own - 0.4) / 0.3, 0.0, 1.0);
-    variances_[band][c] =
-        1.3 * trust * own * power / static_cast<double>(quiet * kBinsPerBand * length_);
+    variances_[band][c] = kDipOfQuietFrames * trust * own * power /
+                          static_cast<double>(quiet * kBinsPerBand * length_);
   }
 }
 

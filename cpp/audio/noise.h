@@ -9,6 +9,9 @@ namespace lf {
 /// Only the constructor allocates.
 class Noise {
  public:
+  /// Short enough to fit in the pauses of speech.
+  static constexpr double kFrameSeconds = 0.128;
+
   /// It remembers the last `frames` that it is given.
   Noise(Index channels, const Stft& stft, Index frames);
 

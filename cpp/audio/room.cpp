@@ -125,11 +125,17 @@ class RoomSeparator {
     observe(stretch);
     RoomModel& model = fit_->model;
     model.findPrincipalOutputs();
+    const auto measureVariety = [&] {
+      model.measureOverall();
+      for (Index part = 0; part < model.overallParts(); ++part) model.measureVariety(part);
+    };
+    measureVariety();
     const auto round = [&](float overallShare, bool withSpare) {
       report_.trace.push_back(model.updateAll(overallShare, withSpare));
       advance(static_cast<double>(stretch.count));
     };
-    for (int i = 0; i < 10.0; ++i) round(1, i >= 10.0 || sources_ == 1);
+    for (int i = 0; i < 10.0; ++i) round(1, i >= 5.0 || sources_ == 1);
+    if (sources_ > 2) measureVariety();
     Alignment alignment(model.guidingBins(), sources_, fit_->stft.binWidth());
     for (int stage = 0; stage < 2.0; ++stage) {
       if (sources_ > 1) alignment.run(model.guidingBins());

@@ -8,6 +8,10 @@ namespace {
 using simd::Floats;
 
 constexpr Index kOverlap = 3;  // A frame reaches into this many later ones.
+constexpr double kReachHertz = 14;
+constexpr int kRounds = 2;  // The second takes its variances from the first's sources.
+/// Variances that are taken from the outputs include the noise, which must count more for that.
+constexpr double kNoiseWeight = 1.5;
 
 void place(Rows<float>& rows, Index entry, Index f, Complex value) {
   rows(2 * entry, f) = static_cast<float>(value.real());
@@ -34,30 +38,46 @@ template <Index N>
   }
 }
 
+/// The share of a source's power that its echoes put on the other outputs. It bounds how far one
+/// output can fall below another, and so is about 1 / the mean ratio of their variances.
+float echoShareIn(const RoomModel& model, Index band) {
+  Rows<float> weights = model.makeScratch();
+  model.weigh(band, kLocalOverallShare, 1e-4F, weights);
+  const Index n = std::max<Index>(model.sources(), 2);
+  simd::Floats sum{};
+  for (Index i = 0; i < n * n; ++i) {
+    for (Index t = 0; t < weights.cols() && i / n != i % n; t += 4)
+      sum += simd::load(&weights(i / n, t)) / (simd::load(&weights(i % n, t)) + 1e-30F);
+  }
+  const auto count = static_cast<float>(model.framesWithSound() * static_cast<double>(n * (n - 1)));
+  return 0.3F * count / (simd::sum(sum) + count);
+}
+
 }  // namespace
 
 RoomFilter::RoomFilter(const RoomModel& model, const Stft& stft)
     : stft_(stft),
       channels_(model.channels()),
       sources_(model.sources()),
-      reach_(std::lround(8.0 / stft.binWidth())),
+      reach_(std::lround(kReachHertz / stft.binWidth())),
       unmixing_(Rows<float>::Zero(2 * square(channels_), roundUp(stft.bins(), 4))),
-      noise_(unmixing_) {
+      noise_(unmixing_),
+      echoShares_(Row<float>::Zero(unmixing_.cols())) {
   const Index n = channels_;
-  const double scale = 1.5;
-  forEachBlock({stft.bins(), 256}, [&](Range band) {
-    for (Index f = band.first; f < band.end(); ++f) {
+  parallelFor(model.bands().count(), [&](Index band) {
+    const float echoShare = echoShareIn(model, band);
+    for (Index f = model.bands()[band].first; f < model.bands()[band].end(); ++f) {
+      echoShares_[f] = echoShare;
       const Demixing w = asFirstChannelHears(model.bin(f).demixing());
       for (Index i = 0; i < n * n; ++i) {
         place(unmixing_, i, f, w.data()[i]);
-        place(noise_, i, f, scale * noiseBetween(w, i / n, i % n, model.bin(f).noise()));
+        place(noise_, i, f, kNoiseWeight * noiseBetween(w, i / n, i % n, model.bin(f).noise()));
       }
     }
   });
 }
 
 Rows<float> RoomFilter::apply(const Rows<float>& channels, Range range) const {
-  const int kRounds = static_cast<int>(2.0);
   Rows<float> sources = Rows<float>::Zero(sources_, range.count);
   const Index frames = divideRoundingUp(range.count, stft_.hop()) + kOverlap;
   const Index bins = unmixing_.cols();
@@ -70,6 +90,7 @@ Rows<float> RoomFilter::apply(const Rows<float>& channels, Range range) const {
       stft.analyse(frame.spectra, channels, range.first + start);
       unmix(frame);
       for (int round = 1; round <= kRounds; ++round) {
+        smooth(frame);
         if (channels_ == 2) estimate<2>(frame, round == kRounds);
         if (channels_ == 3) estimate<3>(frame, round == kRounds);
         if (channels_ == 4) estimate<4>(frame, round == kRounds);
@@ -94,26 +115,25 @@ void RoomFilter::unmix(Frame& frame) const {
   }
 }
 
+void RoomFilter::smooth(Frame& frame) const {
+  const Index width = 2 * reach_ + 1;
+  for (Index k = 0; k < channels_; ++k) {
+    const float* power = &frame.powers(k, 0);
+    float* variance = &frame.powers(channels_ + k, 0);
+    for (Index f = 0, bins = unmixing_.cols(); f < bins; f += 4) {
+      Floats sum{};
+      for (Index i = 0; i < width; ++i) sum += simd::load(power + f + i);
+      simd::store(variance + f, sum / static_cast<float>(width));
+    }
+  }
+}
+
 // s = V (V + E)⁻¹ y, with V the variances and E the covariance of e. What echoes take from one
 // output they give to the others, so their part of E is a multiple of I − 1 1ᵀ / N.
 template <Index N>
 void RoomFilter::estimate(Frame& frame, bool isLast) const {
-  const Index bins = unmixing_.cols();
-  const float own = 1e-9F;
-  for (Index k = 0; k < N; ++k) {
-    const float* power = &frame.powers(k, 0);
-    float* variance = &frame.powers(N + k, 0);
-    const float share = (1 - own) * (k < sources_ ? 1 : 1.0F) / static_cast<float>(2 * reach_ + 1);
-    for (Index f = 0; f < bins; f += 4) {
-      Floats sum{};
-      for (Index i = 0; i <= 2 * reach_; ++i) sum += simd::load(power + f + i);
-      simd::store(variance + f, share * sum + own * simd::load(power + f + reach_));
-    }
-  }
-  const float kEchoShare = 0.03F;
   const float kept = sources_ == N ? 1.0F / N : 0;
-  const float keepOld = 1e-9F;
-  for (Index f = 0; f < bins; f += 4) {
+  for (Index f = 0; f < unmixing_.cols(); f += 4) {
     std::array<Floats, N> variances{};
     std::array<Complexes, N> u{};
     Floats total{};
@@ -123,20 +143,21 @@ void RoomFilter::estimate(Frame& frame, bool isLast) const {
       u[k] = Complexes::at(frame.outputs, k, f);
       rest = {rest.real + u[k].real, rest.imag + u[k].imag};
     }
+    const Floats echoes = simd::load(&echoShares_[f]) * total;
     std::array<Complexes, N * N> covariance{};
     for (Index k = 0; k < N; ++k) {
       for (Index j = k; j < N; ++j) {
         covariance[k * N + j] = Complexes::at(noise_, k * N + j, f);
-        covariance[k * N + j].real -= kEchoShare / N * total;
+        covariance[k * N + j].real -= echoes / static_cast<float>(N);
       }
       Floats& diagonal = covariance[k * N + k].real;
-      diagonal = 1.0001F * diagonal + kEchoShare * total + variances[k] + 1e-25F;
+      diagonal = 1.0001F * diagonal + echoes + variances[k] + 1e-25F;
     }
     solve<N>(covariance, u);
     for (Index k = 0; k < N; ++k) {
       u[k] = u[k].times(variances[k]);
       rest = {rest.real - u[k].real, rest.imag - u[k].imag};
-      simd::store(&frame.powers(k, reach_ + f), u[k].power() + keepOld * variances[k]);
+      simd::store(&frame.powers(k, reach_ + f), u[k].power());
     }
     for (Index k = 0; k < sources_ && isLast; ++k)
       u[k].plus(rest, Complexes::all(kept)).storeTo(&frame.spectra(k, f));

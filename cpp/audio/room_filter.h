@@ -20,10 +20,11 @@ class RoomFilter {
   struct Frame {
     Spectra spectra;
     Rows<float> outputs;
-    Rows<float> powers;  ///< With a margin of zeros at each end.
+    Rows<float> powers;  ///< Of each output, with a margin of zeros; then their variances.
   };
 
   void unmix(Frame& frame) const;
+  void smooth(Frame& frame) const;
   template <Index Channels>
   void estimate(Frame& frame, bool isLast) const;
 
@@ -34,6 +35,7 @@ class RoomFilter {
   // Matrices for each frequency: entry i has its real parts in row 2i, and the others in 2i + 1.
   Rows<float> unmixing_;
   Rows<float> noise_;  // W N Wᴴ
+  Row<float> echoShares_;
 };
 
 }  // namespace lf

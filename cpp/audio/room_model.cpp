@@ -8,8 +8,9 @@ namespace {
 
 constexpr double kBandHertz = 16;
 constexpr double kGuidingHertz = 8000;
+constexpr double kVarietyOfEchoes = 0.012;
 constexpr float kVarianceFloor = 1e-3F;  // Of the mean variance.
-constexpr double kSensorNoise = 1e-7;    // Of the power at that frequency.
+constexpr double kRidge = 1e-7;          // Of the power at that frequency.
 
 /// Σ |yₖ|² over the bins.
 void sumPower(Rows<float>& power, std::span<const Bin> bins) {
@@ -17,10 +18,6 @@ void sumPower(Rows<float>& power, std::span<const Bin> bins) {
   for (const Bin& bin : bins) {
     for (Index k = 0; k < power.rows(); ++k) bin.addPower(power.row(k).data(), k, 1);
   }
-}
-
-void scaleRowsToMean(Rows<float>& power, float mean) {
-  for (auto row : power.rowwise()) row *= mean / (row.mean() + 1e-30F);
 }
 
 }  // namespace
@@ -34,29 +31,40 @@ RoomModel::RoomModel(Index channels, Index sources, const Stft& stft, Index fram
       overall_(Rows<float>::Zero(channels, frames)),
       overallParts_(16, overall_),
       power_(Vector::Zero(stft.bins())),
-      filters_(Spectra::Zero(channels * channels, stft.bins())) {
-  for (Index k = 0; k < channels; ++k) filters_.row(k * channels + k).setOnes();
-}
+      present_(Row<float>::Zero(frames)) {}
 
 Index RoomModel::binAt(double hertz) const {
   return std::min<Index>(std::lround(hertz / binWidth_), std::ssize(bins_) - 1);
 }
 
 void RoomModel::setFrames(Index first, std::span<const Spectra> frames) {
-  const Index count = std::ssize(frames);
-  framesSeen_ = std::min(framesSeen_ + count, overall_.cols());
-  forEachBlock({power_.size(), 64}, [&](Range band) {
-    power_.segment(band.first, band.count) *=
-        1 - static_cast<double>(count) / static_cast<double>(framesSeen_);
-    for (Index t = 0; t < count; ++t) {
-      const Spectra& spectra = frames[t];
-      for (Index f = band.first; f < band.end(); ++f) {
-        bins_[f].setFrame(first + t, &spectra(0, f), spectra.cols());
-        power_[f] += spectra.col(f).squaredNorm() / static_cast<double>(framesSeen_);
-      }
+  countFrames(first, frames);
+  forEachBlock({power_.size(), 64}, [&](Range bins) { fillFrames(first, frames, bins); });
+}
+
+void RoomModel::countFrames(Index first, std::span<const Spectra> frames) {
+  framesSeen_ = std::min(framesSeen_ + std::ssize(frames), overall_.cols());
+  for (const Spectra& spectra : frames) present_[first++] = spectra(0, 1) == 0.0F ? 0 : 1;
+}
+
+void RoomModel::fillFrames(Index first, std::span<const Spectra> frames, Range bins) {
+  const double share = 1 / static_cast<double>(framesSeen_);
+  for (Index f = bins.first; f < bins.end(); ++f) {
+    power_[f] *= 1 - share * static_cast<double>(frames.size());
+    for (Index t = 0; t < std::ssize(frames); ++t) {
+      bins_[f].setFrame(first + t, &frames[t](0, f), frames[t].cols());
+      for (Index c = 0; c < channels(); ++c) power_[f] += share * std::norm(frames[t](c, f));
     }
-  });
-  meanPower_ = power_.mean();
+  }
+}
+
+void RoomModel::forget(Index band, Range frames) {
+  const std::complex<float> silence;
+  for (Index t = frames.first; t < frames.end(); ++t) {
+    present_[t % present_.size()] = 0;
+    for (Index f = bands_[band].first; f < bands_[band].end(); ++f)
+      bins_[f].setFrame(t % present_.size(), &silence, 0);
+  }
 }
 
 void RoomModel::setNoise(Index band, const Noise& noise) {
@@ -72,13 +80,56 @@ void RoomModel::findPrincipalOutputs() {
 }
 
 void RoomModel::measureOverall() {
-  const Blocks stretches{guidingCount_, divideRoundingUp(guidingCount_, std::ssize(overallParts_))};
-  parallelFor(stretches.count(), [&](Index i) {
-    sumPower(overallParts_[i], guidingBins().subspan(stretches[i].first, stretches[i].count));
-  });
+  parallelFor(overallParts(), [&](Index part) { measurePart(part); });
+  finishOverall();
+}
+
+void RoomModel::measurePart(Index part) {
+  const Index first = part * guidingCount_ / overallParts();
+  const Index end = (part + 1) * guidingCount_ / overallParts();
+  sumPower(overallParts_[part], guidingBins().subspan(first, end - first));
+}
+
+void RoomModel::finishOverall() {
   overall_.setZero();
-  for (const Rows<float>& part : overallParts_) overall_ += part;
-  scaleRowsToMean(overall_, 1);
+  for (const Rows<float>& part : overallParts_)
+    simd::addScaled(overall_.data(), 1.0F, part.data(), part.size());
+  presentCount_ = std::max(simd::dot(present_.data(), present_.data(), frames()), 1.0F);
+  for (Index k = 0; k < channels(); ++k) overall_.row(k) *= 1 / meanOf(&overall_(k, 0));
+  meanPower_ = power_.mean();
+}
+
+float RoomModel::meanOf(const float* powers) const {
+  return simd::dot(powers, present_.data(), frames()) / presentCount_ + 1e-30F;
+}
+
+// With the noise taken off, the weaker eigenvalue λ₂ of two outputs' covariance is a hundredth of
+// λ₁ if it holds only one sound's echoes, and a tenth for two talkers. It does not depend on W.
+void RoomModel::measureVariety(Index part) {
+  if (part == 0) variety_.setZero();
+  for (Index f = binAt(500) + part; f < binAt(4000); f += 2 * overallParts()) {
+    const Bin& bin = bins_[f];
+    for (Index a = 0; a < sources_; ++a) {
+      for (Index b = a + 1; b < sources_; ++b) {
+        const auto white = PairCovariance::ofNoise(bin.demixing(), a, b, {1, 1, 1, 1});
+        const auto noise = PairCovariance::ofNoise(bin.demixing(), a, b, bin.noise());
+        const PairCovariance sums = bin.sumsOf(a, b);
+        const double weaker = sums.multiplesOf(white);
+        const double stronger = 1 / (white.multiplesOf(sums) + 1e-100);
+        if (weaker <= 0) continue;
+        variety_(a, b) +=
+            static_cast<double>(f) * (weaker - presentCount_ * noise.multiplesOf(white));
+        variety_(b, a) += static_cast<double>(f) * stronger;
+      }
+    }
+  }
+  if (part + 1 < overallParts()) return;
+  double least = 1;
+  for (Index a = 0; a < sources_; ++a) {
+    for (Index b = a + 1; b < sources_; ++b)
+      least = std::min(least, variety_(a, b) / (variety_(b, a) + 1e-100));
+  }
+  noiseShare_ = std::clamp(least / kVarietyOfEchoes - 1, 0.0, 1.0);
 }
 
 // By quantiles, since the first and last frames are partly silence.
@@ -99,29 +150,28 @@ void RoomModel::weigh(Index band, float overallShare, float floor, Rows<float>& 
   const Index end = bands_[std::min(band + 1, bands_.count() - 1)].end();
   sumPower(weights, std::span(bins_).subspan(first, overallShare < 1 ? end - first : 0));
   for (Index k = 0; k < channels(); ++k) {
-    const float mean = weights.row(k).mean() + 1e-30F;
+    const float mean = meanOf(&weights(k, 0));
     double noise = 0;
+    // Noise changes slowly with frequency, so every third one is enough.
     for (Index f = first; f < end && overallShare < 1; f += 3) noise += 3 * bins_[f].noiseIn(k);
     const float scale = (1 - overallShare) / mean;
-    const float least =
-        floor + 1.0F * static_cast<float>(noise) * scale + (overallShare == 1 ? 1e-9F : 0);
+    const float least = floor + scale * static_cast<float>(noise);
     for (Index t = 0; t < frames(); t += 4) {
       const simd::Floats variance =
           scale * simd::load(&weights(k, t)) + overallShare * simd::load(&overall_(k, t));
-      simd::store(&weights(k, t), 1 / (variance + least));
+      simd::store(&weights(k, t), simd::load(&present_[t]) / (variance + least));
     }
   }
-  if (1.0 == 1) std::fill(weights.data() + sources_ * frames(), weights.data() + weights.size(), 1);
 }
 
 double RoomModel::update(Index band, float overallShare, bool withSpare, Rows<float>& weights) {
   weigh(band, overallShare, kVarianceFloor, weights);
   double change = 0;
   for (Index f = bands_[band].first; f < bands_[band].end(); ++f) {
-    const double noisePower = kSensorNoise * (power_[f] + 1e-6 * meanPower_);
+    const double ridge = kRidge * (power_[f] + 1e-6 * meanPower_);
     for (Index a = 0; a < sources_; ++a) {
       for (Index b = a + 1; b < (withSpare ? channels() : sources_); ++b)
-        change += bins_[f].update(a, b, weights, noisePower);
+        change += bins_[f].update(a, b, weights, ridge, b < sources_ ? noiseShare_ : 0);
     }
   }
   return change;
@@ -141,21 +191,6 @@ double RoomModel::updateAll(float overallShare, bool withSpare) {
 
 void RoomModel::assign(Index band, const Demixing& w) {
   for (Index f = bands_[band].first; f < bands_[band].end(); ++f) bins_[f].setDemixing(w);
-}
-
-void RoomModel::publish(Index band) {
-  for (Index f = bands_[band].first; f < bands_[band].end(); ++f) {
-    const Demixing gains = asFirstChannelHears(bins_[f].demixing());
-    for (Index i = 0; i < gains.size(); ++i) filters_(i, f) = std::complex<float>(gains.data()[i]);
-  }
-}
-
-void RoomModel::filter(Spectra& sources, const Spectra& channels) const {
-  sources.setZero();
-  for (Index i = 0; i < filters_.rows(); ++i) {
-    sources.row(i / channels.rows()) +=
-        filters_.row(i).cwiseProduct(channels.row(i % channels.rows()));
-  }
 }
 
 }  // namespace lf

@@ -13,6 +13,9 @@
 
 namespace lf {
 
+/// The overall power's share in variances that are local.
+inline constexpr float kLocalOverallShare = 0.005F;
+
 /// What a live stream calls while it runs does not allocate.
 class RoomModel {
  public:
@@ -22,6 +25,8 @@ class RoomModel {
   [[nodiscard]] Index channels() const { return overall_.rows(); }
   [[nodiscard]] Index sources() const { return sources_; }
   [[nodiscard]] Index frames() const { return overall_.cols(); }
+  /// As last measured.
+  [[nodiscard]] double framesWithSound() const { return presentCount_; }
   [[nodiscard]] const Bin& bin(Index f) const { return bins_[f]; }
 
   /// The nearest bin.
@@ -34,8 +39,16 @@ class RoomModel {
   /// The frequencies at which voices have enough power to guide the others.
   [[nodiscard]] std::span<Bin> guidingBins() { return std::span(bins_).first(guidingCount_); }
 
+  [[nodiscard]] Index guidingBands() const { return divideRoundingUp(guidingCount_, bands_.size); }
+
   /// Replaces some of the frames that it learns from.
   void setFrames(Index first, std::span<const Spectra> frames);
+  /// The same in steps: this once, and then the next until all the bins have had their turn.
+  void countFrames(Index first, std::span<const Spectra> frames);
+  void fillFrames(Index first, std::span<const Spectra> frames, Range bins);
+
+  /// Silences those frames, which may wrap around the last.
+  void forget(Index band, Range frames);
 
   void setNoise(Index band, const Noise& noise);
 
@@ -44,6 +57,17 @@ class RoomModel {
 
   /// Measures each source's power over all frequencies, for the updates that follow.
   void measureOverall();
+  /// The same in steps.
+  [[nodiscard]] Index overallParts() const { return std::ssize(overallParts_); }
+  void measurePart(Index part);
+  void finishOverall();
+
+  /// Measures whether there are as many sounds as sources, in steps that follow `measureOverall`.
+  /// If not, W is free to explain one sound and its noise as two, and noise is not allowed for.
+  void measureVariety(Index part);
+
+  /// How much of the noise is allowed for: 0 if there are too few sounds.
+  [[nodiscard]] double noiseShare() const { return noiseShare_; }
 
   /// How many sources' power, as last measured, hardly changes from frame to frame.
   [[nodiscard]] Index steadySources() const;
@@ -64,13 +88,10 @@ class RoomModel {
   /// Gives every frequency of a band the same matrix.
   void assign(Index band, const Demixing& w);
 
-  /// Puts the band's latest matrices in force for `filter`.
-  void publish(Index band);
-
-  /// Each source as the first channel has it.
-  void filter(Spectra& sources, const Spectra& channels) const;
-
  private:
+  /// Over the frames with sound.
+  [[nodiscard]] float meanOf(const float* powers) const;
+
   std::vector<Bin> bins_;
   Index sources_;
   double binWidth_;
@@ -79,9 +100,12 @@ class RoomModel {
   Rows<float> overall_;
   std::vector<Rows<float>> overallParts_;  // Its terms, from 16 stretches of the spectrum.
   Vector power_;                           // The channels' recent mean power at each frequency.
+  Scores variety_ = Scores::Zero();  // For two sources: Σ λ₂ above the diagonal, and Σ λ₁ below.
+  double noiseShare_ = 0;
   Index framesSeen_ = 0;
   double meanPower_ = 0;
-  Spectra filters_;  // Row k · channels + c is the gain from channel c to source k.
+  Row<float> present_;  // 1 for each frame with sound, and 0 for the others.
+  float presentCount_ = 1;
 };
 
 }  // namespace lf

@@ -36,20 +36,30 @@ Stft::Stft(double seconds, double sampleRate)
   fft_.SetFlag(Eigen::FFT<float>::Unscaled);
   // Eigen makes its plans on first use.
   Spectra spectrum(1, bins());
-  fft_.fwd(spectrum.data(), frame_.data(), length());
-  fft_.inv(frame_.data(), spectrum.data(), length());
+  forward(spectrum.data(), frame_.data());
+  inverse(frame_.data(), spectrum.data());
+}
+
+void Stft::forward(std::complex<float>* spectrum, const float* frame) {
+  fft_.fwd(spectrum, frame, length());
+}
+
+void Stft::inverse(float* frame, const std::complex<float>* spectrum) {
+  fft_.inv(frame, spectrum, length());
 }
 
 void Stft::analyse(Spectra& spectra, const Rows<float>& signals, Index start) {
+  for (Index c = 0; c < signals.rows(); ++c) analyseRow(spectra, signals, c, start);
+}
+
+void Stft::analyseRow(Spectra& spectra, const Rows<float>& signals, Index row, Index start) {
   const auto [first, count] = overlap(length(), signals.cols(), start);
   if (count < length()) frame_.setZero();
-  for (Index c = 0; c < signals.rows(); ++c) {
-    if (count > 0) {
-      frame_.segment(first, count) =
-          window_.segment(first, count).cwiseProduct(signals.row(c).segment(start + first, count));
-    }
-    fft_.fwd(spectra.row(c).data(), frame_.data(), length());
+  if (count > 0) {
+    frame_.segment(first, count) =
+        window_.segment(first, count).cwiseProduct(signals.row(row).segment(start + first, count));
   }
+  forward(spectra.row(row).data(), frame_.data());
 }
 
 void Stft::synthesize(Rows<float>& signals, const Spectra& spectra, Index start) {
@@ -57,7 +67,7 @@ void Stft::synthesize(Rows<float>& signals, const Spectra& spectra, Index start)
   const float scale = 1 / (1.5F * static_cast<float>(length()));
   const auto [first, count] = overlap(length(), signals.cols(), start);
   for (Index c = 0; c < signals.rows(); ++c) {
-    fft_.inv(frame_.data(), spectra.row(c).data(), length());
+    inverse(frame_.data(), spectra.row(c).data());
     signals.row(c).segment(start + first, count) +=
         scale * window_.segment(first, count).cwiseProduct(frame_.segment(first, count));
   }

@@ -25,9 +25,14 @@ class Stft {
 
   /// Of the frame that begins at `start` in each row of `signals`, with zeros outside them.
   void analyse(Spectra& spectra, const Rows<float>& signals, Index start);
+  void analyseRow(Spectra& spectra, const Rows<float>& signals, Index row, Index start);
 
   /// Adds that frame's share back into the signals.
   void synthesize(Rows<float>& signals, const Spectra& spectra, Index start);
+
+  /// The bare transforms of one frame, with no window. There and back multiplies by the length.
+  void forward(std::complex<float>* spectrum, const float* frame);
+  void inverse(float* frame, const std::complex<float>* spectrum);
 
  private:
   double sampleRate_;

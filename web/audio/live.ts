@@ -45,7 +45,7 @@ const forgotten = /* @__PURE__ */ new FinalizationRegistry<Stream>((stream) => s
 
 /** Separates a stream block by block, in constant memory, and follows the mixing as it changes. */
 export class LiveSeparator {
-  /** How many samples the output lags the input: 0 for `"instantaneous"`, else under 150 ms. */
+  /** How many samples the output lags the input: 0 for `"instantaneous"`, else under 50 ms. */
   readonly latency: number;
   /** The number of channels in and of sources out. */
   readonly channels: number;
