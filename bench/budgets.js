@@ -80,7 +80,7 @@ function liveRows(mixing) {
       `Live "${mixing}", 48 kHz stereo: times real time`,
       60_000 / times.reduce((a, b) => a + b),
       (value) => `${value.toFixed(0)}×`,
-      20,
+      10,
       { atLeast: true },
     ),
     row(

@@ -11,7 +11,7 @@ export const hasRealData = Boolean(process.env.LINEAR_FACTORS_DATA);
 
 const simulatedVoices = (count, length) =>
   Array.from({ length: count }, (_, k) => babble(length, 16_000, k));
-const voices = (count, length) =>
+export const voices = (count, length) =>
   (hasRealData ? files.realVoices(length) : simulatedVoices(10, length)).slice(10 - count);
 
 export function mixedVoices(count) {

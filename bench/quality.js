@@ -1,63 +1,12 @@
-// How well rooms are separated and photographs denoised, over many cases.
-import { separate } from "linear-factors/audio";
+// How well photographs are denoised, over many cases.
 import { denoise } from "linear-factors/image";
 import { basename } from "node:path";
 import { mean } from "../support/algebra.js";
 import { throughCamera } from "../support/camera.js";
 import { readPng, samplePath } from "../support/files.js";
 import { psnr, withNoise } from "../support/images.js";
-import { liveGain } from "../support/live.js";
-import { cameraCrops, photographPaths, roomScenes, simulatedScenes } from "./inputs.js";
-import { gainIn, roomPeer } from "./jobs/sources.js";
+import { cameraCrops, photographPaths } from "./inputs.js";
 import { markdownTable } from "./timing.js";
-
-const sampleRate = 16_000;
-const summary = (gains) =>
-  `${mean(gains).toFixed(1)} (worst ${Math.min(...gains).toFixed(1)}; ${gains.filter((gain) => gain < 6).length} under 6)`;
-
-export function roomQuality() {
-  const manySettings = ["ilrma", "auxiva"].flatMap((method) =>
-    [2048, 4096, 8192].map((frame) => ({ method, frame })),
-  );
-  const sets = [
-    ["Office, 60 scenes", roomScenes(60), [{ method: "ilrma", frame: 4096 }]],
-    [
-      "Simulated, 5 cm apart, RT60 0.3 s, 6 scenes",
-      simulatedScenes(6, { spacing: 0.05, rt60: 0.3 }),
-      manySettings,
-    ],
-    [
-      "Simulated, 5 cm apart, RT60 0.12 s, 6 scenes",
-      simulatedScenes(6, { spacing: 0.05, rt60: 0.12 }),
-      manySettings,
-    ],
-  ];
-  const rows = sets.map(([title, scenes, settings]) => {
-    const peers = settings.map((setting) => ({
-      setting,
-      gains: scenes.map((scene) =>
-        gainIn(scene, roomPeer(scene, { ...setting, once: true }).result.sources),
-      ),
-    }));
-    const { setting, gains } = peers.reduce((a, b) => (mean(b.gains) > mean(a.gains) ? b : a));
-    const ours = scenes.map((scene) =>
-      gainIn(scene, separate(scene.channels, { sampleRate }).sources),
-    );
-    return [
-      title,
-      summary(ours),
-      summary(gains),
-      `${setting.method}, ${setting.frame}`,
-      mean(scenes.map(liveGain)).toFixed(1),
-    ];
-  });
-  return {
-    markdown: markdownTable(
-      ["Scenes", "`separate`", "pyroomacoustics", "Its method and frame", "Live, after 5 s"],
-      rows,
-    ),
-  };
-}
 
 export async function cameraQuality() {
   const photograph = readPng(samplePath("chelsea.png"));

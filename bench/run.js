@@ -11,7 +11,8 @@ import { ratioChart } from "./chart.js";
 import { hasRealData } from "./inputs.js";
 import { peakMemory } from "./memory.js";
 import { compareWithPeers } from "./peers.js";
-import { cameraQuality, denoisingQuality, roomQuality } from "./quality.js";
+import { cameraQuality, denoisingQuality } from "./quality.js";
+import { hardRoomQuality, roomQuality } from "./rooms.js";
 import { surveyEverywhere } from "./survey.js";
 import { threadSpeedups } from "./threads.js";
 
@@ -26,6 +27,7 @@ const SECTIONS = {
   threads: threadSpeedups,
   memory: peakMemory,
   rooms: roomQuality,
+  "hard-rooms": hardRoomQuality,
   cameras: cameraQuality,
   denoising: denoisingQuality,
   calls: () => surveyEverywhere(flags.only ?? ""),

@@ -1,6 +1,7 @@
 // Two cues tell which outputs belong together (Sawada and others 2004, 2011). A source dominates
 // the same frames at neighbouring frequencies, which is sharp but local: whole bands can end up
 // swapped. And it reaches each microphone with one delay, which is coarse but global.
+// Both are weak at the lowest frequencies. There a voice's fundamental is matched to its overtones.
 #include "audio/alignment.h"
 
 #include <algorithm>
@@ -12,8 +13,9 @@
 namespace lf {
 namespace {
 
-constexpr double kLongestDelay = 3e-3;  // Seconds: microphones a metre apart.
-constexpr double kPooledHertz = 30;     // No such delay turns the phase far within this.
+constexpr double kLongestDelay = 3e-3;       // Seconds: microphones a metre apart.
+constexpr double kPooledHertz = 30;          // No such delay turns the phase far within this.
+constexpr double kHighestFundamental = 350;  // Hertz.
 
 /// From a source's power in each frame to its share of the total, centred and of unit length. In
 /// frames that are quiet or hold only `noise` the shares are equal, and silent frames get 0.
@@ -26,7 +28,7 @@ void turnIntoActivity(float* power, const float* total, Index frames, float nois
     count += isPresent(t);
     sum += load(total + t);
   }
-  const float floor = 1e-3F * simd::sum(sum) / simd::sum(count) + 1.0F * noise + 1e-30F;
+  const float floor = 1e-3F * simd::sum(sum) / simd::sum(count) + noise + 1e-30F;
   sum = Floats{};
   for (Index t = 0; t < frames; t += 4) {
     const Floats share = (load(power + t) - load(total + t) / static_cast<float>(sources)) /
@@ -85,7 +87,7 @@ Alignment::Alignment(std::span<const Bin> bins, Index sources, double binWidth)
       for (const Index parity : {0, 1}) plan(Work::kRefine, apart, size, parity, 2);
     }
   }
-  const Index low = std::min(binsIn(350.0), count / 4);
+  const Index low = std::min(binsIn(kHighestFundamental), count / 4);
   for (const double hertz : {30.0, 10.0}) plan(Work::kOvertones, {low, low}, binsIn(hertz));
   plan(Work::kName, {count, count});
   plan(Work::kApply, stretches_);
@@ -108,17 +110,14 @@ void Alignment::run(std::span<Bin> bins) {
   }
 }
 
-bool Alignment::advance(std::span<Bin> bins, double budget) {
+double Alignment::advance(std::span<Bin> bins, Index index) {
   bins_ = bins;
-  while (budget > 0) {
-    const Step& step = steps_[nextStep_];
-    take(step, scratch_);
-    // Describing a stretch takes in its merges.
-    budget -= static_cast<double>(step.bins.count * (step.work == Work::kDescribe ? 8 : 1));
-    nextStep_ = (nextStep_ + 1) % steps_.size();
-    if (nextStep_ == 0) return true;
-  }
-  return false;
+  const Step& step = steps_[index];
+  take(step, scratch_);
+  const auto count = static_cast<double>(step.bins.count);
+  if (step.work == Work::kDescribe) return 1.5 * count;  // It takes in the stretch's merges.
+  if (step.work != Work::kRefine && step.work != Work::kOvertones) return 0.05 * count;
+  return count * (0.2 + 1.2 / static_cast<double>(step.detail));
 }
 
 void Alignment::take(const Step& step, Scratch& scratch) {
@@ -170,14 +169,13 @@ void Alignment::describe(Range band, Scratch& scratch) {
       simd::addScaled(total, 1.0F, &activity(k, 0), activity.cols());
     }
     // The phases of an output that holds next to nothing mean nothing.
-    const float all = simd::dot(total, total, activity.cols()) + 1e-30F;
+    const float all = scratch.own.row(0).sum() / static_cast<float>(sources_) + 1e-30F;
     for (Index k = 0; k < sources_; ++k) {
-      const double share = simd::dot(&activity(k, 0), total, activity.cols()) / all;
-      for (Complex& entry : phases.row(k)) entry *= std::pow(share * sources_ + 1e-9, 1.0);
-    }
-    for (Index k = 0; k < sources_; ++k)
+      const double share = activity.row(k).sum() / all;
+      for (Complex& entry : phases.row(k)) entry *= share;
       turnIntoActivity(&activity(k, 0), total, activity.cols(), static_cast<float>(noise),
                        sources_);
+    }
   }
 }
 
@@ -224,7 +222,8 @@ void Alignment::refine(Range stretch, Index size, bool byOvertones, Scratch& scr
   Rows<float>& own = scratch.own;
   Rows<float>& around = scratch.around;
   const Index reach = reachOf(size);
-  const double trust = size > 1 ? 1 : 0.3;  // One frequency's phase is a weak cue.
+  // One frequency's phase is a weak cue, and so is a low one's.
+  const double trust = (size > 1 ? 1 : 0.3) * (byOvertones ? 0.3 : 2);
   scratch.overall.setZero();
   for (const Rows<float>& total : totals_) scratch.overall += total;
   addActivity(around.setZero(), stretch.first - reach, stretch.first + reach);
@@ -234,7 +233,7 @@ void Alignment::refine(Range stretch, Index size, bool byOvertones, Scratch& scr
     addActivity(around, band.first + reach, band.end() + reach);
     addActivity(own.setZero(), band.first, band.end());
     scratch.target.setZero();
-    addDirection(scratch.target, byOvertones ? 1.0F : 1, around, &own);
+    addDirection(scratch.target, 1, around, &own);
     addDirection(scratch.target, 1.5F, scratch.overall, &own);
     if (byOvertones) {
       scratch.overtones.setZero();
@@ -242,8 +241,7 @@ void Alignment::refine(Range stretch, Index size, bool byOvertones, Scratch& scr
         addActivity(scratch.overtones, multiple * band.first, multiple * band.end());
       addDirection(scratch.target, 4.0F, scratch.overtones, nullptr);
     }
-    const Order order = bestOrder(
-        likeness(scratch) + (byOvertones ? 0.3 : 2.0) * trust * delayScores(band), sources_);
+    const Order order = bestOrder(likeness(scratch) + trust * delayScores(band), sources_);
     if (order == kSameOrder) continue;
     reorder(band.first, band.end(), order);
     addActivity(around -= own, band.first, band.end());

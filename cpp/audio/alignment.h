@@ -18,10 +18,10 @@ class Alignment {
   /// Takes every step, on all threads.
   void run(std::span<Bin> bins);
 
-  /// Takes steps until it has touched about `budget` bins. Tells whether the last was among them;
-  /// the next call then begins again.
-  bool advance(std::span<Bin> bins, double budget);
-  void restart() { nextStep_ = 0; }
+  [[nodiscard]] Index steps() const { return std::ssize(steps_); }
+
+  /// Takes one of them, in their order. Returns its cost, in updates of one bin.
+  double advance(std::span<Bin> bins, Index index);
 
  private:
   /// What is known of one frequency's outputs, one per row.
@@ -86,7 +86,6 @@ class Alignment {
   std::vector<Rows<float>> totals_;  // The sum of activity in each stretch.
   std::vector<Step> steps_;
   std::vector<Range> passes_;  // Runs of steps that do not depend on one another.
-  std::size_t nextStep_ = 0;
   std::span<Bin> bins_;
   Scores delays_ = Scores::Zero();  // Sources × channels, in seconds.
   Order names_{};

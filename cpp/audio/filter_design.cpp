@@ -7,10 +7,55 @@
 namespace lf {
 namespace {
 
+constexpr double kEchoShare = 0.005;  // Of a source's power, on the other outputs.
+constexpr double kDamping = 0.03;     // R, as a share of the channels' power.
+constexpr float kRenewal = 0.4F;      // The rest of the state is kept, and gives a head start.
+
 Demixing adjoint(const Demixing& a) {
   Demixing result(a.cols(), a.rows());
   for (Index i = 0; i < a.size(); ++i) result(i % a.cols(), i / a.cols()) = std::conj(a.data()[i]);
   return result;
+}
+
+/// The mean of y yᴴ.
+Demixing outputCovariance(const Bin& bin, double frames) {
+  const Index n = bin.demixing().rows();
+  Demixing covariance(n, n);
+  for (Index i = 0; i < n * n; ++i) {
+    const auto [a, b] = std::pair(i / n, i % n);
+    covariance(a, b) = b < a ? std::conj(covariance(b, a)) : bin.sumOfProducts(a, b) / frames;
+  }
+  return covariance;
+}
+
+/// Wiener's filter for the mean powers: s = y − E Y⁻¹ y, where Y is the outputs' covariance and E
+/// that of their noise and echoes. What this takes from their sum, they get back in equal shares.
+Demixing idealGains(const Bin& bin, const Demixing& mixing, const Demixing& outputs) {
+  const Index n = mixing.rows();
+  const double share = 1 / static_cast<double>(n);
+  Demixing w = bin.demixing();
+  Variances powers{};
+  double echoes = 0;
+  for (Index k = 0; k < n; ++k) {
+    for (Index c = 0; c < n; ++c) w(k, c) *= mixing(0, k);
+    powers[k] = std::norm(mixing(0, k)) * outputs(k, k).real();
+    echoes += kEchoShare * powers[k];
+  }
+  Demixing errors(n, n);
+  for (Index i = 0; i < n * n; ++i) {
+    const auto [a, b] = std::pair(i / n, i % n);
+    errors(a, b) = noiseBetween(w, a, b, bin.noise()) + echoes * ((a == b ? 1 : 0) - share);
+  }
+  Demixing all = errors;
+  for (Index k = 0; k < n; ++k)
+    all(k, k) = std::max(powers[k], 1.01 * errors(k, k).real()) + 1e-100;
+  const Demixing removed = times(times(errors, mixingOf(all)), w);
+  for (Index c = 0; c < n; ++c) {
+    Complex sum;
+    for (Index k = 0; k < n; ++k) sum += removed(k, c);
+    for (Index k = 0; k < n; ++k) w(k, c) += share * sum - removed(k, c);
+  }
+  return w;
 }
 
 }  // namespace
@@ -24,86 +69,54 @@ FilterDesign::FilterDesign(Index channels, const Stft& stft, const Convolver& co
       limited_(ideal_),
       pull_(ideal_),
       taper_(Row<float>::Zero(stft.length())),
-      response_(stft.length()) {
-  // Taps far from the present are learnt least well, and fade out.
-  const Index taps = parts_ * convolver.block();
-  for (Index i = 0; i < taps; ++i) {
-    const double late =
-        static_cast<double>(i - lookAhead_) / static_cast<double>(taps - lookAhead_);
-    const double angle = std::numbers::pi / 2 * std::max(late - 0.5, 0.0) / (1 - 0.5);
-    taper_[i] = static_cast<float>(std::cos(angle) / static_cast<double>(stft.length()));
+      response_(stft.length()),
+      taps_(stft.length()) {
+  // The latest taps are learnt least well, so the last half fades out.
+  const Index last = parts_ * convolver.block() - lookAhead_;
+  for (Index lag = -lookAhead_; lag < last; ++lag) {
+    const double late = std::max(static_cast<double>(lag) / static_cast<double>(last) - 0.5, 0.0);
+    taper_[(lag + stft.length()) % stft.length()] =
+        static_cast<float>(std::cos(std::numbers::pi * late) / static_cast<double>(stft.length()));
   }
 }
 
-Index FilterDesign::rounds() { return static_cast<Index>(6.0); }
-
-// G is Wiener's filter for the mean powers: s = y − E Y⁻¹ y, where Y is the outputs' covariance and
-// E that of their noise and echoes. What this takes from their sum, they get back in equal shares.
 void FilterDesign::aim(const RoomModel& model, Index band) {
-  const Index n = channels_;
   for (Index f = model.bands()[band].first; f < model.bands()[band].end(); ++f) {
     const Bin& bin = model.bin(f);
     const Demixing mixing = mixingOf(bin.demixing());
-    Demixing outputs(n, n);
-    double total = 0;
-    for (Index i = 0; i < n * n; ++i) {
-      const auto [a, b] = std::pair(i / n, i % n);
-      outputs(a, b) =
-          b < a ? std::conj(outputs(b, a)) : bin.sumOfProducts(a, b) / model.framesWithSound();
-      if (a == b) total += std::norm(mixing(0, a)) * outputs(a, a).real();
-    }
+    const Demixing outputs = outputCovariance(bin, model.framesWithSound());
     const Demixing covariance = times(times(mixing, outputs), adjoint(mixing));
-    // Y⁻¹ W = W⁻ᴴ C⁻¹ would do, but for a source that the first channel does not have.
-    Demixing w = bin.demixing();
-    Demixing errors(n, n);
-    for (Index i = 0; i < n * n; ++i) {
-      const auto [a, b] = std::pair(i / n, i % n);
-      const Complex gain = mixing(0, a) * std::conj(mixing(0, b));
-      errors(a, b) = 1.0 * gain * noiseBetween(bin.demixing(), a, b, bin.noise()) +
-                     0.01 * total * ((a == b ? 1 : 0) - 1 / static_cast<double>(n));
-      w(a, b) *= mixing(0, a);
-      outputs(a, b) =
-          a != b ? errors(a, b)
-                 : std::max((gain * outputs(a, a)).real(), 1.01 * errors(a, a).real()) + 1e-100;
-    }
-    const Demixing removed = times(times(errors, mixingOf(outputs)), w);
-
     Demixing damped = covariance;
-    for (Index c = 0; c < n; ++c) {
+    for (Index c = 0; c < channels_; ++c) {
       levels_[c] += (covariance(c, c).real() - levels_[c]) * (f == 0 ? 1 : 0.1);
-      damped(c, c) += 0.03 * levels_[c] + 1e-100;
+      damped(c, c) += kDamping * levels_[c] + 1e-100;
     }
     const Demixing pull = times(covariance, mixingOf(damped));
-    for (Index c = 0; c < n; ++c) {
-      Complex share;
-      for (Index k = 0; k < n; ++k) share += removed(k, c) / static_cast<double>(n);
-      for (Index k = 0; k < n; ++k) {
-        const Index entry = k * n + c;
-        ideal_(entry, f) = std::complex<float>(w(k, c) - removed(k, c) + share);
-        state_(entry, f) += 0.4F * (ideal_(entry, f) - state_(entry, f));
-        pull_(entry, f) = std::complex<float>(pull(k, c));
-      }
+    const Demixing ideal = idealGains(bin, mixing, outputs);
+    for (Index entry = 0; entry < entries(); ++entry) {
+      ideal_(entry, f) = std::complex<float>(ideal.data()[entry]);
+      pull_(entry, f) = std::complex<float>(pull.data()[entry]);
+      state_(entry, f) += kRenewal * (ideal_(entry, f) - state_(entry, f));
     }
   }
 }
 
 Index FilterDesign::take(Index step, Stft& stft, Convolver& convolver) {
-  if (step < rounds() * stepsInRound()) {
+  if (step < kRounds * stepsInRound()) {
     const Index at = step % stepsInRound();
     if (at == 2 * freeEntries()) {
       moveTowardsIdeal();
     } else if (at % 2 == 0) {
       findTaps(at / 2, stft);
     } else {
-      std::rotate(response_.data(), &response_[lookAhead_], response_.data() + response_.size());
       stft.forward(&limited_(at / 2, 0), response_.data());
     }
     return stft.length();
   }
-  const Index rest = step - rounds() * stepsInRound();
+  const Index rest = step - kRounds * stepsInRound();
   const auto [entry, part] = std::pair(rest / (1 + parts_), rest % (1 + parts_) - 1);
   if (part >= 0) {
-    convolver.setPart(entry, part, &response_[part * convolver.block()]);
+    convolver.setPart(entry, part, &taps_[part * convolver.block()]);
     return 2 * convolver.block();
   }
   for (Index f = 0; f < state_.cols() && entry >= freeEntries(); ++f) {
@@ -112,15 +125,16 @@ Index FilterDesign::take(Index step, Stft& stft, Convolver& convolver) {
       state_(entry, f) -= state_(other, f);
   }
   findTaps(entry, stft);
+  // The response is circular: what it takes from the future lies at its end.
+  const float* end = response_.data() + response_.size();
+  std::rotate_copy(end - response_.size(), end - lookAhead_, end, taps_.data());
   return stft.length();
 }
 
-// The response is circular: what it takes from the future lies at its end.
 void FilterDesign::findTaps(Index entry, Stft& stft) {
   float* taps = response_.data();
   const Index length = response_.size();
   stft.inverse(taps, &state_(entry, 0));
-  std::rotate(taps, taps + length - lookAhead_, taps + length);
   for (Index i = 0; i < length; i += 4)
     simd::store(taps + i, simd::load(taps + i) * simd::load(&taper_[i]));
 }

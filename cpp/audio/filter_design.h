@@ -19,13 +19,14 @@ class FilterDesign {
   void aim(const RoomModel& model, Index band);
 
   /// After the last of them, the convolver has its next filters.
-  [[nodiscard]] Index steps() const { return rounds() * stepsInRound() + entries() * (1 + parts_); }
+  [[nodiscard]] Index steps() const { return kRounds * stepsInRound() + entries() * (1 + parts_); }
 
   /// Returns the work, in samples transformed.
   Index take(Index step, Stft& stft, Convolver& convolver);
 
  private:
-  [[nodiscard]] static Index rounds();
+  static constexpr Index kRounds = 6;
+
   [[nodiscard]] Index entries() const { return square(channels_); }
   /// The last source's filters follow from the others', as all add up to the first channel.
   [[nodiscard]] Index freeEntries() const { return entries() - channels_; }
@@ -45,6 +46,7 @@ class FilterDesign {
   Spectra pull_;     // C (C + R)⁻¹, where the diagonal R sets the length of a step.
   Row<float> taper_;
   Row<float> response_;
+  Row<float> taps_;  // The same, from the first that looks ahead.
 };
 
 }  // namespace lf

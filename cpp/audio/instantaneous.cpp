@@ -15,10 +15,12 @@ using simd::load;
 
 constexpr Index kCell = 16;  // Values: the real and imaginary parts of 8 frequencies.
 constexpr Index kMostValues = 1 << 21;
+constexpr double kRumbleHertz = 300;
+constexpr double kVarianceFloor = 0.01;  // Of the mean, so that cells of mere noise count little.
 constexpr int kMostSweeps = 100;
 constexpr double kTolerance = 1e-8;
 
-/// A′ = [0] a + [1] b, and b′ = [2] a + [3] b.
+/// a′ = [0] a + [1] b, and b′ = [2] a + [3] b.
 using Turn = std::array<double, 4>;
 
 Turn rotation(double angle) {
@@ -44,7 +46,7 @@ Rows<float> gather(const Recording& recording, Domain domain) {
   const Index length = stft.length();
   const Index most = std::max<Index>(16, kMostValues / recording.channels() / length);
   const Index hop = std::max(length * 3 / 4, recording.length() / most);
-  const auto corner = static_cast<float>(300.0 / stft.binWidth());
+  const auto corner = static_cast<float>(kRumbleHertz / stft.binWidth());
   Rows<float> values(recording.channels(), (1 + (recording.length() - length - 1) / hop) * length);
   Spectra spectra(values.rows(), stft.bins());
   for (const Range frame : Blocks{values.cols(), length}) {
@@ -81,8 +83,8 @@ class Outputs {
 
   /// Returns the share of power that changed source.
   double improve(Index a, Index b) {
-    const std::array floors{static_cast<float>(0.01 * kCell / 4 * mean(a, a)),
-                            static_cast<float>(0.01 * kCell / 4 * mean(b, b))};
+    const std::array floors{static_cast<float>(kVarianceFloor * kCell / 4 * mean(a, a)),
+                            static_cast<float>(kVarianceFloor * kCell / 4 * mean(b, b))};
     std::array<std::array<double, 3>, 2> sums{};
     for (const Range run : Blocks{y_.cols(), 256 * kCell}) {
       std::array<std::array<Floats, 3>, 2> parts{};
@@ -230,13 +232,15 @@ Pairs improveAll(Outputs& outputs, Index sources, Report& report, const Headway&
   }
   report.converged = report.trace.back() < kTolerance;
   report.reason = report.converged ? "tolerance" : "max-iterations";
+  if (!report.converged)
+    report.warn("not-converged", "No one matrix unmixes the sound. Try mixing: \"room\".");
   return alike;
 }
 
 }  // namespace
 
-Index separateInstantaneous(Recording& recording, Index sources, Report& report,
-                            const Headway& headway) {
+Doubts separateInstantaneous(Recording& recording, Index sources, Report& report,
+                             const Headway& headway) {
   constexpr int kSweeps = 6;
   Outputs outputs(gather(recording, Domain::kSpectra));
   // The principal components, which also bring nearly equal channels within float's precision.
@@ -259,7 +263,7 @@ Index separateInstantaneous(Recording& recording, Index sources, Report& report,
     headway.reach(0.7 + 0.3 * static_cast<double>(stretch.end()) /
                             static_cast<double>(recording.length()));
   }
-  return std::ranges::count(likeNoise, 1);
+  return {std::ranges::count(likeNoise, 1)};
 }
 
 }  // namespace lf

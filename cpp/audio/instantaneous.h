@@ -5,9 +5,9 @@
 
 namespace lf {
 
-/// Writes the sources as the first channel has them, and returns how many of them are too like
-/// steady noise to be told apart. The objective is the share of power that changed source.
-Index separateInstantaneous(Recording& recording, Index sources, Report& report,
-                            const Headway& headway);
+/// Writes the sources as the first channel has them. The objective is the greatest share of power
+/// that changed source in that sweep.
+Doubts separateInstantaneous(Recording& recording, Index sources, Report& report,
+                             const Headway& headway);
 
 }  // namespace lf

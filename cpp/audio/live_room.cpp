@@ -15,11 +15,9 @@ constexpr Index kFramesToGoLocal = 16;
 constexpr Index kFramesToFilter = 20;
 
 // Costs are in updates of one frequency.
-constexpr double kPace = 60'000;        // For each second of sound.
+constexpr double kPace = 70'000;        // For each second of sound.
 constexpr double kCostOfSample = 0.02;  // In a transform.
 constexpr double kCostOfPass = 0.1;     // Over one frequency's frames, or to put one frame there.
-constexpr double kCostOfAligning = 64;  // One step, which touches
-constexpr double kBinsAligned = 420;    // about this many frequencies.
 constexpr Index kBinsPerStep = 256;
 
 }  // namespace
@@ -51,8 +49,9 @@ void LiveRoom::exchange(Rows<float>& samples, Range columns, bool separates,
     at += count;
     filled_ = (filled_ + count) % stft_.hop();
     if (filled_ > 0) continue;
-    if (std::exchange(hasHeard_, false) && !intakeStep_) {
+    if (std::exchange(hasHeard_, false) && !isTakingIn_) {
       frame_ = input_;
+      isTakingIn_ = true;
       intakeStep_ = 0;
     }
     for (Index c = 0; c < samples.rows(); ++c)
@@ -64,21 +63,21 @@ void LiveRoom::exchange(Rows<float>& samples, Range columns, bool separates,
 void LiveRoom::work(double seconds, const Demixing* start) {
   if (start != nullptr) {
     start_ = *start;
+    hasStart_ = true;
     hasFilters_ = false;
     task_ = step_ = 0;
-    alignment_.restart();
   }
   credit_ = std::min(credit_, 0.0) + seconds * pace_;
   while (credit_ > 0) {
     const bool canLearn =
         start == nullptr && cyclesOwed_ > 0 && !convolver_.isCommitted() && next_ >= kFramesToLearn;
-    if (!intakeStep_ && !canLearn) return;
-    credit_ -= intakeStep_ ? takeInFrame() : learn();
+    if (!isTakingIn_ && !canLearn) return;
+    credit_ -= isTakingIn_ ? takeInFrame() : learn();
   }
 }
 
 double LiveRoom::takeInFrame() {
-  const Index step = (*intakeStep_)++;
+  const Index step = intakeStep_++;
   const Index channels = frame_.rows();
   if (step < channels) {
     stft_.analyseRow(spectra_, frame_, step, 0);
@@ -94,7 +93,7 @@ double LiveRoom::takeInFrame() {
   const Range bins = Blocks{stft_.bins(), kBinsPerStep}[step - channels - 1];
   model_.fillFrames(slot, {&spectra_, 1}, bins);
   if (bins.end() == stft_.bins()) {
-    intakeStep_.reset();
+    isTakingIn_ = false;
     oldest_ = std::max(oldest_, ++next_ - model_.frames());
     cyclesOwed_ = 2;
   }
@@ -107,25 +106,19 @@ double LiveRoom::learn() {
                                      kUpdate, kAlign,  kMeasure, kUpdate,  kUpdateHigh,
                                      kAim,    kDesign, kExamine, kForget};
   const Task task = kCycle[task_];
-  double cost = 0;
-  if (task == kAlign) {
-    cost = kCostOfAligning;
-    if (!alignment_.advance(model_.guidingBins(), kBinsAligned)) return cost;
-  } else if (step_ < stepsOf(task)) {
-    return takeStep(task, step_++);
-  }
+  if (step_ < stepsOf(task)) return takeStep(task, step_++);
   finish(task);
   step_ = 0;
   task_ = (task_ + 1) % kCycle.size();
   if (task_ == 0) --cyclesOwed_;
-  return cost;
+  return 0;
 }
 
 Index LiveRoom::stepsOf(Task task) const {
   const Index bands = model_.bands().count();
   switch (task) {
     case Task::kStart:
-      return start_ ? bands : 0;
+      return hasStart_ ? bands : 0;
     case Task::kMeasure:
     case Task::kVariety:
       return model_.overallParts();
@@ -133,6 +126,8 @@ Index LiveRoom::stepsOf(Task task) const {
       return model_.guidingBands();
     case Task::kUpdateHigh:
       return bands - model_.guidingBands();
+    case Task::kAlign:
+      return alignment_.steps();
     case Task::kExamine:
       return evidence_.bands();
     case Task::kForget:
@@ -152,7 +147,7 @@ double LiveRoom::takeStep(Task task, Index step) {
   };
   switch (task) {
     case Task::kStart:
-      model_.assign(step, *start_);
+      model_.assign(step, start_);
       return bins;
     case Task::kNoise:
       if (noiseBandAt(step) != noiseBandAt(step - 1) || step == 0)
@@ -171,6 +166,8 @@ double LiveRoom::takeStep(Task task, Index step) {
       model_.update(step + (task == Task::kUpdate ? 0 : model_.guidingBands()),
                     next_ < kFramesToGoLocal ? 1 : kOverallShare, false, weights_);
       return bins;
+    case Task::kAlign:
+      return alignment_.advance(model_.guidingBins(), step);
     case Task::kExamine:
       if (step == 0) {
         evidence_.reset(remembered(next_));
@@ -191,7 +188,7 @@ double LiveRoom::takeStep(Task task, Index step) {
 
 void LiveRoom::finish(Task task) {
   constexpr Index kLeastFrames = 8;
-  if (task == Task::kStart) start_.reset();
+  if (task == Task::kStart) hasStart_ = false;
   if (task == Task::kMeasure) model_.finishOverall();
   if (task == Task::kDesign) {
     convolver_.commit();

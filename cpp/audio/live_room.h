@@ -71,7 +71,8 @@ class LiveRoom {
   Rows<float> frame_;  // The frame being taken in.
   Spectra spectra_;
   Spectra shortSpectra_;
-  std::optional<Index> intakeStep_;
+  bool isTakingIn_ = false;
+  Index intakeStep_ = 0;
   // Frames are counted from the first ever, and the model holds them as a ring.
   Index oldest_ = 0;
   Index next_ = 0;
@@ -81,7 +82,8 @@ class LiveRoom {
   std::size_t task_ = 0;
   Index step_ = 0;
   Index cyclesOwed_ = 0;  // Each new frame earns some, so a pause changes nothing.
-  std::optional<Demixing> start_;
+  Demixing start_;
+  bool hasStart_ = false;
   bool hasFilters_ = false;
   Rows<float> weights_;
 };

@@ -3,9 +3,15 @@
 #include "audio/complexes.h"
 
 namespace lf {
+namespace {
+
+/// Still talkers give up to 2.2, and a step of 20 cm amid 10 s gives 3.4 or more.
+constexpr double kLeastRatio = 2.6;
+
+}  // namespace
 
 MoveEvidence::MoveEvidence(const RoomModel& model)
-    : bands_(model.bandsBelow(4000.0)),
+    : bands_(model.bandsBelow(4000)),
       weights_(model.makeScratch()),
       sums_(Rows<float>::Zero(3, model.frames())),
       tests_(Rows<float>::Zero(2, model.frames())) {}
@@ -18,12 +24,12 @@ void MoveEvidence::reset(Range frames) {
 
 // Pauses count for little: the noise in them is correlated, whatever W.
 void MoveEvidence::add(const RoomModel& model, Index band) {
-  model.weigh(band, 0.005F, 0.05F, weights_);
+  model.weigh(band, kLocalOverallShare, 0.05F, weights_);
   const Range own = model.bands()[band];
   for (Index f = own.first; f < own.end(); f += 2) {
     for (Index a = 0; a < model.sources(); ++a) {
-      for (Index b = a + 1; b < std::max<Index>(model.sources(), 2); ++b)
-        addPair(model.bin(f), a, b, b < model.sources() ? model.noiseShare() : 0);
+      for (Index b = a + 1; b < model.sources(); ++b)
+        addPair(model.bin(f), a, b, model.noiseShare());
     }
   }
 }
@@ -65,7 +71,7 @@ Index MoveEvidence::framesBeforeMove(Index before, Index after) const {
     if (isPeak && ratio(count) > clearest)
       std::tie(best, clearest) = std::pair(count, ratio(count));
   }
-  return clearest > 2.6 ? best : 0;
+  return clearest > kLeastRatio ? best : 0;
 }
 
 }  // namespace lf

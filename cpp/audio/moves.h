@@ -7,7 +7,7 @@
 
 namespace lf {
 
-/// Only the constructor allocates. Its ratios are about 2 by chance, as frames overlap.
+/// Only the constructor allocates. Its ratios are about 1.5 by chance, as frames overlap.
 class MoveEvidence {
  public:
   explicit MoveEvidence(const RoomModel& model);

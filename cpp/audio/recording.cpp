@@ -1,5 +1,7 @@
 #include "audio/recording.h"
 
+#include <numeric>
+
 #include "audio/clicks.h"
 #include "linalg/simd.h"
 #include "runtime/finite.h"
@@ -23,6 +25,12 @@ double sumInDouble(const float* a, const float* b, Index count) {
   return simd::sum(sums) + (i < count ? static_cast<double>(a[i]) * (b ? b[i] : 1) : 0);
 }
 
+Indices firstIndices(Index count) {
+  Indices indices(count);
+  std::iota(indices.begin(), indices.end(), 0);
+  return indices;
+}
+
 double shareOf(Index part, Index whole) {
   return static_cast<double>(part) / static_cast<double>(whole);
 }
@@ -31,6 +39,7 @@ double shareOf(Index part, Index whole) {
 
 Recording::Recording(Tracks tracks, double sampleRate, const Headway& headway)
     : tracks_(std::move(tracks)),
+      kept_(firstIndices(tracks_.count)),
       sampleRate_(sampleRate),
       offsets_(channels(), 0),
       gains_(channels(), 1),
@@ -93,7 +102,7 @@ void Recording::survey(const Headway& headway) {
 
 void Recording::matchGains() {
   constexpr int kMostDoublings = 12;  // A channel that is fainter still holds no sound.
-  for (Index c = 0; c < channels(); ++c) {
+  for (const Index c : kept_) {
     const int doublings = std::ilogb(2 * covariance_(0, 0) / covariance_(c, c)) >> 1;
     if (std::abs(doublings) <= kMostDoublings) gains_[c] = std::ldexp(1.0F, doublings);
   }
@@ -105,8 +114,9 @@ Rows<float> Recording::read(Range range) const {
   const Range inside{first, std::min(range.end(), length()) - first};
   for (Index c = 0; c < channels() && inside.count > 0; ++c) {
     float* to = &samples(c, first - range.first);
-    tracks_.read(c, inside, to);
-    shiftAndScale(to, inside.count, offsets_[c] / scale_, gains_[c] * scale_);
+    const Index track = kept_[c];
+    tracks_.read(track, inside, to);
+    shiftAndScale(to, inside.count, offsets_[track] / scale_, gains_[track] * scale_);
   }
   for (const Range click : clicks_) {
     const Index start = std::max(click.first, range.first);
@@ -147,7 +157,7 @@ void Recording::write(Rows<float> sources) {
 
 Vector Recording::finish() {
   write({});
-  tracks_.count = energies_.size();
+  kept_ = firstIndices(energies_.size());
   clicks_.clear();
   for (Index c = 0; c < channels(); ++c) std::tie(offsets_[c], gains_[c]) = std::pair(0.0F, 1.0F);
   return energies_;

@@ -16,6 +16,12 @@ struct Tracks {
   std::function<void(Index track, Range, const float*)> write;
 };
 
+/// What a separation saw on its way that speaks against its result.
+struct Doubts {
+  Index likeNoise = 0;  ///< How many sources are too like steady noise to be told apart.
+  bool tooFewSounds = false;
+};
+
 /// Gives the channels scaled to about ±1, without their offsets and clicks, which unmixing would
 /// amplify.
 class Recording {
@@ -23,7 +29,7 @@ class Recording {
   /// Makes two passes over the samples, and refuses any that is not finite.
   Recording(Tracks tracks, double sampleRate, const Headway& headway);
 
-  [[nodiscard]] Index channels() const { return tracks_.count; }
+  [[nodiscard]] Index channels() const { return std::ssize(kept_); }
   [[nodiscard]] Index length() const { return tracks_.length; }
   [[nodiscard]] double sampleRate() const { return sampleRate_; }
   /// What a sample of 1 has become.
@@ -32,6 +38,9 @@ class Recording {
   [[nodiscard]] const std::vector<Range>& clicks() const { return clicks_; }
   /// All of it, in stretches of a few megabytes.
   [[nodiscard]] Blocks stretches() const;
+
+  /// From now on it has only these channels, of which the first is still the first.
+  void keep(Indices channels) { kept_ = std::move(channels); }
 
   /// From now on each channel is at about the first one's level, by a power of two.
   void matchGains();
@@ -55,9 +64,10 @@ class Recording {
   void survey(const Headway& headway);
 
   Tracks tracks_;
+  Indices kept_;
   double sampleRate_;
   float scale_ = 1;
-  std::vector<float> offsets_;
+  std::vector<float> offsets_;  // For each track, as are the gains and the covariance.
   std::vector<float> gains_;
   std::vector<Range> clicks_;
   Matrix covariance_;

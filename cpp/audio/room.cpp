@@ -2,6 +2,8 @@
 // each part again, until every stretch is still. Each stretch is then separated on its own.
 #include "audio/room.h"
 
+#include <memory>
+
 #include "audio/alignment.h"
 #include "audio/moves.h"
 #include "audio/room_filter.h"
@@ -12,9 +14,9 @@ namespace {
 
 // A fixed schedule: more rounds than these gained nothing, in any of the rooms tried.
 constexpr int kVectorRounds = 10;
+constexpr int kPrincipalRounds = 5;  // The first of those leave spare channels out.
 constexpr int kAlignments = 2;
 constexpr int kLocalRounds = 5;  // After each alignment.
-constexpr float kLocalOverallShare = 0.005F;
 /// The work of a fit and of filtering, in rounds.
 constexpr double kFitRounds = kVectorRounds + kAlignments * kLocalRounds;
 constexpr double kFilterRounds = 8;
@@ -22,6 +24,7 @@ constexpr double kFilterRounds = 8;
 constexpr double kLongestFrame = 0.512;  // Seconds, as are the next two.
 constexpr double kShortestStretch = 2;
 constexpr double kFade = 0.1;
+constexpr double kMostMisfit = 6;  // Of an earlier window's fit. One that still suits has 1 to 3.
 
 /// A frame should outlast the echoes, but each frequency needs enough frames to learn from.
 double frameSeconds(double duration) {
@@ -38,21 +41,25 @@ struct Fit {
   RoomModel model;
 };
 
+void measureVariety(RoomModel& model) {
+  for (Index part = 0; part < model.overallParts(); ++part) model.measureVariety(part);
+}
+
 class RoomSeparator {
  public:
   RoomSeparator(Recording& recording, Index sources, Report& report, const Headway& headway)
       : recording_(recording), sources_(sources), report_(report), headway_(headway) {}
 
-  Index run() {
+  Doubts run() {
     // At most 400 frames, or 64 MB of spectra.
-    constexpr double kMostSamples = 1 << 22;
-    const Index longest = std::clamp(static_cast<Index>(kMostSamples) / recording_.channels(),
-                                     samplesIn(16), samplesIn(100 * kLongestFrame));
+    constexpr Index kMostSamples = 1 << 22;
+    const Index longest = std::clamp(kMostSamples / recording_.channels(), samplesIn(16),
+                                     samplesIn(100 * kLongestFrame));
     for (Index first = 0; first < recording_.length(); first += done_) {
       window_ = {first, std::min(longest, recording_.length() - first)};
       separateWindow();
     }
-    return steady_;
+    return doubts_;
   }
 
  private:
@@ -84,10 +91,10 @@ class RoomSeparator {
 
   void measureNoise() {
     constexpr Index kMostFrames = 200;
-    Stft stft(0.128, recording_.sampleRate());
+    Stft stft(Noise::kFrameSeconds, recording_.sampleRate());
     const Index hop = std::max(stft.length() * 3 / 4, window_.count / kMostFrames);
     const Index count = 1 + (window_.count - stft.length()) / hop;
-    noise_.emplace(recording_.channels(), stft, count);
+    noise_ = std::make_unique<Noise>(recording_.channels(), stft, count);
     recording_.analyse(stft, {window_.first, hop, count},
                        [&](const Spectra& spectra) { noise_->add(spectra); });
     for (Index band = 0; band < noise_->bands(); ++band) noise_->estimate(band);
@@ -121,26 +128,24 @@ class RoomSeparator {
   }
 
   void learn(Range stretch) {
-    fit_.emplace(channels_.rows(), sources_, stretch.count, recording_.sampleRate());
+    fit_.reset();  // First, so that two are never held.
+    fit_ =
+        std::make_unique<Fit>(channels_.rows(), sources_, stretch.count, recording_.sampleRate());
     observe(stretch);
     RoomModel& model = fit_->model;
     model.findPrincipalOutputs();
-    const auto measureVariety = [&] {
-      model.measureOverall();
-      for (Index part = 0; part < model.overallParts(); ++part) model.measureVariety(part);
-    };
-    measureVariety();
+    model.measureOverall();
+    measureVariety(model);
     const auto round = [&](float overallShare, bool withSpare) {
       report_.trace.push_back(model.updateAll(overallShare, withSpare));
       advance(static_cast<double>(stretch.count));
     };
-    for (int i = 0; i < 10.0; ++i) round(1, i >= 5.0 || sources_ == 1);
-    if (sources_ > 2) measureVariety();
+    for (int i = 0; i < kVectorRounds; ++i) round(1, i >= kPrincipalRounds);
+    if (sources_ > 2) measureVariety(model);
     Alignment alignment(model.guidingBins(), sources_, fit_->stft.binWidth());
-    for (int stage = 0; stage < 2.0; ++stage) {
-      if (sources_ > 1) alignment.run(model.guidingBins());
-      for (int i = 0; i < (stage + 1 == 2.0 ? 5.0 - 0.5 : 5.0); ++i)
-        round(kLocalOverallShare, true);
+    for (int stage = 0; stage < kAlignments; ++stage) {
+      alignment.run(model.guidingBins());
+      for (int i = 0; i < kLocalRounds; ++i) round(kLocalOverallShare, true);
     }
   }
 
@@ -148,12 +153,13 @@ class RoomSeparator {
   Index examine(Range stretch, bool isOfEarlierSound) {
     auto& [stft, model] = *fit_;
     model.measureOverall();
+    if (isOfEarlierSound) measureVariety(model);
     MoveEvidence evidence(model);
     evidence.reset({0, std::min(model.frames(), stretch.count / stft.hop() + 1)});
     for (Index band = 0; band < evidence.bands(); ++band) evidence.add(model, band);
     const Index least = samplesIn(kShortestStretch) / stft.hop();
     const Index frames = evidence.framesBeforeMove(least, least);
-    if (isOfEarlierSound && evidence.misfit() > 6.0) return stretch.count;
+    if (isOfEarlierSound && evidence.misfit() > kMostMisfit) return stretch.count;
     return frames == 0 ? 0 : frames * stft.hop() - stft.hop() / 2;
   }
 
@@ -176,7 +182,8 @@ class RoomSeparator {
       std::copy_n(&sources(order[k], stretch.count), fade, &tail_(k, 0));
     }
     done_ = stretch.end();
-    steady_ = std::min(steady_, model.steadySources());
+    doubts_.likeNoise = std::min(doubts_.likeNoise, model.steadySources());
+    doubts_.tooFewSounds = doubts_.tooFewSounds && model.noiseShare() < 0.5;
     advance(kFilterRounds * static_cast<double>(stretch.count));
   }
 
@@ -195,21 +202,22 @@ class RoomSeparator {
 
   Range window_{};
   Rows<float> channels_;  // The window, with a margin at each end.
-  std::optional<Noise> noise_;
+  std::unique_ptr<Noise> noise_;
   Rows<float> output_;
   Index done_ = 0;   // Samples of the output.
   double work_ = 0;  // In rounds times samples.
   double plannedWork_ = 0;
 
-  std::optional<Fit> fit_;  // That of a whole window is kept, and serves until it no longer suits.
+  std::unique_ptr<Fit>
+      fit_;  // That of a whole window is kept, and serves until it no longer suits.
   Talkers talkers_;
-  Rows<float> tail_;  // How the last stretch goes on, to fade from.
-  Index steady_ = kMostRoomChannels;
+  Rows<float> tail_;                        // How the last stretch goes on, to fade from.
+  Doubts doubts_{kMostRoomChannels, true};  // Those that hold for every stretch.
 };
 
 }  // namespace
 
-Index separateInRoom(Recording& recording, Index sources, Report& report, const Headway& headway) {
+Doubts separateInRoom(Recording& recording, Index sources, Report& report, const Headway& headway) {
   report.reason = "schedule";
   return RoomSeparator(recording, sources, report, headway).run();
 }

@@ -5,8 +5,8 @@
 
 namespace lf {
 
-/// Writes the sources as the first channel has them, and returns how many of them are as steady as
-/// noise throughout. The objective is the mean share of power that changed source in that round.
-Index separateInRoom(Recording& recording, Index sources, Report& report, const Headway& headway);
+/// Writes the sources as the first channel has them. The objective is the mean share of power that
+/// changed source in that round.
+Doubts separateInRoom(Recording& recording, Index sources, Report& report, const Headway& headway);
 
 }  // namespace lf

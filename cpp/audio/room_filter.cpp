@@ -43,7 +43,7 @@ template <Index N>
 float echoShareIn(const RoomModel& model, Index band) {
   Rows<float> weights = model.makeScratch();
   model.weigh(band, kLocalOverallShare, 1e-4F, weights);
-  const Index n = std::max<Index>(model.sources(), 2);
+  const Index n = model.sources();
   simd::Floats sum{};
   for (Index i = 0; i < n * n; ++i) {
     for (Index t = 0; t < weights.cols() && i / n != i % n; t += 4)

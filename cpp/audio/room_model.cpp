@@ -149,7 +149,10 @@ void RoomModel::weigh(Index band, float overallShare, float floor, Rows<float>& 
   const Index first = bands_[std::max<Index>(band - 1, 0)].first;
   const Index end = bands_[std::min(band + 1, bands_.count() - 1)].end();
   sumPower(weights, std::span(bins_).subspan(first, overallShare < 1 ? end - first : 0));
-  for (Index k = 0; k < channels(); ++k) {
+  // The background is taken to be steady, so that whatever swells and fades goes to a source.
+  for (Index k = sources_; k < channels(); ++k)
+    std::copy_n(present_.data(), frames(), &weights(k, 0));
+  for (Index k = 0; k < sources_; ++k) {
     const float mean = meanOf(&weights(k, 0));
     double noise = 0;
     // Noise changes slowly with frequency, so every third one is enough.

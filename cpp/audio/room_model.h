@@ -74,9 +74,9 @@ class RoomModel {
 
   [[nodiscard]] Rows<float> makeScratch() const { return overall_; }
 
-  /// Fills `weights`, from `makeScratch`, with 1 / variance for each output and frame. The
-  /// variances have mean 1, of which `overallShare` is from the overall power, and then `floor` is
-  /// added.
+  /// Fills `weights`, from `makeScratch`, with 1 / variance for each output and frame, or 0 if it
+  /// is silent. The variances have mean 1, of which `overallShare` is from the overall power, and
+  /// then `floor` and the noise are added.
   void weigh(Index band, float overallShare, float floor, Rows<float>& weights) const;
 
   /// Returns the sum over the band of the share of power that changed source.

@@ -15,28 +15,29 @@ constexpr auto kNeedsTwo =
     " and one more for each further source.";
 
 /// By elimination: a channel counts unless earlier ones explain all of it that 16 bits would keep.
-Index differentSignals(const Matrix& covariance, double silence) {
+Indices differentSignals(const Matrix& covariance, double silence) {
   Matrix rest = covariance;
-  Index count = 0;
+  Indices different;
   for (Index p = 0; p < rest.rows(); ++p) {
     if (covariance(p, p) <= silence || rest(p, p) <= 5e-8 * covariance(p, p)) continue;
-    ++count;
+    different.push_back(p);
     for (Index a = p + 1; a < rest.rows(); ++a) {
       for (Index b = p + 1; b < rest.rows(); ++b)
         rest(a, b) -= rest(a, p) * rest(p, b) / rest(p, p);
     }
   }
-  return count;
+  return different;
 }
 
 // The bar is far above rounding in float: a mono recording saved as 16-bit stereo has channels
-// that differ by dither alone. Spare channels may be silent or the same.
-void requireDifferentChannels(const Matrix& covariance, Index sources) {
+// that differ by dither alone. Spare channels may be silent or the same, and are then left out.
+Indices requireDifferentChannels(const Matrix& covariance, Index sources) {
   const Index count = covariance.rows();
   double silence = 0;
   for (Index c = 0; c < count; ++c) silence = std::max(silence, 1e-7 * covariance(c, c));
-  const Index rank = differentSignals(covariance, silence);
-  const bool hasSpare = sources < count && rank >= std::max<Index>(sources, 2);
+  Indices different = differentSignals(covariance, silence);
+  const Index rank = std::ssize(different);
+  const bool hasSpare = sources < count && rank >= sources;
   for (Index c = 0; c < (hasSpare ? 1 : count); ++c) {
     if (covariance(c, c) <= silence)
       throw Error("rank", text("Channel ", c, " is silent.", kNeedsTwo));
@@ -51,6 +52,7 @@ void requireDifferentChannels(const Matrix& covariance, Index sources) {
   if (rank < sources)
     throw Error("rank", text("The ", count, " channels hold only ", rank, " different signals.",
                              kNeedsTwo));
+  return different;
 }
 
 void warnOfClicks(Report& report, const std::vector<Range>& clicks) {
@@ -123,16 +125,17 @@ double greatestLikeness(const Recording& sources) {
 }
 
 /// Returns whether the sources can be called separated, and warns if not.
-bool judgeResult(const Recording& sources, Index likeNoise, Report& report) {
-  if (likeNoise > 1) {
+bool judgeResult(const Recording& sources, const Doubts& doubts, Report& report) {
+  if (doubts.likeNoise > 1) {
     report.warn("gaussian-sources",
-                text(likeNoise, " of the ", sources.channels(),
+                text(doubts.likeNoise, " of the ", sources.channels(),
                      " sources are as steady as noise. Sounds are told apart by how they swell and"
                      " fade, as voices do, so those may still be mixed."));
     return false;
   }
-  const double likeness = greatestLikeness(sources);
-  if (report.converged && likeness < 0.4) return true;
+  // Instruments may keep time with one another, so a little likeness alone proves nothing.
+  if (greatestLikeness(sources) < (doubts.tooFewSounds || !report.converged ? 0.1 : 0.4))
+    return true;
   report.warn("not-separated",
               "The sources are not separated: two of them swell and fade together. There may be"
               " fewer sounds than sources, more sounds than microphones, or too much echo.");
@@ -165,15 +168,17 @@ Separation separate(const Tracks& tracks, const SeparationOptions& options,
     const double objective = report.trace.empty() ? 0 : report.trace.back();
     if (onProgress) onProgress({report.iterations(), objective, fraction});
   });
-  const Index sources = options.nSources.value_or(tracks.count);
+  // One source is the louder of two, since a source is known by how it differs from another.
+  const Index wanted = options.nSources.value_or(tracks.count);
+  const Index sources = std::max<Index>(wanted, 2);
   Recording recording(tracks, options.sampleRate, headway.stage(0, 0.02));
-  requireDifferentChannels(recording.covariance(), sources);
+  recording.keep(requireDifferentChannels(recording.covariance(), sources));
   warnOfClicks(report, recording.clicks());
   const auto [faint, mono] = checkSound(recording, headway.stage(0.02, 0.05));
   recording.matchGains();
   if (result.mixing == Mixing::kAuto) result.mixing = detectMixing(recording);
 
-  Index likeNoise = 0;
+  Doubts doubts;
   if (faint || mono) {
     passOn(recording, sources);
     report.warn(faint ? "faint" : "mono",
@@ -182,15 +187,16 @@ Separation separate(const Tracks& tracks, const SeparationOptions& options,
                              " saved as stereo does.",
                      " Nothing was separated: the first source is the first channel."));
   } else if (result.mixing == Mixing::kInstantaneous) {
-    likeNoise = separateInstantaneous(recording, sources, report, headway.stage(0.05, 0.98));
-  } else if (tracks.count <= kMostRoomChannels) {
-    likeNoise = separateInRoom(recording, sources, report, headway.stage(0.05, 0.98));
+    doubts = separateInstantaneous(recording, sources, report, headway.stage(0.05, 0.98));
+  } else if (recording.channels() <= kMostRoomChannels) {
+    doubts = separateInRoom(recording, sources, report, headway.stage(0.05, 0.98));
   } else {
     throw Error("too-large", text("Separation in a room takes at most ", kMostRoomChannels,
                                   " channels, and got ", tracks.count, "."));
   }
   result.order = descendingOrder(recording.finish());
-  result.separated = !faint && !mono && judgeResult(recording, likeNoise, report);
+  result.separated = !faint && !mono && (wanted == 1 || judgeResult(recording, doubts, report));
+  result.order.resize(wanted);
   return result;
 }
 

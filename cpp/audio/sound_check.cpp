@@ -90,7 +90,7 @@ void SoundCheck::judgeDirections(Pair& pair) {
     const double noise = cell.least() + 1e-9 * cell.total();
     ++pair.audible;
     // The nearer to the usual direction, the cleaner a cell must be to count.
-    if (across > 6.0 * noise && square(across) > 3e-3 * noise * cell.total()) ++pair.astray;
+    if (across > 6 * noise && square(across) > 3e-3 * noise * cell.total()) ++pair.astray;
   }
   pair.cells = {};
   differs_ = differs_ || pair.astray > 0.1 * std::max(pair.audible, 30.0);

@@ -7,6 +7,7 @@ namespace {
 
 constexpr Index kFrequencies = 512;
 constexpr double kHighestHertz = 4000;
+constexpr double kClosenessOfStrangers = 1.3;  // A talker who took a step has 1.5 or more.
 
 Demixing withUnitColumns(Demixing a) {
   for (Index k = 0; k < a.cols(); ++k) {
@@ -53,7 +54,7 @@ Order Talkers::follow(const RoomModel& model, const Rows<float>& sources) {
       closeness -= std::log(1.02 - std::norm(cosine)) / kFrequencies;
     }
     // Against a bar, so that a newcomer takes the output that is free.
-    scores(j, k) = presence[j] * certainty_[k] * (closeness - 1.6);
+    scores(j, k) = presence[j] * certainty_[k] * (closeness - kClosenessOfStrangers);
   }
   const Order order = bestOrder(scores, n);
   for (Index k = 0; k < n; ++k) {

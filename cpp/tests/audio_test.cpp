@@ -43,6 +43,15 @@ double errorShare(const Rows<float>& sources, const Rows<float>& truths) {
          truths.squaredNorm();
 }
 
+Tracks tracksOf(Rows<float>& rows) {
+  return {
+      rows.rows(), rows.cols(),
+      [&](Index c, Range range, float* to) { std::copy_n(&rows(c, range.first), range.count, to); },
+      [&](Index c, Range range, const float* from) {
+        std::copy_n(from, range.count, &rows(c, range.first));
+      }};
+}
+
 TEST(Stft, GivesTheSignalBack) {
   const Rows<float> signal = Random(1).normals(1, 1001).cast<float>();
   Stft stft(0.03, kSampleRate);
@@ -57,10 +66,10 @@ TEST(Stft, GivesTheSignalBack) {
 
 TEST(Separate, TellsDelaysFromNoneAndUndoesBoth) {
   for (const Index delay : {0, 3}) {
-    const Scene scene = twoTalkers(32'000, delay);
-    const Separation result = separate(scene.channels, {.sampleRate = kSampleRate}, {});
+    Scene scene = twoTalkers(32'000, delay);
+    const Separation result = separate(tracksOf(scene.channels), {.sampleRate = kSampleRate}, {});
     EXPECT_EQ(result.mixing, delay == 0 ? Mixing::kInstantaneous : Mixing::kRoom);
-    EXPECT_LT(errorShare(result.sources, scene.truths), 0.05);
+    EXPECT_LT(errorShare(scene.channels, scene.truths), 0.05);
   }
 }
 

@@ -52,8 +52,8 @@ describe("two voices in the measured office", () => {
     expect(la.mean(gains)).toBeGreaterThanOrEqual(17.8);
   });
 
-  test("gain 7.6 dB on average when live, after 5 s", () => {
+  test("gain 11.5 dB on average when live, after 5 s", () => {
     const gains = scenes.map(liveGain);
-    expect(la.mean(gains)).toBeGreaterThanOrEqual(7.3);
+    expect(la.mean(gains)).toBeGreaterThanOrEqual(11.5);
   });
 });

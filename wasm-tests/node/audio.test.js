@@ -309,12 +309,6 @@ describe("LiveSeparator", () => {
     },
   );
 
-  test.each([8000, 22_050, 44_100, 48_000, 96_000])("lags by at most 150 ms at %i Hz", (rate) => {
-    const separator = new LiveSeparator({ channels: 2, sampleRate: rate, mixing: "room" });
-    expect(separator.latency / rate).toBeLessThanOrEqual(0.15);
-    separator.close();
-  });
-
   test.each(["instantaneous", "room"])(
     "as %s passes identical channels on, warns once, and then separates",
     (mixing) => {

@@ -1,0 +1,183 @@
+// Sound as people record it: noisy, long, with talkers who move, or with nothing to separate.
+import * as audio from "linear-factors/audio";
+import { describe, expect, test } from "vitest";
+import * as la from "../support/algebra.js";
+import { expectError, quiet, warningCodes } from "../support/calls.js";
+import { readVoices, samplePath } from "../../support/files.js";
+import { separateLive } from "../../support/live.js";
+import { generator } from "../../support/random.js";
+import { livingRoom, movingTalkers, withNoise } from "../../support/rooms.js";
+import { meanGain, mix, siSdr } from "../../support/signals.js";
+
+const { checkSound, LiveSeparator } = audio;
+const sampleRate = 16_000;
+const LENGTH = 7 * sampleRate;
+const voices = readVoices([samplePath("italian.wav"), samplePath("russian.wav")], LENGTH);
+const ROOM = { rt60: 0.15, channels: 3 };
+
+const separate = (channels, options) =>
+  audio.separate(channels, { sampleRate, ...quiet, ...options });
+const gainOf = ({ channels, truths }, options) =>
+  meanGain(separate(channels, options).sources, truths, channels[0]);
+const twoOf = (scene) => ({ ...scene, channels: scene.channels.slice(0, 2) });
+const room = livingRoom(voices, [-40, 30], ROOM);
+
+describe("separate, in a room,", () => {
+  test.each([
+    [20, 11],
+    [10, 5],
+  ])("gains in noise %i dB down, and the sources still add up", (decibels, least) => {
+    const { channels, truths } = withNoise(twoOf(room), decibels);
+    const { sources, separated } = separate(channels);
+    expect(separated).toBe(true);
+    expect(meanGain(sources, truths, channels[0])).toBeGreaterThan(least);
+    la.expectClose(mix([[1, 1]], sources)[0], channels[0], 1e-3);
+  });
+
+  test("gains from a spare microphone, and takes no harm from a dead one", () => {
+    const noisy = withNoise(room, 25);
+    const fromTwo = gainOf(twoOf(noisy));
+    expect(gainOf(noisy, { nSources: 2 })).toBeGreaterThan(fromTwo + 1);
+    const dead = { ...noisy, channels: noisy.channels.with(2, new Float32Array(LENGTH)) };
+    expect(gainOf(dead, { nSources: 2 })).toBeGreaterThan(fromTwo - 1);
+  });
+
+  test("gives one talker for one source", () => {
+    const { sources } = separate(room.channels, { nSources: 1 });
+    expect(sources).toHaveLength(1);
+    expect(Math.max(...room.truths.map((truth) => siSdr(sources[0], truth)))).toBeGreaterThan(8);
+  });
+
+  test("follows talkers who move, and keeps each on one source", () => {
+    const angles = [
+      [-40, 30],
+      [-29, 30],
+      [-29, 41],
+    ];
+    const stretches = angles.map((pair, i) => ({ angles: pair, seconds: 6 + i / 2 }));
+    const scene = withNoise(twoOf(movingTalkers(voices, stretches, ROOM)), 30);
+    const alone = stretches.map((_, i) => {
+      const cut = (signals) => signals.map((one) => one.subarray(...scene.bounds.slice(i, i + 2)));
+      return gainOf({ channels: cut(scene.channels), truths: cut(scene.truths) });
+    });
+    expect(gainOf(scene)).toBeGreaterThan(la.mean(alone) - 1.5);
+  });
+
+  test("takes minutes without a seam, with progress, and leaves its input alone", () => {
+    const looped = (signal) => {
+      const long = new Float32Array(16 * LENGTH);
+      for (let at = 0; at < long.length; at += LENGTH) long.set(signal, at);
+      return long;
+    };
+    const [channels, truths] = [twoOf(room).channels, room.truths].map((all) => all.map(looped));
+    const fractions = [];
+    const { sources } = separate(channels, { onProgress: (now) => fractions.push(now.fraction) });
+    const own = siSdr(sources[0], truths[0]) > 0 ? truths : truths.toReversed();
+    for (let at = 0; at < channels[0].length; at += LENGTH)
+      sources.forEach((one, k) => expect(siSdr(one, own[k], at, at + LENGTH)).toBeGreaterThan(12));
+    expect(Math.max(...fractions.slice(1).map((now, i) => now - fractions[i]))).toBeLessThan(0.45);
+    expect(fractions.at(-1)).toBeGreaterThan(0.95);
+    expect(siSdr(channels[0], room.channels[0])).toBeGreaterThan(100);
+  });
+
+  test("keeps a lone talker whole, and does not call that separated", () => {
+    const { channels, truths } = withNoise(twoOf(livingRoom([voices[1]], [-40], ROOM)), 40);
+    const result = separate(channels);
+    expect(siSdr(result.sources[0], truths[0])).toBeGreaterThan(20);
+    expect([result.separated, warningCodes(result)]).toEqual([false, ["not-separated"]]);
+  });
+
+  test("does not call it separated when told that there is no room", () => {
+    expect(separate(twoOf(room).channels, { mixing: "instantaneous" }).separated).toBe(false);
+  });
+});
+
+describe("separate, with instantaneous mixing,", () => {
+  const GAINS = [
+    [1, 0.6],
+    [0.5, 1],
+    [-0.3, 0.8],
+  ];
+  const noises = (law) =>
+    [1, 2].map((s) => Float32Array.from({ length: 40_000 }, generator(s)[law]));
+
+  test("finds two sources in three channels, and refuses to find more", () => {
+    const channels = mix(GAINS, voices);
+    expect(gainOf({ channels, truths: voices }, { nSources: 2 })).toBeGreaterThan(50);
+    expectError(() => separate(channels), "rank", /only 2 different/);
+    expectError(() => separate(channels, { nSources: 4 }), "option", /nSources is 4/);
+  });
+
+  test.each(["laplace", "flat"])("separates white noises that are %s", (law) => {
+    const truths = noises(law);
+    expect(gainOf({ channels: mix(GAINS.slice(0, 2), truths), truths })).toBeGreaterThan(25);
+  });
+
+  test("warns of Gaussian ones", () => {
+    const result = separate(mix(GAINS.slice(0, 2), noises("normal")));
+    expect([result.separated, warningCodes(result)]).toEqual([false, ["gaussian-sources"]]);
+  });
+});
+
+describe("sound with nothing to separate", () => {
+  const { normal, flat } = generator(1);
+  const voice = voices[0].map((sample) => sample / 20);
+  const stereo = (change) => [1, 0.6].map((gain) => voice.map((sample) => change(sample, gain)));
+  /** As a codec leaves it: noise that follows the sound, and is each channel's own. */
+  const rounded = (sample) =>
+    Math.sign(sample) * (Math.round(60 * Math.abs(sample) ** 0.75) / 60) ** (4 / 3);
+  const CASES = [
+    [
+      "panned, with each channel's own hiss",
+      "mono",
+      stereo((x, gain) => gain * x + normal() / 500),
+    ],
+    ["with 1% of noise", "mono", stereo((x) => x * (1 + flat() / 100))],
+    ["panned and coarsely coded", "mono", stereo((x, gain) => rounded(gain * x))],
+    ["faint hiss", "faint", stereo(() => normal() / 1000)],
+  ];
+
+  test.each(CASES)("is known alike by every call: %s", (_, code, channels) => {
+    expect(checkSound(channels, { sampleRate })[code]).toBe(true);
+    const result = separate(channels);
+    expect([result.separated, warningCodes(result)]).toEqual([false, [code]]);
+    la.expectClose(result.sources[0], channels[0], 1e-2);
+
+    const codes = [];
+    const onWarning = (warning) => codes.push(warning.code);
+    const live = separateLive(channels, { sampleRate, mixing: "instantaneous", onWarning });
+    expect(codes).toEqual([code]);
+    la.expectClose(live[1].subarray(-30_000), channels[1].subarray(-30_000), 1e-6);
+  });
+
+  test("is not a quiet voice, close channels, a weak second talker or a noisy room", async () => {
+    const faintVoice = voice.map((sample) => sample / 50 + normal() / 5000);
+    expect(await audio.checkSoundAsync([faintVoice], { sampleRate })).toEqual({
+      faint: false,
+      mono: true,
+    });
+    const mixed = (...gains) => mix([gains.slice(0, 2), gains.slice(2)], voices);
+    const noisy = withNoise(twoOf(room), 10).channels;
+    for (const channels of [mixed(1, 0.97, 0.97, 1), mixed(1, 0.03, 0.6, -0.03), noisy])
+      expect(checkSound(channels, { sampleRate })).toEqual({ faint: false, mono: false });
+  });
+});
+
+describe("LiveSeparator, in a room,", () => {
+  test("never does much harm, gains after 5 s, and its outputs add up", () => {
+    const { channels, truths } = withNoise(twoOf(room), 30);
+    const sources = separateLive(channels, { sampleRate, mixing: "room" });
+    const gainFrom = (from, to) =>
+      meanGain(sources, truths, channels[0], from * sampleRate, to * sampleRate);
+    expect(gainFrom(0, 3)).toBeGreaterThan(-0.5);
+    expect(gainFrom(5, 6.9)).toBeGreaterThan(7);
+    const [from, to] = [sampleRate, sources[0].length];
+    expect(siSdr(mix([[1, 1]], sources)[0], channels[0], from, to)).toBeGreaterThan(35);
+  });
+
+  test.each([4000, 22_050, 44_100, 48_000, 192_000])("lags by 50 ms or less at %i Hz", (rate) => {
+    const separator = new LiveSeparator({ sampleRate: rate, mixing: "room" });
+    expect(separator.latency / rate).toBeLessThanOrEqual(0.05);
+    separator.close();
+  });
+});
