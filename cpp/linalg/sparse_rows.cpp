@@ -40,21 +40,33 @@ struct Product {
   S* c;
   Index width;
 
+  /// Entries are taken in groups that fill this many registers, so that none waits for the last.
+  static constexpr Index kRegisters = 8;
+
   /// C = X B for a strip of columns, with a row of C in registers.
   template <Index Packs>
   void gather(Range rows, Index col) const {
-    const auto [values, indices] = std::pair(x.values.data(), x.indices.data());
+    constexpr Index kGroup = std::min<Index>(kRegisters / Packs, 4);
     const auto [strip, step] = std::pair(b + col, width);
     for (Index i = rows.first; i < rows.end(); ++i) {
-      std::array<simd::Pack<S>, Packs> sums{};
-      const Index end = x.rowOffsets[i * stride + 1];
-      for (Index at = x.rowOffsets[i * stride]; at < end; ++at) {
-        const auto value = simd::splat(static_cast<S>(values[at]));
-        const S* from = strip + indices[at] * step;
+      const Index first = x.rowOffsets[i * stride];
+      const T* value = x.values.data() + first;
+      const std::int32_t* index = x.indices.data() + first;
+      std::array<simd::Pack<S>, kGroup * Packs> sums{};
+      Index left = x.rowOffsets[i * stride + 1] - first;
+      for (; left >= kGroup; left -= kGroup, value += kGroup, index += kGroup) {
+#pragma GCC unroll 8
+        for (Index at = 0; at < kGroup * Packs; ++at)
+          sums[at] = times(value[at / Packs], entry(strip, index[at / Packs] * step, at % Packs),
+                           sums[at]);
+      }
+      for (; left > 0; --left, ++value, ++index) {
 #pragma GCC unroll 4
         for (Index p = 0; p < Packs; ++p)
-          sums[p] = simd::madd(value, simd::load(from + p * kLanes<S>), sums[p]);
+          sums[p] = times(*value, entry(strip, *index * step, p), sums[p]);
       }
+#pragma GCC unroll 8
+      for (Index at = Packs; at < kGroup * Packs; ++at) sums[at % Packs] += sums[at];
 #pragma GCC unroll 4
       for (Index p = 0; p < Packs; ++p) simd::store(c + i * step + col + p * kLanes<S>, sums[p]);
     }
@@ -63,21 +75,46 @@ struct Product {
   /// C += Xᵀ B for a strip of columns, with a row of B in registers.
   template <Index Packs>
   void scatter(Range rows, Index col) const {
-    const auto [values, indices] = std::pair(x.values.data(), x.indices.data());
+    constexpr Index kGroup = std::min<Index>(kRegisters / Packs, 4);
     const auto [strip, step] = std::pair(c + col, width);
     for (Index i = rows.first; i < rows.end(); ++i) {
+      const T* value = x.values.data() + x.rowOffsets[i];
+      const std::int32_t* index = x.indices.data() + x.rowOffsets[i];
       std::array<simd::Pack<S>, Packs> own{};
 #pragma GCC unroll 4
-      for (Index p = 0; p < Packs; ++p) own[p] = simd::load(b + i * step + col + p * kLanes<S>);
-      for (Index at = x.rowOffsets[i], end = x.rowOffsets[i + 1]; at < end; ++at) {
-        const auto value = simd::splat(static_cast<S>(values[at]));
-        S* to = strip + indices[at] * step;
-#pragma GCC unroll 4
-        for (Index p = 0; p < Packs; ++p)
-          simd::store(to + p * kLanes<S>,
-                      simd::madd(value, own[p], simd::load(to + p * kLanes<S>)));
-      }
+      for (Index p = 0; p < Packs; ++p) own[p] = entry(b + col, i * step, p);
+      Index left = x.rowOffsets[i + 1] - x.rowOffsets[i];
+      for (; left >= kGroup; left -= kGroup, value += kGroup, index += kGroup)
+        addGroup<kGroup, Packs>(strip, step, value, index, own);
+      for (; left > 0; --left) addGroup<1, Packs>(strip, step, value++, index++, own);
     }
+  }
+
+  /// A row names no column twice, so all the loads can come before the first store.
+  template <Index Group, Index Packs>
+  [[gnu::always_inline]] static void addGroup(S* strip, Index step, const T* values,
+                                              const std::int32_t* indices,
+                                              const std::array<simd::Pack<S>, Packs>& own) {
+    std::array<S*, Group> to{};
+    std::array<simd::Pack<S>, Group * Packs> sums{};
+#pragma GCC unroll 8
+    for (Index at = 0; at < Group * Packs; ++at) {
+      to[at / Packs] = strip + indices[at / Packs] * step;
+      sums[at] = times(values[at / Packs], own[at % Packs], entry(to[at / Packs], 0, at % Packs));
+    }
+#pragma GCC unroll 8
+    for (Index at = 0; at < Group * Packs; ++at)
+      simd::store(to[at / Packs] + at % Packs * kLanes<S>, sums[at]);
+  }
+
+  [[gnu::always_inline]] static simd::Pack<S> entry(const S* strip, Index offset, Index pack) {
+    return simd::load(strip + offset + pack * kLanes<S>);
+  }
+
+  /// value · pack + sum
+  [[gnu::always_inline]] static simd::Pack<S> times(S value, simd::Pack<S> pack,
+                                                    simd::Pack<S> sum) {
+    return simd::madd(simd::splat(value), pack, sum);
   }
 
   /// Covers the columns with strips of 4, 2 and 1 vectors, for which the `kernels` are.

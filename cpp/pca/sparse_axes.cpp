@@ -51,8 +51,8 @@ PrincipalAxes axesFrom(PrincipalAxes axes, const SparseData& z, Eigenpairs pairs
 
 PrincipalAxes sparseAxesByLanczos(const SparseData& data, PrincipalAxes axes, Index count,
                                   const Observer<PrincipalAxes>& observer) {
-  // An eigenvalue's error is about the square of this.
-  constexpr double kTolerance = 1e-7;
+  // An eigenvalue's error is about the square of this. More digits cost little in a small search.
+  const double tolerance = std::min(data.rows(), data.cols()) < 2000 ? 1e-9 : 1e-6;
   constexpr double kShareBetweenReports = 0.02;
   requireRoomForAxes(count, data.cols());
   const SparseData z = data.standardized(axes.columns.mean, axes.factors());
@@ -60,7 +60,7 @@ PrincipalAxes sparseAxesByLanczos(const SparseData& data, PrincipalAxes axes, In
   const SymmetricOperator apply = [&](const Matrix& v) { return z.secondMoments(v, gram); };
   Eigenpairs pairs;
   {  // The basis is freed before the axes are made.
-    Lanczos search(apply, gram ? z.rows() : z.cols(), count, kTolerance);
+    Lanczos search(apply, gram ? z.rows() : z.cols(), count, tolerance);
     const auto snapshot = [&] { return axesFrom(axes, z, search.pairs(), gram, std::nullopt); };
     int reports = 0;
     for (double reported = -1; !search.step() && search.products() < 2000 + 20 * count;) {
