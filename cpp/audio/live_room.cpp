@@ -13,6 +13,9 @@ constexpr float kOverallShare = 0.02F;
 constexpr Index kFramesToLearn = 8;
 constexpr Index kFramesToGoLocal = 16;
 constexpr Index kFramesToFilter = 20;
+/// The talkers' places are remembered from a model of so many frames, and so outlast a move.
+constexpr Index kFramesToRemember = 32;
+constexpr Presence kAllPresent{1, 1, 1, 1};
 
 // Costs are in updates of one frequency.
 constexpr double kPace = 70'000;        // For each second of sound.
@@ -26,6 +29,7 @@ LiveRoom::LiveRoom(Index channels, double sampleRate)
     : stft_(kFrameSeconds, sampleRate),
       model_(channels, channels, stft_, kFrames),
       alignment_(model_.guidingBins(), channels, stft_.binWidth()),
+      talkers_(channels),
       evidence_(model_),
       convolver_(channels, 0.5 / stft_.binWidth(), sampleRate),
       design_(channels, stft_, convolver_),
@@ -102,9 +106,9 @@ double LiveRoom::takeInFrame() {
 
 double LiveRoom::learn() {
   using enum Task;
-  static constexpr std::array kCycle{kStart,  kNoise,  kMeasure, kVariety, kUpdate,
-                                     kUpdate, kAlign,  kMeasure, kUpdate,  kUpdateHigh,
-                                     kAim,    kDesign, kExamine, kForget};
+  static constexpr std::array kCycle{kStart, kNoise,     kMeasure, kVariety, kUpdate, kUpdate,
+                                     kAlign, kRecognize, kRename,  kMeasure, kUpdate, kUpdateHigh,
+                                     kAim,   kDesign,    kExamine, kForget};
   const Task task = kCycle[task_];
   if (step_ < stepsOf(task)) return takeStep(task, step_++);
   finish(task);
@@ -128,6 +132,10 @@ Index LiveRoom::stepsOf(Task task) const {
       return bands - model_.guidingBands();
     case Task::kAlign:
       return alignment_.steps();
+    case Task::kRecognize:
+      return 1;
+    case Task::kRename:
+      return names_ == kSameOrder ? 0 : bands;
     case Task::kExamine:
       return evidence_.bands();
     case Task::kForget:
@@ -168,6 +176,13 @@ double LiveRoom::takeStep(Task task, Index step) {
       return bins;
     case Task::kAlign:
       return alignment_.advance(model_.guidingBins(), step);
+    case Task::kRecognize:
+      names_ = talkers_.recognize(model_, kAllPresent);
+      if (next_ - oldest_ >= kFramesToRemember) talkers_.remember(names_, kAllPresent);
+      return kBinsPerStep;
+    case Task::kRename:
+      model_.reorder(step, names_);
+      return bins;
     case Task::kExamine:
       if (step == 0) {
         evidence_.reset(remembered(next_));

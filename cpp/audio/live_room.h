@@ -6,6 +6,7 @@
 #include "audio/alignment.h"
 #include "audio/filter_design.h"
 #include "audio/moves.h"
+#include "audio/talkers.h"
 
 namespace lf {
 
@@ -37,6 +38,8 @@ class LiveRoom {
     kUpdate,
     kUpdateHigh,  ///< The frequencies above the guiding ones, which matter less.
     kAlign,
+    kRecognize,  ///< Finds which output each talker has come to be on,
+    kRename,     ///< and puts them back.
     kAim,
     kDesign,
     kExamine,  ///< Looks for a move,
@@ -57,6 +60,8 @@ class LiveRoom {
   Stft stft_;
   RoomModel model_;
   Alignment alignment_;
+  Talkers talkers_;
+  Order names_ = kSameOrder;
   MoveEvidence evidence_;
   Convolver convolver_;
   FilterDesign design_;

@@ -48,7 +48,11 @@ void measureVariety(RoomModel& model) {
 class RoomSeparator {
  public:
   RoomSeparator(Recording& recording, Index sources, Report& report, const Headway& headway)
-      : recording_(recording), sources_(sources), report_(report), headway_(headway) {}
+      : recording_(recording),
+        sources_(sources),
+        report_(report),
+        headway_(headway),
+        talkers_(recording.channels()) {}
 
   Doubts run() {
     // At most 400 frames, or 64 MB of spectra.
@@ -171,7 +175,9 @@ class RoomSeparator {
     const Index fade = samplesIn(kFade);
     const Rows<float> sources =
         RoomFilter(model, stft).apply(channels_, {margin() + stretch.first, stretch.count + fade});
-    const Order order = talkers_.follow(model, sources);
+    const Presence presence = presenceIn(sources);
+    const Order order = talkers_.recognize(model, presence);
+    talkers_.remember(order, presence);
     const bool isFirst = tail_.size() == 0;
     tail_.resize(sources_, fade);
     for (Index k = 0; k < sources_; ++k) {

@@ -88,6 +88,9 @@ class RoomModel {
   /// Gives every frequency of a band the same matrix.
   void assign(Index band, const Demixing& w);
 
+  /// Source k becomes what source order[k] was.
+  void reorder(Index band, const Order& order);
+
  private:
   /// Over the frames with sound.
   [[nodiscard]] float meanOf(const float* powers) const;

@@ -18,53 +18,56 @@ Demixing withUnitColumns(Demixing a) {
   return a;
 }
 
-/// How surely each output is a talker. In a stretch where one is silent, an output holds only the
-/// others' echoes, 10 dB down or more.
-std::array<double, kMostRoomChannels> presenceIn(const Rows<float>& sources) {
-  std::array<double, kMostRoomChannels> powers{};
-  for (Index k = 0; k < sources.rows(); ++k)
-    powers[k] = simd::dot(&sources(k, 0), &sources(k, 0), sources.cols());
+}  // namespace
+
+Presence presenceIn(const Rows<float>& outputs) {
+  Presence powers{};
+  for (Index k = 0; k < outputs.rows(); ++k)
+    powers[k] = simd::dot(&outputs(k, 0), &outputs(k, 0), outputs.cols());
   const double loudest = std::ranges::max(powers) + 1e-300;
   for (double& power : powers) power = std::min(1.0, square(5 * power / loudest));
   return powers;
 }
 
-}  // namespace
+Talkers::Talkers(Index channels)
+    : seen_(kFrequencies, Demixing::Zero(channels, channels)), places_(seen_) {}
 
-// The logarithm lets a talker who has not moved, and so matches in every detail, outweigh another
-// who has walked past them.
-Order Talkers::follow(const RoomModel& model, const Rows<float>& sources) {
-  const Index n = sources.rows();
-  const auto presence = presenceIn(sources);
-  std::vector<Demixing> places;
+// Closeness is the mean of −log sin² of the angle between two places. The logarithm lets a talker
+// who has not moved, and so matches in every detail, outweigh another who has walked past them.
+Order Talkers::recognize(const RoomModel& model, const Presence& presence) {
+  constexpr Index kPerLogarithm = 64;
   for (Index i = 0; i < kFrequencies; ++i) {
     const Index f = model.binAt(kHighestHertz / kFrequencies * static_cast<double>(i));
-    places.push_back(withUnitColumns(mixingOf(model.bin(f).demixing())));
+    seen_[i] = withUnitColumns(mixingOf(model.bin(f).demixing()));
   }
-  if (places_.empty()) places_ = places;
-
+  const Index n = model.sources();
   Scores scores = Scores::Zero();
   for (Index at = 0; at < n * n; ++at) {
     const auto [j, k] = std::pair(at / n, at % n);
     double closeness = 0;
+    double product = 1;
     for (Index i = 0; i < kFrequencies; ++i) {
       Complex cosine;
       for (Index c = 0; c < model.channels(); ++c)
-        cosine += places[i](c, j) * std::conj(places_[i](c, k));
-      closeness -= std::log(1.02 - std::norm(cosine)) / kFrequencies;
+        cosine += seen_[i](c, j) * std::conj(places_[i](c, k));
+      product *= 1.02 - std::norm(cosine);
+      if ((i + 1) % kPerLogarithm == 0) closeness -= std::log(std::exchange(product, 1));
     }
     // Against a bar, so that a newcomer takes the output that is free.
-    scores(j, k) = presence[j] * certainty_[k] * (closeness - kClosenessOfStrangers);
+    scores(j, k) = presence[j] * certainty_[k] * (closeness / kFrequencies - kClosenessOfStrangers);
   }
-  const Order order = bestOrder(scores, n);
-  for (Index k = 0; k < n; ++k) {
+  return bestOrder(scores, n);
+}
+
+void Talkers::remember(const Order& order, const Presence& presence) {
+  const Index channels = seen_[0].rows();
+  for (Index k = 0; k < channels; ++k) {
     if (presence[order[k]] < std::min(certainty_[k], 0.5)) continue;
     certainty_[k] = presence[order[k]];
     for (Index i = 0; i < kFrequencies; ++i) {
-      for (Index c = 0; c < model.channels(); ++c) places_[i](c, k) = places[i](c, order[k]);
+      for (Index c = 0; c < channels; ++c) places_[i](c, k) = seen_[i](c, order[k]);
     }
   }
-  return order;
 }
 
 }  // namespace lf

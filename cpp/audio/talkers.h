@@ -1,4 +1,4 @@
-// Each stretch of a recording is separated in an order of its own. This keeps each talker on one
+// Each stretch of sound is separated in an order of its own. This keeps each talker on one
 // output, by where they were last heard.
 #pragma once
 
@@ -6,15 +6,29 @@
 
 namespace lf {
 
+/// For each output, how surely it is a talker, from 0 to 1.
+using Presence = std::array<double, kMostRoomChannels>;
+
+/// In a stretch where a talker is silent, an output holds only the others' echoes, 10 dB down or
+/// more. One output per row.
+Presence presenceIn(const Rows<float>& outputs);
+
+/// Only the constructor allocates.
 class Talkers {
  public:
-  /// Source k of the recording is row order[k] of `sources`, which came from that model.
-  Order follow(const RoomModel& model, const Rows<float>& sources);
+  explicit Talkers(Index channels);
+
+  /// Talker k is the model's output order[k].
+  Order recognize(const RoomModel& model, const Presence& presence);
+
+  /// Keeps the places that `recognize` last saw, of those who were present.
+  void remember(const Order& order, const Presence& presence);
 
  private:
-  std::vector<Demixing>
-      places_;  // At each of some frequencies: channels × talkers, of unit length.
-  std::array<double, kMostRoomChannels> certainty_{};  // 0 for a talker who has not yet spoken.
+  // At each of some frequencies: channels × outputs, with columns of unit length.
+  std::vector<Demixing> seen_;
+  std::vector<Demixing> places_;
+  Presence certainty_{};  // 0 for a talker who has not yet spoken.
 };
 
 }  // namespace lf

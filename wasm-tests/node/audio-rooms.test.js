@@ -175,6 +175,16 @@ describe("LiveSeparator, in a room,", () => {
     expect(siSdr(mix([[1, 1]], sources)[0], channels[0], from, to)).toBeGreaterThan(35);
   });
 
+  test("keeps each talker on one output when one of them moves", () => {
+    const stretches = [30, 41].map((angle) => ({ angles: [-40, angle], seconds: 7 }));
+    const { channels, truths } = withNoise(twoOf(movingTalkers(voices, stretches, ROOM)), 30);
+    const [first] = separateLive(channels, { sampleRate, mixing: "room" });
+    const talkersUntil = (end) =>
+      truths.map((truth) => siSdr(first, truth, end - 2 * sampleRate, end) > 3);
+    expect(talkersUntil(LENGTH)).toContain(true);
+    expect(talkersUntil(first.length)).toEqual(talkersUntil(LENGTH));
+  });
+
   test.each([4000, 22_050, 44_100, 48_000, 192_000])("lags by 50 ms or less at %i Hz", (rate) => {
     const separator = new LiveSeparator({ sampleRate: rate, mixing: "room" });
     expect(separator.latency / rate).toBeLessThanOrEqual(0.05);
