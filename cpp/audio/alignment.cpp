@@ -222,8 +222,7 @@ void Alignment::refine(Range stretch, Index size, bool byOvertones, Scratch& scr
   Rows<float>& own = scratch.own;
   Rows<float>& around = scratch.around;
   const Index reach = reachOf(size);
-  // One frequency's phase is a weak cue, and so is a low one's.
-  const double trust = (size > 1 ? 1 : 0.3) * (byOvertones ? 0.3 : 2);
+  const double trust = size > 1 ? 2 : 0.6;  // One frequency's phase is a weak cue.
   scratch.overall.setZero();
   for (const Rows<float>& total : totals_) scratch.overall += total;
   addActivity(around.setZero(), stretch.first - reach, stretch.first + reach);

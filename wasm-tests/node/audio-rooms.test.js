@@ -170,7 +170,7 @@ describe("LiveSeparator, in a room,", () => {
     const gainFrom = (from, to) =>
       meanGain(sources, truths, channels[0], from * sampleRate, to * sampleRate);
     expect(gainFrom(0, 3)).toBeGreaterThan(-0.5);
-    expect(gainFrom(5, 6.9)).toBeGreaterThan(7);
+    expect(gainFrom(5, 6.9)).toBeGreaterThan(12);
     const [from, to] = [sampleRate, sources[0].length];
     expect(siSdr(mix([[1, 1]], sources)[0], channels[0], from, to)).toBeGreaterThan(35);
   });

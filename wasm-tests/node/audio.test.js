@@ -207,8 +207,8 @@ describe("LiveSeparator", () => {
   test.each([
     ["instantaneous", "instantaneous", 30],
     ["auto", "instantaneous", 30],
-    ["room", "room", 5],
-    ["auto", "room", 5],
+    ["room", "room", 15],
+    ["auto", "room", 15],
   ])("as %s separates %s mixing after 5 s", (mixing, kind, least) => {
     const mixture = kind === "room" ? room : plain;
     expect(
