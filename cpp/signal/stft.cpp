@@ -27,25 +27,20 @@ Range overlap(Index length, Index count, Index start) {
 Stft::Stft(double seconds, double sampleRate)
     : sampleRate_(sampleRate),
       window_(quickLength(seconds * sampleRate)),
-      frame_(Row<float>::Zero(length())) {
+      frame_(Row<float>::Zero(length())),
+      fft_(length()) {
   for (Index i = 0; i < length(); ++i) {
     const double phase = std::numbers::pi * static_cast<double>(i) / static_cast<double>(length());
     window_[i] = static_cast<float>(square(std::sin(phase)));
   }
-  fft_.SetFlag(Eigen::FFT<float>::HalfSpectrum);
-  fft_.SetFlag(Eigen::FFT<float>::Unscaled);
-  // Eigen makes its plans on first use.
-  Spectra spectrum(1, bins());
-  forward(spectrum.data(), frame_.data());
-  inverse(frame_.data(), spectrum.data());
 }
 
 void Stft::forward(std::complex<float>* spectrum, const float* frame) {
-  fft_.fwd(spectrum, frame, length());
+  fft_.forward(spectrum, frame);
 }
 
 void Stft::inverse(float* frame, const std::complex<float>* spectrum) {
-  fft_.inv(frame, spectrum, length());
+  fft_.inverse(frame, spectrum);
 }
 
 void Stft::analyse(Spectra& spectra, const Rows<float>& signals, Index start) {

@@ -3,9 +3,9 @@
 
 #include <complex>
 #include <span>
-#include <unsupported/Eigen/FFT>
 
 #include "runtime/parallel.h"
+#include "signal/fft.h"
 
 namespace lf {
 
@@ -38,7 +38,7 @@ class Stft {
   double sampleRate_;
   Row<float> window_;
   Row<float> frame_;
-  Eigen::FFT<float> fft_;
+  RealFft fft_;
 };
 
 struct FrameStarts {
