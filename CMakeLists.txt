@@ -3,6 +3,7 @@ cmake_minimum_required(VERSION 3.25)
 project(linear_factors LANGUAGES CXX)
 
 option(LF_RELAXED_SIMD "Use relaxed SIMD's fused multiply-add" OFF)
+option(LF_LTO "Optimize across files: slightly smaller binaries, and links that take minutes" OFF)
 option(LF_SANITIZE "Build natively with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -38,6 +39,14 @@ if(EMSCRIPTEN)
   list(APPEND target_flags -matomics)
   # The type names of every std::function would be a tenth of the binary.
   list(APPEND target_flags -fno-rtti -DEMSCRIPTEN_HAS_UNBOUND_TYPE_NAMES=0)
+  # With this layout, a std::function needs two functions for each lambda, and not seven.
+  add_compile_definitions(_LIBCPP_ABI_OPTIMIZED_FUNCTION)
+  if(LF_LTO)
+    list(APPEND target_flags -flto)
+    # Each file has been inlined and has had its loops turned as much as it should.
+    add_link_options(-Wl,-mllvm=-inline-threshold=-16000 -Wl,-mllvm=-inlinehint-threshold=0
+                     -Wl,-mllvm=-rotation-max-header-size=0)
+  endif()
   add_compile_options(${target_flags})
   add_link_options(${target_flags})
 elseif(LF_SANITIZE)

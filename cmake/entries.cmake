@@ -8,25 +8,25 @@ target_precompile_headers(bindings REUSE_FROM core)
 target_compile_definitions(bindings PRIVATE ${unvectorized})
 target_compile_options(bindings PRIVATE -Oz)
 
-set(common_bindings batches request system values without_printf)
+set(common_bindings batches request system values lean_libc)
 list(TRANSFORM binding_sources REPLACE ".*/(.*)\\.cpp" "\\1" OUTPUT_VARIABLE all_bindings)
 set(unheld_bindings ${all_bindings})
 
 add_library(runtime OBJECT cpp/runtime/serial.cpp)
 add_library(runtime-threads OBJECT EXCLUDE_FROM_ALL
             cpp/runtime/parallel.cpp cpp/runtime/block_cache.cpp cpp/bindings/threads.cpp)
+# These define functions that the optimizer may call for after it has dropped what is unused.
+set_source_files_properties(cpp/runtime/block_cache.cpp cpp/bindings/lean_libc.cpp
+                            PROPERTIES COMPILE_OPTIONS -fno-lto SKIP_PRECOMPILE_HEADERS ON)
 add_custom_target(threads)
 
-# Tables do not compress. These are the C library's own pow and log without them, and its reduction
-# of huge angles without the digits of π that only a long double needs: 8 KB of every download.
+# The C library's own log without its table, which does not compress.
 set(musl ${EMSCRIPTEN_ROOT_PATH}/system/lib/libc/musl)
 enable_language(C)
-add_library(small-math OBJECT ${musl}/src/math/pow_small.c ${musl}/src/math/log_small.c
-            ${musl}/src/math/__rem_pio2_large.c)
-target_compile_definitions(small-math PRIVATE __LDBL_MAX_EXP__=1024 __LDBL_MANT_DIG__=53)
+add_library(small-math OBJECT ${musl}/src/math/log_small.c)
 target_include_directories(small-math SYSTEM PRIVATE ${musl}/src/internal ${musl}/src/include
                            ${musl}/arch/emscripten ${musl}/arch/generic)
-target_compile_options(small-math PRIVATE -Os -w -fno-builtin)
+target_compile_options(small-math PRIVATE -O2 -w -fno-lto -fno-builtin)
 
 # Links `name`.wasm and `name`-threads.wasm, each with its glue, from the bindings that follow.
 function(add_binary name optimization)
@@ -53,7 +53,7 @@ endfunction()
 # One glue serves every binary. It comes from a link of all the bindings, so it has all their imports.
 add_binary(glue -O1 ${all_bindings})
 foreach(target glue glue-threads)
-  target_link_options(${target} PRIVATE -sEMBIND_AOT
+  target_link_options(${target} PRIVATE -sEMBIND_AOT -Wl,--lto-O0
                       --js-library=${PROJECT_SOURCE_DIR}/cmake/unused-in-glue.js)
 endforeach()
 

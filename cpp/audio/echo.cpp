@@ -27,8 +27,8 @@ Rows<float> readPart(const SoundSource& source, Range range) {
   for (Index i = first; i < end; ++i) {
     const double sample = part(0, i - range.first);
     if (std::isfinite(sample)) continue;
-    throw Error("non-finite", text("Sample ", i, " of ", source.name, " is ", sample,
-                                   ". Samples must be finite."));
+    refuse("non-finite", "Sample ", i, " of ", source.name, " is ", sample,
+           ". Samples must be finite.");
   }
   return part;
 }

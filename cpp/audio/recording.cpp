@@ -63,9 +63,8 @@ float Recording::findPeak(const Headway& headway) const {
       if (std::abs(sample) <= peak) continue;
       peak = std::abs(sample);
       if (std::isfinite(peak)) continue;
-      throw Error("non-finite",
-                  text("Sample ", stretch.first + i % stretch.count, " of channel ",
-                       i / stretch.count, " is ", sample, ". Samples must be finite."));
+      refuse("non-finite", "Sample ", stretch.first + i % stretch.count, " of channel ",
+             i / stretch.count, " is ", sample, ". Samples must be finite.");
     }
     headway.reach(shareOf(stretch.end(), length()));
   }

@@ -39,19 +39,16 @@ Indices requireDifferentChannels(const Matrix& covariance, Index sources) {
   const Index rank = std::ssize(different);
   const bool hasSpare = sources < count && rank >= sources;
   for (Index c = 0; c < (hasSpare ? 1 : count); ++c) {
-    if (covariance(c, c) <= silence)
-      throw Error("rank", text("Channel ", c, " is silent.", kNeedsTwo));
+    if (covariance(c, c) <= silence) refuse("rank", "Channel ", c, " is silent.", kNeedsTwo);
     for (Index other = 0; other < c; ++other) {
       if (square(covariance(c, other)) < (1 - 1e-6) * covariance(c, c) * covariance(other, other))
         continue;
-      throw Error("rank",
-                  text("Channels ", other, " and ", c,
-                       " are the same signal, as in a mono recording saved as stereo.", kNeedsTwo));
+      refuse("rank", "Channels ", other, " and ", c,
+             " are the same signal, as in a mono recording saved as stereo.", kNeedsTwo);
     }
   }
   if (rank < sources)
-    throw Error("rank", text("The ", count, " channels hold only ", rank, " different signals.",
-                             kNeedsTwo));
+    refuse("rank", "The ", count, " channels hold only ", rank, " different signals.", kNeedsTwo);
   return different;
 }
 
@@ -191,8 +188,8 @@ Separation separate(const Tracks& tracks, const SeparationOptions& options,
   } else if (recording.channels() <= kMostRoomChannels) {
     doubts = separateInRoom(recording, sources, report, headway.stage(0.05, 0.98));
   } else {
-    throw Error("too-large", text("Separation in a room takes at most ", kMostRoomChannels,
-                                  " channels, and got ", tracks.count, "."));
+    refuse("too-large", "Separation in a room takes at most ", kMostRoomChannels,
+           " channels, and got ", tracks.count, ".");
   }
   result.order = descendingOrder(recording.finish());
   result.separated = !faint && !mono && (wanted == 1 || judgeResult(recording, doubts, report));

@@ -24,8 +24,8 @@ SparseNetwork startingNetwork(const Rows<float>& rows, const SparseAutoencoderOp
   const Index nonzeros =
       options.nonzeros.value_or(std::min(std::clamp<Index>(d / 10, 1, 32), units));
   if (nonzeros > units) {
-    throw Error("option", text("nonzeros is ", nonzeros,
-                               ", and must be at most nComponents, which is ", units, "."));
+    refuse("option", "nonzeros is ", nonzeros, ", and must be at most nComponents, which is ",
+           units, ".");
   }
   Rows<float> atoms = random.normals(units, d).cast<float>();
   const auto weight = static_cast<float>(10 * std::sqrt(d));

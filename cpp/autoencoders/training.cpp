@@ -92,8 +92,7 @@ void train(const View<float>& rows, const Schedule& schedule, Random& random, co
       loss += learn(batch, Adam::corrected(schedule.rateAt(step), static_cast<double>(step + 1)));
     }
     if (!std::isfinite(loss)) {
-      throw Error("option",
-                  text("Training diverged. Lower learningRate, which is ", schedule.peakRate, "."));
+      refuse("option", "Training diverged. Lower learningRate, which is ", schedule.peakRate, ".");
     }
     checkpoint(loss / static_cast<double>(stretch.count),
                static_cast<double>(stretch.end()) / static_cast<double>(schedule.steps));
@@ -102,8 +101,8 @@ void train(const View<float>& rows, const Schedule& schedule, Random& random, co
 
 void requireTrainable(double weights, const char* cure) {
   if (weights <= 4e7) return;
-  throw Error("too-large", text("The network would have ", weights,
-                                " weights, and the limit is 40 million. Lower ", cure, "."));
+  refuse("too-large", "The network would have ", weights,
+         " weights, and the limit is 40 million. Lower ", cure, ".");
 }
 
 template StandardRows StandardRows::of(Rows<float>, bool, double, Random&);

@@ -68,8 +68,8 @@ VariationalNetwork<float> startingNetwork(const View<float>& rows,
   const Index k = options.nComponents.value_or(std::min<Index>(2, d));
   const Index units = options.hiddenUnits;
   if (k > d) {
-    throw Error("option", text("nComponents is ", k,
-                               ", and must be at most the number of columns, which is ", d, "."));
+    refuse("option", "nComponents is ", k, ", and must be at most the number of columns, which is ",
+           d, ".");
   }
   const auto [wide, narrow] = std::pair<double, double>(d, k);
   requireTrainable(3 * wide * narrow + static_cast<double>(units) * (2 * wide + 3 * narrow + 2),

@@ -107,7 +107,7 @@ val factorFit(const Request& request) {
     return write(studyFactors(request.get<Matrix>("x"), options, observer));
   }
   if (options.resamples > 0) {
-    throw Error("option", "resamples needs the rows themselves, not their Moments.");
+    refuse("option", "resamples needs the rows themselves, not their Moments.");
   }
   return withMomentsOrData(request, [&]<class Data>(const Data& data) {
     if constexpr (std::is_same_v<Data, Moments>) {

@@ -37,8 +37,7 @@ std::size_t findChoice(const val& value, const char* option, std::span<const cha
     if (value.strictlyEquals(key(names[i]))) return i;
     listed += text(i == 0 ? "" : i + 1 == names.size() ? " or " : ", ", "\"", names[i], "\"");
   }
-  throw Error("option",
-              text(option, " is \"", value.as<std::string>(), "\", and must be ", listed, "."));
+  refuse("option", option, " is \"", value.as<std::string>(), "\", and must be ", listed, ".");
 }
 
 void read(const val& from, Vector& to) {

@@ -58,13 +58,12 @@ void rewriteWarnings(Report& report, const PreparedEeg& recording) {
 
 void requireEnough(const PreparedEeg& recording) {
   if (secondsOf(recording) < 5) {
-    throw Error("shape",
-                text("At least 5 s of EEG that is neither flat nor wild are needed, and there are ",
-                     secondsOf(recording), " s. Rows are samples, and sampleRate is in hertz."));
+    refuse("shape", "At least 5 s of EEG that is neither flat nor wild are needed, and there are ",
+           secondsOf(recording), " s. Rows are samples, and sampleRate is in hertz.");
   }
   if (recording.goodChannels.size() < 2) {
-    throw Error("rank", text("At least 2 channels that are neither flat nor wild are needed, not ",
-                             recording.goodChannels.size(), "."));
+    refuse("rank", "At least 2 channels that are neither flat nor wild are needed, not ",
+           recording.goodChannels.size(), ".");
   }
 }
 

@@ -11,7 +11,7 @@ namespace {
 
 Inverse inverseCorrelation(const Moments& moments, const char* purpose) {
   const Index d = moments.mean.size();
-  if (d < 2) throw Error("shape", text(purpose, " needs at least 2 columns, and got ", d, "."));
+  if (d < 2) refuse("shape", purpose, " needs at least 2 columns, and got ", d, ".");
   requireRows(moments.count, d + 1, purpose);
   requireIndependentColumns(moments);
   return invert(moments.correlation());

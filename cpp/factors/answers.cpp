@@ -44,9 +44,8 @@ void Answers::encode(const Matrix& x, Index j) {
     for (Index c = 0; c < size; ++c) code = seen[c] == value ? c : code;
     if (code == kMostCategories && !std::isnan(value)) {
       if (size == kMostCategories) {
-        throw Error("option", text("Polychoric correlations are for answers on a scale, but ",
-                                   nameColumn(j), " has more than ", size,
-                                   " different values. Leave it out, or use Pearson's."));
+        refuse("option", "Polychoric correlations are for answers on a scale, but ", nameColumn(j),
+               " has more than ", size, " different values. Leave it out, or use Pearson's.");
       }
       code = size++;
       seen[code] = value;
@@ -54,8 +53,8 @@ void Answers::encode(const Matrix& x, Index j) {
     codes[i] = static_cast<std::uint8_t>(code);
   }
   if (size < 2) {
-    throw Error("rank", text("Correlations are not defined for a constant column. Leave out ",
-                             nameColumn(j), "."));
+    refuse("rank", "Correlations are not defined for a constant column. Leave out ", nameColumn(j),
+           ".");
   }
   std::array<std::uint8_t, kMostCategories + 1> ranks{};
   ranks.back() = static_cast<std::uint8_t>(size);

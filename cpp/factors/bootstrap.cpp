@@ -12,7 +12,7 @@ namespace lf {
 namespace {
 
 void requireFit(bool holds) {
-  if (!holds) throw Error("rank", "This resample cannot be fitted.");
+  if (!holds) refuse("rank", "This resample cannot be fitted.");
 }
 
 class WarmRefit {
@@ -138,7 +138,7 @@ Intervals bootstrapLoadings(const Matrix& loadings, Index rows, const FactorOpti
   const std::string failures =
       text(count - kept, " of the ", count,
            " resamples could not be fitted: the rows are few, or an answer is rare.");
-  if (2 * kept <= count) throw Error("rank", failures);
+  if (2 * kept <= count) refuse("rank", failures);
   if (100 * kept < 99 * count)
     report.warn("resamples", failures + " The intervals leave them out.");
 

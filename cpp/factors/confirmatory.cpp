@@ -107,7 +107,7 @@ class NamedFeatures {
       }
       return result;
     } catch (const Error& error) {
-      throw Error(error.code, renumbered(error.what()));
+      refuse(error.code, renumbered(error.what()));
     }
   }
 

@@ -21,16 +21,16 @@ void requireIndependentInCompleteRows(const View<T>& x) {
 template <class T>
 void requireSampleRows(const View<T>& x) {
   if (x.rows() != x.cols() || !(x.array() == x.transpose().array()).all()) return;
-  throw Error("shape",
-              "The data is square and symmetric, like a matrix of correlations or covariances, but "
-              "rows must be samples. Pass Moments.fromCovariance(matrix, { nSamples }).");
+  refuse("shape",
+         "The data is square and symmetric, like a matrix of correlations or covariances, but "
+         "rows must be samples. Pass Moments.fromCovariance(matrix, { nSamples }).");
 }
 
 void requireVaryingColumns(const ColumnSummary& columns) {
   const Indices constant = columns.constantColumns();
   if (constant.empty()) return;
-  throw Error("rank", text("Correlations are not defined for a constant column. Leave out ",
-                           nameColumns(constant), "."));
+  refuse("rank", "Correlations are not defined for a constant column. Leave out ",
+         nameColumns(constant), ".");
 }
 
 void requireIndependentColumns(const Moments& moments) {
@@ -41,10 +41,10 @@ void requireIndependentColumns(const Moments& moments) {
   if (choleskyFactor(shifted)) return;  // Far from singular, and much quicker to show than a rank.
   const Whitening whitening(moments);
   if (whitening.redundantColumns.empty()) return;
-  throw Error("rank", text("The data has rank ", whitening.rank(), ", not ", shifted.rows(), ": ",
-                           nameColumns(whitening.redundantColumns),
-                           " follow exactly from one another, as a copy or a total does."
-                           " Leave out the copy or the total."));
+  refuse("rank", "The data has rank ", whitening.rank(), ", not ", shifted.rows(), ": ",
+         nameColumns(whitening.redundantColumns),
+         " follow exactly from one another, as a copy or a total does."
+         " Leave out the copy or the total.");
 }
 
 template <class T>
@@ -70,10 +70,10 @@ EstimatedMoments requireRegularMoments(const View<T>& x, const char* purpose,
   if (auto moments = regularMoments<T>(x, headway)) return std::move(*moments);
   Index rarest = 0;
   const double fewest = observedCounts<T>(x).minCoeff(&rarest);
-  throw Error("rank", text(purpose,
-                           " needs the correlation matrix, and too many entries are"
-                           " missing to estimate it: ",
-                           nameColumn(rarest), " has only ", static_cast<Index>(fewest), "."));
+  refuse("rank", purpose,
+         " needs the correlation matrix, and too many entries are"
+         " missing to estimate it: ",
+         nameColumn(rarest), " has only ", static_cast<Index>(fewest), ".");
 }
 
 template void requireIndependentInCompleteRows(const View<double>&);

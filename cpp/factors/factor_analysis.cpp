@@ -18,9 +18,10 @@ namespace {
 
 Index mostFactors(Index features, double unseenPairs = 0) {
   if (features < 3) {
-    throw Error("shape", text("Factor analysis needs at least 3 columns to identify a factor, and"
-                              " got ",
-                              features, "."));
+    refuse("shape",
+           "Factor analysis needs at least 3 columns to identify a factor, and"
+           " got ",
+           features, ".");
   }
   Index most = 1;
   while (degreesOfFreedom(features, most + 1) >= unseenPairs && most + 1 < features) ++most;
@@ -30,9 +31,8 @@ Index mostFactors(Index features, double unseenPairs = 0) {
 void requireIdentifiable(Index features, const FactorOptions& options) {
   const Index most = mostFactors(features);
   if (options.nComponents.value_or(1) <= most) return;
-  throw Error("option",
-              text("nComponents is ", options.nComponents.value_or(1), ", but ", features,
-                   " variables identify at most ", most, most == 1 ? " factor." : " factors."));
+  refuse("option", "nComponents is ", options.nComponents.value_or(1), ", but ", features,
+         " variables identify at most ", most, most == 1 ? " factor." : " factors.");
 }
 
 /// Until the number of factors is chosen, the model so far is that of no correlation, at iteration

@@ -262,10 +262,10 @@ Matrix invertInformation(const Pattern& pattern, const Matrix& information) {
   constexpr double kLargestVariance = 1e5;
   auto inverse = invertPositiveDefinite(information);
   if (inverse && inverse->matrix.maxCoeff() < kLargestVariance) return std::move(inverse->matrix);
-  throw Error("option", text("The model is not identified: other ",
-                             nameParameters(pattern, weakestDirection(information)),
-                             " fit just as well. A factor needs three features of its own, or two"
-                             " and a correlation with another factor."));
+  refuse("option", "The model is not identified: other ",
+         nameParameters(pattern, weakestDirection(information)),
+         " fit just as well. A factor needs three features of its own, or two"
+         " and a correlation with another factor.");
 }
 
 }  // namespace lf

@@ -86,8 +86,7 @@ Polychoric::Polychoric(const Matrix& x, const Headway& headway, bool smooths) : 
 
 void Polychoric::requireAllPairs(const char* purpose) const {
   if (!estimate.pairs || estimate.unseenPairs() == 0) return;
-  throw Error("rank", text(estimate.pairs->nameUnseenPairs(), ", and ", purpose,
-                           " needs every correlation."));
+  refuse("rank", estimate.pairs->nameUnseenPairs(), ", and ", purpose, " needs every correlation.");
 }
 
 void Polychoric::markUnseenPairs() {

@@ -67,8 +67,8 @@ Moments pairwiseCovariances(const Matrix& x) {
     for (Index j = 0; j < d; ++j) {
       const double count = sums(i, d + j);
       if (count < 2) {
-        throw Error("rank", text("Fewer than 2 rows have both ", nameColumns({i, j}),
-                                 ", so their covariance is unknown."));
+        refuse("rank", "Fewer than 2 rows have both ", nameColumns({i, j}),
+               ", so their covariance is unknown.");
       }
       covariance(i, j) = (covariance(i, j) - sums(i, j) * sums(j, i) / count) / (count - 1);
     }
@@ -79,7 +79,7 @@ Moments pairwiseCovariances(const Matrix& x) {
 Reliability reliability(Moments moments, const Indices& reversed) {
   Matrix& covariance = moments.covariance;
   const Index d = covariance.rows();
-  if (d < 2) throw Error("shape", "reliability needs at least 2 columns, and got 1.");
+  if (d < 2) refuse("shape", "reliability needs at least 2 columns, and got 1.");
   requireVaryingColumns(moments.columns());
   for (const Index j : reversed) {
     for (Index other = 0; other < d; ++other) {
@@ -96,7 +96,7 @@ Reliability reliability(Moments moments, const Indices& reversed) {
     variances += covariance(j, j);
   }
   if (!(total > 1e-12 * variances)) {
-    throw Error("rank", "The items cancel: their total does not vary. Name some in reverse.");
+    refuse("rank", "The items cancel: their total does not vary. Name some in reverse.");
   }
   Reliability result{alphaOf(d, variances, total), 0, Vector(d), Vector(d)};
   for (Index j = 0; j < d; ++j) {

@@ -81,8 +81,8 @@ PatternEstimate fitByWeightedSquares(const PatternTask& task, const Polychoric& 
   const Answers& answers = polychoric.answers;
   const Index d = answers.cols();
   if (d > kMostItems) {
-    throw Error("too-large", text("With polychoric correlations a pattern can name ", kMostItems,
-                                  " features, and this one names ", d, "."));
+    refuse("too-large", "With polychoric correlations a pattern can name ", kMostItems,
+           " features, and this one names ", d, ".");
   }
   const Matrix& correlation = polychoric.estimate.moments.covariance;
   const double n = polychoric.estimate.moments.count;

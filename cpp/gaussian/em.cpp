@@ -31,8 +31,8 @@ struct Expectations {
     if (unseen.size() > 0) return;
     const Index side = latent.rows();
     if (static_cast<double>(squares.size()) * static_cast<double>(triangleSize(side)) > 4e7) {
-      throw Error("too-large", text("With missing entries, ", squares.size(), " columns and ",
-                                    side - 1, " components are too many. Lower nComponents."));
+      refuse("too-large", "With missing entries, ", squares.size(), " columns and ", side - 1,
+             " components are too many. Lower nComponents.");
     }
     unseen = Matrix::Zero(squares.size(), triangleSize(side));
   }

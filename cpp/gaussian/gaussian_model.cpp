@@ -11,8 +11,7 @@ namespace lf {
 Matrix factorRoot(const GaussianModel& model) {
   auto root = choleskyFactor(model.factorCorrelation);
   if (!root || (model.factorCorrelation.diagonal().array() - 1).abs().maxCoeff() > 1e-6) {
-    throw Error("option",
-                "factorCorrelation must be positive definite, with ones on its diagonal.");
+    refuse("option", "factorCorrelation must be positive definite, with ones on its diagonal.");
   }
   return std::move(*root);
 }

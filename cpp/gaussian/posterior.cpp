@@ -61,9 +61,9 @@ Posterior::Posterior(const GaussianModel& model, Scores scores)
   complete_.matrix = prior_.matrix + information_;
   complete_.logDeterminant = invertInPlace(complete_.matrix.data(), k, k);
   if (!std::isfinite(complete_.logDeterminant + prior_.logDeterminant)) {
-    throw Error("rank",
-                "The scores are not defined: a column of the loadings is zero or follows"
-                " from the others. Use fewer components.");
+    refuse("rank",
+           "The scores are not defined: a column of the loadings is zero or follows"
+           " from the others. Use fewer components.");
   }
 }
 

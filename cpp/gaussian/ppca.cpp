@@ -82,10 +82,10 @@ class Units {
 };
 
 AxesRequest requestFor(const PpcaOptions& options, Index features) {
-  if (features < 2) throw Error("shape", "PPCA needs at least 2 columns, and got 1.");
+  if (features < 2) refuse("shape", "PPCA needs at least 2 columns, and got 1.");
   if (const Index k = options.nComponents.value_or(1); k >= features) {
-    throw Error("rank", text("nComponents is ", k, ", but ", features, " columns allow at most ",
-                             features - 1, ": one dimension must be left to measure the noise."));
+    refuse("rank", "nComponents is ", k, ", but ", features, " columns allow at most ",
+           features - 1, ": one dimension must be left to measure the noise.");
   }
   return {options.nComponents, options.scale ? Scaling::kPopulation : Scaling::kNone, true};
 }

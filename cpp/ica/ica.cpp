@@ -13,10 +13,10 @@ namespace {
 void requireCompatible(const IcaOptions& options) {
   const bool infomax = options.algorithm == IcaAlgorithm::kInfomax;
   if (options.deflation && (infomax || options.algorithm == IcaAlgorithm::kPicard)) {
-    throw Error("option", R"(deflation is a form of FastICA. Use it with algorithm "fastica".)");
+    refuse("option", R"(deflation is a form of FastICA. Use it with algorithm "fastica".)");
   }
   if (infomax && options.contrast.value_or(Contrast::kLogcosh) != Contrast::kLogcosh) {
-    throw Error("option", R"(The algorithm "infomax" is defined for the contrast "logcosh" only.)");
+    refuse("option", R"(The algorithm "infomax" is defined for the contrast "logcosh" only.)");
   }
 }
 

@@ -17,7 +17,7 @@ Ica Ica::fromLoadings(Vector mean, Matrix loadings) {
   }
   const auto inverse = leftInverse(factors.asDiagonal() * loadings);
   if (!inverse) {
-    throw Error("rank", "The loadings' columns are linearly dependent, so they cannot be unmixed.");
+    refuse("rank", "The loadings' columns are linearly dependent, so they cannot be unmixed.");
   }
   return {std::move(mean), std::move(loadings), *inverse * factors.asDiagonal()};
 }
@@ -42,7 +42,7 @@ Vector Ica::correlate(const View<T>& x, const Vector& reference) const {
   const Row<double> centred = (reference.array() - reference[0]).transpose();
   const Row<double> direction = (centred.array() - centred.mean()).matrix().stableNormalized();
   if (direction.isZero(0)) {
-    throw Error("rank", "The reference is constant, so no correlation with it is defined.");
+    refuse("rank", "The reference is constant, so no correlation with it is defined.");
   }
   const Rows<T> sources = encoder().apply<T>(x);
   const ColumnSummary columns = summarizeColumns<T>(sources);
@@ -62,7 +62,7 @@ double amariDistance(const Matrix& unmixing, const Matrix& mixing) {
                           gains.colwise().sum().cwiseQuotient(gains.colwise().maxCoeff()).sum() -
                           2 * k;
   if (!std::isfinite(distance)) {
-    throw Error("rank", "unmixing × mixing has a row or column of zeros: a source is lost.");
+    refuse("rank", "unmixing × mixing has a row or column of zeros: a source is lost.");
   }
   return k == 1 ? 0 : distance / (2 * k * (k - 1));
 }

@@ -15,7 +15,7 @@ Matrix startingPoint(const Matrix& whiten, const IcaOptions& options) {
   if (!options.initialLoadings) return randomOrthonormalRows(k, k, random);
   const auto inverse = leftInverse(product<double>(whiten, *options.initialLoadings));
   if (!inverse) {
-    throw Error("rank", "The columns of initialLoadings are linearly dependent within this data.");
+    refuse("rank", "The columns of initialLoadings are linearly dependent within this data.");
   }
   Matrix w = inverse->rowwise().normalized();
   if (options.algorithm == IcaAlgorithm::kInfomax) return w;
@@ -59,9 +59,9 @@ void warnOfGaussianSources(Report& report, Index gaussian, Index sources, Index 
 
 WhiteFit fitWhite(const WhiteData& data, const IcaOptions& options, const Observer<Ica>& observer) {
   if (options.initialLoadings && options.initialLoadings->cols() > data.whitening.rank()) {
-    throw Error("rank", text("initialLoadings has ", options.initialLoadings->cols(),
-                             " columns, but the data has rank ", data.whitening.rank(),
-                             ". Leave it out to start afresh."));
+    refuse("rank", "initialLoadings has ", options.initialLoadings->cols(),
+           " columns, but the data has rank ", data.whitening.rank(),
+           ". Leave it out to start afresh.");
   }
   Report report;
   const Index k = data.whitening.componentCount(wantedCount(options), report);

@@ -61,8 +61,7 @@ Approximation approximate(Picture picture, const SparseModel& model, const Codin
   const Index size = coder.shape().size;
   const Index step = stride.value_or(size);
   if (step > size)
-    throw Error("option",
-                text("stride is ", step, ", and must be at most the patch size, ", size, "."));
+    refuse("option", "stride is ", step, ", and must be at most the patch size, ", size, ".");
   picture.requireUsable(size);
   const Index planeCount = std::max(coder.shape().planes, picture.planeCount());
   const Index compared = picture.channels >= 3 ? planeCount : 1;

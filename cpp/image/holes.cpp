@@ -45,8 +45,7 @@ Plane filledWhere(const Plane& gaps, const Plane& plane) {
 Holes::Holes(const Picture& picture, const std::uint8_t* mask)
     : mask_(mask, picture.height, picture.width) {
   if (std::find(mask, mask + mask_.size(), 0) == mask + mask_.size()) {
-    throw Error("shape",
-                "The mask marks every pixel as missing. It must be 0 where a pixel is known.");
+    refuse("shape", "The mask marks every pixel as missing. It must be 0 where a pixel is known.");
   }
   for (Index y = 0; y < picture.height && picture.hasAlpha() && !usesAlpha_; ++y) {
     const Area row{{y, 1}, {0, picture.width}};

@@ -8,9 +8,9 @@ namespace {
 
 Rows<float> allocatePatches(double count, PatchShape shape) {
   if (count * static_cast<double>(shape.length()) > 0x1p28) {
-    throw Error("too-large", text(count, " patches of ", shape.length(),
-                                  " values are past the limit"
-                                  " of 1 GiB. Give a larger stride, or a count."));
+    refuse("too-large", count, " patches of ", shape.length(),
+           " values are past the limit"
+           " of 1 GiB. Give a larger stride, or a count.");
   }
   Rows<float> patches(static_cast<Index>(count), shape.length());
   return patches;
@@ -52,9 +52,9 @@ PatchShape PatchShape::withLength(Index length) {
     const PatchShape shape{std::lround(std::sqrt(length / planes)), planes};
     if (shape.length() == length) return shape;
   }
-  throw Error("shape", text("The model's atoms have ", length,
-                            " entries, and a square patch has"
-                            " size², or 3 size² in colour. learnAtoms gives such a model."));
+  refuse("shape", "The model's atoms have ", length,
+         " entries, and a square patch has"
+         " size², or 3 size² in colour. learnAtoms gives such a model.");
 }
 
 void PatchShape::copy(float* patch, std::span<const Plane> from, Corner corner) const {
@@ -122,7 +122,7 @@ Rows<float> randomPatches(const Picture& picture, PatchShape shape, Index count,
 }
 
 Rows<float> extractPatches(const Picture& picture, const PatchOptions& options) {
-  if (options.count && options.stride) throw Error("option", "Give stride or count, not both.");
+  if (options.count && options.stride) refuse("option", "Give stride or count, not both.");
   picture.requireUsable(options.patchSize);
   const Index planes = options.color ? 1 + 2 * Index{*options.color} : picture.planeCount();
   const PatchShape shape{options.patchSize, planes};

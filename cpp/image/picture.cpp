@@ -130,18 +130,16 @@ double Picture::white() const {
 
 void Picture::requireUsable(Index patchSize, const std::uint8_t* mask) const {
   if (std::min(width, height) < patchSize) {
-    throw Error("shape",
-                text("The image is ", width, " × ", height, " pixels, smaller than a patch of ",
-                     patchSize, " × ", patchSize, "."));
+    refuse("shape", "The image is ", width, " × ", height, " pixels, smaller than a patch of ",
+           patchSize, " × ", patchSize, ".");
   }
   const auto check = [&]<class Pixel>(const std::vector<Pixel>& values) {
     for (Index at = 0; std::is_floating_point_v<Pixel> && at < width * height; ++at) {
       for (Index c = 0; c < colourCount(); ++c) {
         const double value = values[at * channels + c];
         if (std::abs(value) <= 1e12 || (mask != nullptr && mask[at] != 0)) continue;
-        throw Error("non-finite",
-                    text("The pixel in row ", at / width, ", column ", at % width, " is ", value,
-                         ". Values must lie within ±1e12. inpaint can fill missing pixels."));
+        refuse("non-finite", "The pixel in row ", at / width, ", column ", at % width, " is ",
+               value, ". Values must lie within ±1e12. inpaint can fill missing pixels.");
       }
     }
   };

@@ -1,10 +1,21 @@
 #include "linalg/lbfgs.h"
 
+#include "linalg/simd.h"
+
 namespace lf {
+namespace {
+
+double dot(const Vector& a, const Vector& b) { return simd::dot(a.data(), b.data(), a.size()); }
+
+void addScaled(Vector& y, double a, const Vector& x) {
+  simd::addScaled(y.data(), a, x.data(), y.size());
+}
+
+}  // namespace
 
 void LbfgsMemory::add(Vector step, Vector change) {
-  const double curvature = step.dot(change);
-  if (!(curvature > 1e-10 * step.norm() * change.norm())) return;
+  const double curvature = dot(step, change);
+  if (!(curvature > 1e-10 * std::sqrt(dot(step, step)) * std::sqrt(dot(change, change)))) return;
   if (pairs_.size() == capacity_) pairs_.pop_back();
   pairs_.push_front({std::move(step), std::move(change), curvature});
 }
@@ -13,13 +24,13 @@ Vector LbfgsMemory::direction(const Vector& gradient, const Preconditioner& prec
   Vector q = -gradient;
   std::vector<double> weights;
   for (const Pair& pair : pairs_) {
-    weights.push_back(pair.step.dot(q) / pair.curvature);
-    q -= weights.back() * pair.change;
+    weights.push_back(dot(pair.step, q) / pair.curvature);
+    addScaled(q, -weights.back(), pair.change);
   }
   q = precondition(q);
-  if (!empty()) q *= pairs_[0].curvature / pairs_[0].change.dot(precondition(pairs_[0].change));
+  if (!empty()) q *= pairs_[0].curvature / dot(pairs_[0].change, precondition(pairs_[0].change));
   for (std::size_t i = pairs_.size(); i-- > 0;) {
-    q += (weights[i] - pairs_[i].change.dot(q) / pairs_[i].curvature) * pairs_[i].step;
+    addScaled(q, weights[i] - dot(pairs_[i].change, q) / pairs_[i].curvature, pairs_[i].step);
   }
   return q;
 }

@@ -15,9 +15,9 @@ Index componentCount(const NonnegativeTable& table, const NmfOptions& options) {
           ? options.initialLoadings->cols()
           : options.nComponents.value_or(std::clamp<Index>(std::min(rows, cols) / 2, 1, 10));
   if (k > 1024 || static_cast<double>(k) * (static_cast<double>(rows) + cols) > 5e7) {
-    throw Error("too-large", text(k,
-                                  " components are past the limit of 1024, or of 50 million "
-                                  "entries in W and the codes. Lower nComponents."));
+    refuse("too-large", k,
+           " components are past the limit of 1024, or of 50 million "
+           "entries in W and the codes. Lower nComponents.");
   }
   return k;
 }

@@ -64,7 +64,7 @@ template <class T>
 void NonnegativeTable::store(const T* from, float* to, Index count) {
   T largest = 0;
   for (Index at = 0; at < count; ++at) largest = from[at] > largest ? from[at] : largest;
-  if (largest == 0) throw Error("rank", "Every entry is 0, so there is nothing to factor.");
+  if (largest == 0) refuse("rank", "Every entry is 0, so there is nothing to factor.");
   unit = largest;
   requireNoOverflow(unit > 1e-100 && unit < 1e100);
   const double factor = 1 / unit;

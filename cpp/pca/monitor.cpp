@@ -9,9 +9,9 @@ namespace lf {
 
 const OutlierLaws& requireLaws(const std::optional<OutlierLaws>& laws) {
   if (laws) return *laws;
-  throw Error("option",
-              "This PCA has no limits for outliers: it comes from parameters, a slownessPenalty or"
-              " saved format 1. Fit a plain one to the rows, or to their Moments.");
+  refuse("option",
+         "This PCA has no limits for outliers: it comes from parameters, a slownessPenalty or"
+         " saved format 1. Fit a plain one to the rows, or to their Moments.");
 }
 
 Monitor::Monitor(const Pca& pca)

@@ -13,11 +13,11 @@ namespace {
 
 AxesRequest requestFor(const PcaOptions& options) {
   if (options.varianceToKeep && (options.nComponents || options.chooseByEvidence)) {
-    throw Error("option", "Give nComponents or varianceToKeep, not both.");
+    refuse("option", "Give nComponents or varianceToKeep, not both.");
   }
   const bool isSlow = options.slownessPenalty > 0;
   if (isSlow && (options.robust || options.rotation != Rotation::kNone)) {
-    throw Error("option", "slownessPenalty cannot go with robust or a rotation.");
+    refuse("option", "slownessPenalty cannot go with robust or a rotation.");
   }
   return {.count = isSlow ? std::nullopt : options.nComponents,
           .scaling = options.scale ? Scaling::kSample : Scaling::kNone,
@@ -28,9 +28,10 @@ AxesRequest requestFor(const PcaOptions& options) {
 
 void refuseOptionsOfDenseRows(const PcaOptions& options, const char* source) {
   if (!options.needsDenseRows()) return;
-  throw Error("option", text(options.robust ? "robust needs the rows themselves"
-                                            : "slownessPenalty needs the rows in order",
-                             ", which ", source, " does not keep."));
+  refuse("option",
+         options.robust ? "robust needs the rows themselves"
+                        : "slownessPenalty needs the rows in order",
+         ", which ", source, " does not keep.");
 }
 
 /// The eigenvectors of C − λ Ċ within the span of the data, each with the variance along it.

@@ -17,7 +17,7 @@ double spreadOf(const PcaCoder& pca, Index component) {
 
 void Pca::completeGivenParameters() {
   if (whiten && explainedVariance.minCoeff() == 0) {
-    throw Error("option", "With whiten, every explainedVariance must be above 0.");
+    refuse("option", "With whiten, every explainedVariance must be above 0.");
   }
   if (explainedVarianceRatio.size() == 0) {
     explainedVarianceRatio = explainedVariance / std::max(explainedVariance.sum(), 1e-300);
@@ -27,9 +27,8 @@ void Pca::completeGivenParameters() {
   const double error =
       (rowProducts<double>(axes, axes) - Matrix::Identity(k, k)).cwiseAbs().maxCoeff();
   if (error <= 0.02) return;
-  throw Error("option",
-              text("The columns of PCA's loadings must be orthonormal, and WᵀW is ", error,
-                   " off the identity. For other loadings, use ICA.fromParameters."));
+  refuse("option", "The columns of PCA's loadings must be orthonormal, and WᵀW is ", error,
+         " off the identity. For other loadings, use ICA.fromParameters.");
 }
 
 AffineMap PcaCoder::encoder() const {

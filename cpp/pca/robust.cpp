@@ -173,7 +173,7 @@ Index gatherSound(RowSet& rows, Index n, Index d, AxesRequest request, Seed seed
       return axes;
     } catch (const Error& error) {
       if (count == n || std::string_view(error.code) != "rank") throw;
-      throw Error("rank", "Most rows are the same, and robust would take all the others for wild.");
+      refuse("rank", "Most rows are the same, and robust would take all the others for wild.");
     }
   };
   // Most data needs two or three rounds of each kind, and the first kind takes longer.

@@ -21,8 +21,8 @@ Matrix secondMomentMatrix(const SparseData& z, bool gram) {
 void requireRoomForAxes(Index count, Index features) {
   constexpr double kMostNumbers = 1 << 27;
   if (static_cast<double>(count) * static_cast<double>(features) <= kMostNumbers) return;
-  throw Error("too-large", text("The loadings, ", features, " × ", count,
-                                ", would take more than 1 GiB. Give a smaller nComponents."));
+  refuse("too-large", "The loadings, ", features, " × ", count,
+         ", would take more than 1 GiB. Give a smaller nComponents.");
 }
 
 /// From eigenpairs of the covariance or the Gram matrix. Without a count, it keeps the rank.

@@ -32,8 +32,7 @@ std::string wordsFor(double value) {
               std::abs(exponent));
 }
 
-// Not inlined even across files: nearly every function has a message.
-[[gnu::noinline]] std::string join(std::initializer_list<Phrase> parts) {
+std::string join(std::initializer_list<Phrase> parts) {
   std::string joined;
   for (const Phrase& part : parts) {
     switch (part.kind) {
@@ -54,6 +53,10 @@ std::string wordsFor(double value) {
   return joined;
 }
 
+void refuseWith(const char* code, std::initializer_list<Phrase> parts) {
+  throw Error(code, join(parts));
+}
+
 std::string nameColumn(Index column) { return nameColumns({column}); }
 
 std::string nameColumns(const Indices& columns) {
@@ -69,28 +72,28 @@ std::string nameColumns(const Indices& columns) {
 
 void requireRows(double rows, Index needed, const char* purpose) {
   if (rows >= static_cast<double>(needed)) return;
-  throw Error("shape", text(purpose, " needs at least ", needed, " rows, and got ", rows, "."));
+  refuse("shape", purpose, " needs at least ", needed, " rows, and got ", rows, ".");
 }
 
 void requireRank(Index wanted, Index rank) {
-  if (rank == 0) throw Error("rank", "The data has rank 0: every column is constant.");
+  if (rank == 0) refuse("rank", "The data has rank 0: every column is constant.");
   if (wanted <= rank) return;
-  throw Error("rank", text("nComponents is ", wanted, ", but the data has rank ", rank,
-                           ". Ask for at most ", rank, ", or leave nComponents out."));
+  refuse("rank", "nComponents is ", wanted, ", but the data has rank ", rank, ". Ask for at most ",
+         rank, ", or leave nComponents out.");
 }
 
 void requireFeatures(const std::optional<Matrix>& initialLoadings, Index features) {
   if (!initialLoadings || initialLoadings->rows() == features) return;
-  throw Error("shape", text("initialLoadings has ", initialLoadings->rows(),
-                            " rows, and needs one for each of the ", features, " features."));
+  refuse("shape", "initialLoadings has ", initialLoadings->rows(),
+         " rows, and needs one for each of the ", features, " features.");
 }
 
 void requireDecomposable(Index side, const char* what) {
   constexpr Index kLargestSide = 5000;
   if (side <= kLargestSide) return;
-  throw Error("too-large", text(what, " needs a ", side, " × ", side, " matrix, and the limit is ",
-                                kLargestSide, " × ", kLargestSide,
-                                ". PCA with a small nComponents can reduce the data first."));
+  refuse("too-large", what, " needs a ", side, " × ", side, " matrix, and the limit is ",
+         kLargestSide, " × ", kLargestSide,
+         ". PCA with a small nComponents can reduce the data first.");
 }
 
 }  // namespace lf

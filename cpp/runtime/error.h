@@ -42,6 +42,14 @@ std::string text(const Parts&... parts) {
   return join({Phrase(parts)...});
 }
 
+[[noreturn]] void refuseWith(const char* code, std::initializer_list<Phrase> parts);
+
+/// Throws an `Error` whose message joins the parts.
+template <class... Parts>
+[[noreturn]] void refuse(const char* code, const Parts&... parts) {
+  refuseWith(code, {Phrase(parts)...});
+}
+
 /// An error in one row, whose number a caller that passed only some of its rows can correct.
 struct RowError : Error {
   /// The message is "Row 12", and then `rest`.

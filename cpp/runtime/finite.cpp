@@ -19,7 +19,7 @@ void refuseEntries(const View<T>& x, bool allowGaps) {
             "non-finite", i,
             text(", ", nameColumn(j),
                  " is missing (NaN, null or undefined), and this call needs complete rows."
-                 " PPCA, FactorAnalysis and SparseCoding accept missing entries, and their"
+                 " PPCA, FactorAnalysis, SparseCoding and NMF accept missing entries, and their"
                  " impute() fills them in."));
       }
     }
@@ -59,8 +59,8 @@ void requireObservedColumns(const View<T>& x) {
     if (x.col(j).array().isNaN().all()) empty.push_back(j);
   }
   if (empty.empty()) return;
-  throw Error("non-finite", text("Every entry of ", nameColumns(empty),
-                                 " is missing. Leave out columns that hold no value."));
+  refuse("non-finite", "Every entry of ", nameColumns(empty),
+         " is missing. Leave out columns that hold no value.");
 }
 
 template <class T>
@@ -71,9 +71,8 @@ void requireFiniteResult(bool finite, const View<T>& x) {
 
 void requireNoOverflow(bool finite) {
   if (finite) return;
-  throw Error(
-      "non-finite",
-      "The values are too large or too small: the result would overflow. Rescale the data.");
+  refuse("non-finite",
+         "The values are too large or too small: the result would overflow. Rescale the data.");
 }
 
 template bool allFinite(const View<float>&);

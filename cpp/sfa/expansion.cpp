@@ -33,8 +33,8 @@ Matrix Expansion::of(const View<T>& x, Range rows) const {
 SequenceRows::SequenceRows(const Indices& lengths, Index rows, Index skipped) {
   const double total = std::accumulate(lengths.begin(), lengths.end(), 0.0);
   if (!lengths.empty() && total != static_cast<double>(rows)) {
-    throw Error("shape", text("sequenceLengths adds up to ", static_cast<long long>(total),
-                              ", but the data has ", rows, " rows."));
+    refuse("shape", "sequenceLengths adds up to ", static_cast<long long>(total),
+           ", but the data has ", rows, " rows.");
   }
   Index end = 0;
   for (const Index length : lengths.empty() ? Indices{rows} : lengths) {

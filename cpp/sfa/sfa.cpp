@@ -118,9 +118,9 @@ Fitted<Sfa> fitSfa(const View<T>& x, const SfaOptions& options) {
   Expansion expansion = chooseExpansion<T>(x, options);
   const SequenceRows rows(options.sequenceLengths, x.rows(), options.lags);
   if (rows.steps() == 0 || static_cast<double>(rows.count()) < expansion.width()) {
-    throw Error("shape", text("SFA needs a sequence of at least ", options.lags + 2,
-                              " rows, and as many usable rows as features. There are ",
-                              rows.count(), " rows for ", expansion.width(), " features."));
+    refuse("shape", "SFA needs a sequence of at least ", options.lags + 2,
+           " rows, and as many usable rows as features. There are ", rows.count(), " rows for ",
+           expansion.width(), " features.");
   }
   const auto [moments, steps] = expandedMoments<T>(x, expansion, rows);
   const Whitening whitening = whitenExpanded(moments, expansion, roundingSteps<T>(x));

@@ -34,8 +34,7 @@ Sequences sequencesOf(const Indices& lengths, Index rows) {
     total += length;
   }
   if (total == rows) return sequences;
-  throw Error("shape",
-              text("sequenceLengths adds up to ", total, ", but the data has ", rows, " rows."));
+  refuse("shape", "sequenceLengths adds up to ", total, ", but the data has ", rows, " rows.");
 }
 
 }  // namespace lf

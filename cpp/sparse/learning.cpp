@@ -13,8 +13,8 @@ Index atomCount(Index features, const LearningOptions& options) {
                                               : options.nComponents.value_or(2 * features);
   constexpr Index kMostAtoms = 8192;
   if (count > kMostAtoms || static_cast<double>(count) * static_cast<double>(features) > 3e7) {
-    throw Error("too-large", text(count, " atoms of ", features, " entries are past the limit of ",
-                                  kMostAtoms, " atoms and 30 million entries. Lower nComponents."));
+    refuse("too-large", count, " atoms of ", features, " entries are past the limit of ",
+           kMostAtoms, " atoms and 30 million entries. Lower nComponents.");
   }
   return count;
 }
@@ -258,7 +258,7 @@ Fitted<SparseModel> learnDictionary(const View<T>& x, const LearningOptions& opt
   requireRows(static_cast<double>(x.rows()), 2, "SparseCoding");
   requireFeatures(options.initialLoadings, x.cols());
   if (options.lambda && options.maxNonzeros) {
-    throw Error("option", "lambda and maxNonzeros each set the sparsity. Give only one of them.");
+    refuse("option", "lambda and maxNonzeros each set the sparsity. Give only one of them.");
   }
   // A few huge rows would raise the default λ until every other row's code is zero.
   TrainingRows rows(x, options.center, !options.lambda && !options.center, options.seed);

@@ -75,8 +75,8 @@ CodingRule SparseModel::ruleFor(const CodingOptions& options) const {
       .method = options.method.value_or(pursues ? CodingMethod::kOmp : CodingMethod::kLasso),
       .nonnegative = nonnegative};
   if (rule.isLasso() ? limited : options.lambda.has_value()) {
-    throw Error("option", R"(lambda belongs to the method "lasso", and maxNonzeros and maxResidual)"
-                          R"( to "omp". Give the options of one method only.)");
+    refuse("option", R"(lambda belongs to the method "lasso", and maxNonzeros and maxResidual)"
+                     R"( to "omp". Give the options of one method only.)");
   }
   if (rule.isLasso()) rule.lambda = options.lambda.value_or(lambda);
   if (!limited) rule.maxNonzeros = maxNonzeros.value_or(std::max<Index>(1, loadings.rows() / 10));

@@ -43,9 +43,9 @@ Vector sampledCentre(Index rows, const std::function<Row<double>(Index)>& rowAt)
 }
 
 void refuseSpread(Index column, bool isTiny) {
-  throw Error("non-finite",
-              text("The values in ", nameColumn(column), " are too ", isTiny ? "small" : "large",
-                   ": a spread must lie between 1e-60 and 1e60. Rescale the data."));
+  refuse("non-finite", "The values in ", nameColumn(column), " are too ",
+         isTiny ? "small" : "large",
+         ": a spread must lie between 1e-60 and 1e60. Rescale the data.");
 }
 
 template <class T>

@@ -54,8 +54,8 @@ std::optional<Warning> smoothCovariance(Moments& moments) {
                 given(row, col));
   };
   if (!(given.cwiseAbs().maxCoeff(&row, &col) <= 1 + 1e-6)) {
-    throw Error("rank", text("The matrix is not a covariance: no correlation can be that of ",
-                             entry(), ". Look for a mistyped entry."));
+    refuse("rank", "The matrix is not a covariance: no correlation can be that of ", entry(),
+           ". Look for a mistyped entry.");
   }
   const std::string fault =
       text("as correlations it has the eigenvalue ", symmetricEigenvalues(given).minCoeff(),
@@ -63,9 +63,8 @@ std::optional<Warning> smoothCovariance(Moments& moments) {
   const Matrix nearest = nearestCorrelation(given);
   const double change = (nearest - given).cwiseAbs().maxCoeff(&row, &col);
   if (change > kLargestChange) {
-    throw Error("rank",
-                text("The matrix is not a covariance: ", fault,
-                     ". Look for a mistyped entry, such as the correlation of ", entry(), "."));
+    refuse("rank", "The matrix is not a covariance: ", fault,
+           ". Look for a mistyped entry, such as the correlation of ", entry(), ".");
   }
   const Vector spreads = moments.covariance.diagonal().cwiseSqrt();
   moments.covariance = spreads.asDiagonal() * nearest * spreads.asDiagonal();

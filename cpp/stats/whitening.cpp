@@ -74,9 +74,9 @@ void warnOfRank(Report& report, Index rank, Index features, const Indices& redun
 void requireTall(Index rows, Index cols, const char* model) {
   requireRows(static_cast<double>(rows), 2, model);
   if (rows >= cols) return;
-  throw Error("shape", text(model, " got ", rows, " rows and ", cols,
-                            " columns, and needs more rows (samples) than columns (channels). If"
-                            " each array is a channel, pass Matrix.fromColumns(channels)."));
+  refuse("shape", model, " got ", rows, " rows and ", cols,
+         " columns, and needs more rows (samples) than columns (channels). If"
+         " each array is a channel, pass Matrix.fromColumns(channels).");
 }
 
 }  // namespace lf

@@ -31,16 +31,20 @@ export function buildFolder(folder, env, targets = ["all"]) {
   });
 }
 
-/** Compiles "simd" or "relaxed-simd", and gives the folder that holds each entry point's binary. */
-export function compile(build, { threads }) {
+/**
+ * Compiles "simd" or "relaxed-simd", and gives the folder that holds each entry point's binary.
+ * For a release it optimizes across files, which makes every link slow.
+ */
+export function compile(build, { threads, release }) {
   const env = {
     ...withPrograms(environment("compiler")),
     EM_BINARYEN_ROOT: environment("binaryen"),
   };
   // Settings of another Emscripten on this machine must not reach the pinned one.
   for (const variable of ["EM_CONFIG", "EM_CACHE", "EMSDK", "EMSDK_PYTHON"]) delete env[variable];
-  const folder = join(root, "build", build);
-  configure(folder, ["emcmake", "cmake", `-DLF_RELAXED_SIMD=${build !== "simd"}`], env);
+  const folder = join(root, "build", release ? `release-${build}` : build);
+  const options = release ? ["-DLF_LTO=ON", `-DLF_RELAXED_SIMD=${build !== "simd"}`] : [];
+  configure(folder, ["emcmake", "cmake", ...options], env);
   buildFolder(folder, env, threads ? ["all", "threads"] : ["all"]);
   return folder;
 }
