@@ -68,8 +68,9 @@ Planes TileDenoiser::denoise(const Planes& noisy, Index level) const {
     report(c, colourWork(effort_));
   }
   parallelFor(goesOn ? std::ssize(clean) : 0, [&](Index c) {
-    // Edges in brightness are sharper, and would ring.
-    clean[c] += enlarged(blurred(coarse[c] - halved(clean[c]), c == 0 ? 2 : 0), clean[c]);
+    // Edges in brightness are sharper, and would ring. Large groups need less help from above.
+    const int blur = c > 0 ? 0 : effort_.rounds > 0 ? 2 : 1;
+    clean[c] += enlarged(blurred(coarse[c] - halved(clean[c]), blur), clean[c]);
   });
   return clean;
 }

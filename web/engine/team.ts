@@ -1,5 +1,5 @@
 // The threaded engine inside the worker. Its helpers are further workers that share its memory and
-// run one C++ function for ever. They call no JavaScript to speak of, so they need no glue.
+// run one C++ function for ever. They call little JavaScript but `Math`, so they need no glue.
 import { instantiate, newMemory, type Engine } from "./engine.js";
 import type { HelperMessage, JobMessage } from "./messages.js";
 import { abandonment, startThread } from "./platform.js";
@@ -52,6 +52,7 @@ export async function becomeHelper(
   for (const { module: group, name } of WebAssembly.Module.imports(module)) {
     (imports[group] ??= {})[name] =
       provided[name] ??
+      (Reflect.get(Math, name.replace("emscripten_math_", "")) as (() => number) | undefined) ??
       (() => {
         throw new Error(`A helper thread called ${name}.`);
       });
