@@ -29,6 +29,7 @@ add_compile_definitions(EIGEN_NO_IO)
 
 # Contraction miscompiles with relaxed SIMD, and would make builds differ more than they need to.
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffp-contract=off -fno-math-errno -fcx-limited-range)
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-attributes>) # For those that only Clang has.
 if(EMSCRIPTEN)
   # Eigen has no WebAssembly back end: it vectorizes through Emscripten's SSE headers.
   set(target_flags -msimd128 -msse4.2 -fwasm-exceptions)

@@ -1,12 +1,13 @@
 // Every public call at three sizes, on shapes that nothing was tuned to. Runs in browsers too.
 import * as library from "linear-factors";
 import * as audio from "linear-factors/audio";
+import { SparseAutoencoder, VariationalAutoencoder } from "linear-factors/autoencoders";
 import * as image from "linear-factors/image";
-import { generator, matrix, withGaps } from "../support/random.js";
+import { generator, mapEntries, matrix, withGaps } from "../support/random.js";
 import { babble, mix, scene, simulatedResponses } from "../support/signals.js";
 import { time } from "./timing.js";
 
-const { FactorAnalysis, HighPass, ICA, Moments, PCA, PPCA, SFA, SparseCoding } = library;
+const { FactorAnalysis, HighPass, ICA, Moments, NMF, PCA, PPCA, SFA, SparseCoding } = library;
 const quiet = { onWarning() {} };
 const sampleRate = 16_000;
 
@@ -64,6 +65,9 @@ export function callsAt(size) {
   const options = { nComponents: k, ...quiet };
   const manyAtoms = { nComponents: atoms, ...quiet };
   const live = (channels) => new audio.LiveSeparator({ channels, sampleRate, mixing: "room" });
+  const answers = () => mapEntries(x, (value) => Math.round(Math.tanh(value / 3) * 2.4) + 3);
+  const counts = () => mapEntries(x, (value) => Math.max(0, Math.round(value - 2)));
+  const signals = { sampleRate: 250, ...quiet };
   const saving = { copy: (model) => library.loadModel(JSON.stringify(model)) };
   return {
     "PCA.fit": () => [PCA, "fit", x, options],
@@ -74,6 +78,7 @@ export function callsAt(size) {
     "PCA.fit, robust": () => [PCA, "fit", x, { ...options, robust: true }],
     "PCA outliers": () => [fitted(PCA), "outliers", x],
     "PCA remove": () => [fitted(PCA), "remove", x, [0]],
+    "PCA.fit, sparse": () => [PCA, "fit", library.SparseMatrix.from(counts()), options],
     "Moments add": () => [new Moments(), "add", x],
     "PPCA.fit": () => [PPCA, "fit", x, options],
     "PPCA.fit, gaps": () => [PPCA, "fit", gappy, options],
@@ -90,6 +95,14 @@ export function callsAt(size) {
       fitted(FactorAnalysis).standardizedLoadings,
       { rotation: "geomin" },
     ],
+    polychoric: () => [library, "polychoric", answers(), quiet],
+    reliability: () => [library, "reliability", answers(), quiet],
+    "FactorAnalysis.fit, polychoric": () => [
+      FactorAnalysis,
+      "fit",
+      answers(),
+      { ...options, correlation: "polychoric" },
+    ],
     parallelAnalysis: () => [library, "parallelAnalysis", x],
     kmo: () => [library, "kmo", x],
     bartlettSphericity: () => [library, "bartlettSphericity", x],
@@ -102,6 +115,7 @@ export function callsAt(size) {
       "process",
       x,
     ],
+    filterSignals: () => [library, "filterSignals", x, { ...signals, highPass: 1, lowPass: 40 }],
     "SFA.fit": () => [SFA, "fit", x, options],
     "SFA transform": () => [fitted(SFA), "transform", x],
     "SFA remove": () => [fitted(SFA), "remove", x, [0]],
@@ -109,10 +123,20 @@ export function callsAt(size) {
     "SparseCoding transform": () => [dictionary(), "transform", x],
     "SparseCoding impute": () => [dictionary(), "impute", gappy],
     "SparseCoding sample": () => [dictionary(), "sample", n],
+    "NMF.fit": () => [NMF, "fit", counts(), options],
+    "NMF.fit, Poisson": () => [NMF, "fit", counts(), { ...options, loss: "poisson" }],
+    "NMF transform": () => [
+      NMF.fit(counts(), { ...options, maxIterations: 5 }),
+      "transform",
+      counts(),
+    ],
+    "SparseAutoencoder.fit": () => [SparseAutoencoder, "fit", x, { ...manyAtoms, nonzeros: k }],
+    "VariationalAutoencoder.fit": () => [VariationalAutoencoder, "fit", x, options],
     "save and load": () => [saving, "copy", dictionary()],
     "separate, instantaneous": () => [audio, "separate", sound(), { sampleRate, ...quiet }],
     "separate, room": () => [audio, "separate", roomSound(), { sampleRate, mixing: "room" }],
     "LiveSeparator process": () => [live(Math.min(size.channels, 3)), "process", roomSound()],
+    removeEcho: () => [audio, "removeEcho", ...roomSound().slice(0, 2), { sampleRate, ...quiet }],
     extractPatches: () => [image, "extractPatches", picture],
     learnAtoms: () => [image, "learnAtoms", picture, manyAtoms],
     approximate: () => [image, "approximate", picture, patchAtoms()],

@@ -35,6 +35,7 @@ const PAGE = `<!doctype html><title>Benchmark</title>
   imports: {
     "linear-factors": "/dist/index.js",
     "linear-factors/audio": "/dist/audio.js",
+    "linear-factors/autoencoders": "/dist/autoencoders.js",
     "linear-factors/image": "/dist/image.js",
   },
 })}</script>
