@@ -1,4 +1,4 @@
-import { isVector, type VectorLike } from "../data/arrays.js";
+import type { VectorLike } from "../data/arrays.js";
 import type { Matrix } from "../data/matrix.js";
 import type { MatrixLike, RowsLike } from "../data/table.js";
 import { run, runAsync, type Job } from "../engine/job.js";
@@ -12,6 +12,7 @@ import * as rules from "../options/rules.js";
 import * as field from "../saving/fields.js";
 import { COMMON_FIELDS, LINEAR_DECODER, ModelKind, withInitialLoadings } from "./kind.js";
 import { LinearModel, type ModelParameters } from "./model.js";
+import { chosenComponents } from "./removal.js";
 
 /** Options of {@link ICA.fit}. */
 export interface ICAOptions extends IterativeOptions<ICA> {
@@ -99,13 +100,8 @@ export class ICA extends LinearModel {
   }
 
   #removeJob(data: RowsLike, indices: ArrayLike<number>, options?: CallOptions): Job<Matrix> {
-    rules.requireValue(indices, rules.rule("an array of component numbers", isVector), "indices");
-    const chosen = Array.from(indices);
-    const component = rules.wholeNumber(0, this.nComponents - 1);
-    chosen.forEach((index, i) => rules.requireValue(index, component, `indices[${i}]`));
-    return this.inFeatures(
-      this.rowsJob("remove", data, options, { indices: [...new Set(chosen)] }),
-    );
+    const inputs = chosenComponents(indices, this.nComponents);
+    return this.inFeatures(this.rowsJob("remove", data, options, inputs));
   }
 }
 
