@@ -1,14 +1,7 @@
 import { select, setOptions } from "../kit/controls.ts";
+import { requestMicrophone } from "../kit/microphone.ts";
 import { setAudioSession } from "../kit/sound.ts";
 import { forVisitors } from "../kit/wording.ts";
-
-const ADVICE: Record<string, string | undefined> = {
-  NotAllowedError:
-    "The microphone was refused. Allow it for this site, with the icon beside the address, and try again.",
-  NotFoundError: "No microphone was found. Plug one in and try again.",
-  OverconstrainedError: "The chosen microphone is no longer connected. Choose another.",
-  NotReadableError: "The microphone could not be started. Another program may be using it.",
-};
 
 const WITHOUT_MICROPHONE = "The bundled voices and your own files work without one.";
 
@@ -72,12 +65,7 @@ export class Microphone {
     signal.addEventListener("abort", () => source.disconnect());
   }
 
-  private async request(stereo: boolean): Promise<MediaStream> {
-    if (!isSecureContext) {
-      throw new Error(
-        `Browsers offer the microphone only over HTTPS or on localhost. ${WITHOUT_MICROPHONE}`,
-      );
-    }
+  private request(stereo: boolean): Promise<MediaStream> {
     // Each of the browser's three kinds of processing turns stereo into mono, and hides an echo's path.
     const audio: MediaTrackConstraints = {
       deviceId: this.devices.value ? { exact: this.devices.value } : undefined,
@@ -86,11 +74,7 @@ export class Microphone {
       noiseSuppression: false,
       autoGainControl: false,
     };
-    setAudioSession("play-and-record");
-    return navigator.mediaDevices.getUserMedia({ audio }).catch((cause: Error) => {
-      const advice = ADVICE[cause.name] ?? `The microphone could not be opened (${cause.message}).`;
-      throw new Error(`${advice} ${WITHOUT_MICROPHONE}`, { cause });
-    });
+    return requestMicrophone(audio, WITHOUT_MICROPHONE);
   }
 
   private async listDevices(): Promise<void> {

@@ -1,25 +1,15 @@
 import { button } from "../../kit/controls.ts";
 import { el } from "../../kit/dom.ts";
+import { requestMicrophone } from "../../kit/microphone.ts";
 import { stopSound } from "../../kit/playback.ts";
 import { atLevel, isSilent } from "../../kit/signal.ts";
-import { decodeSound, setAudioSession } from "../../kit/sound.ts";
+import { decodeSound } from "../../kit/sound.ts";
 import { dot } from "../../kit/numbers.ts";
 import { SAMPLE_RATE } from "../parts/room.ts";
 import type { Input } from "./derived.ts";
 import type { Figure } from "./figure.ts";
 
 const LEAST_SECONDS = 2;
-
-async function openMicrophone(): Promise<MediaStream> {
-  if (!isSecureContext)
-    throw new Error("Browsers offer the microphone only over HTTPS or on localhost.");
-  setAudioSession("play-and-record");
-  return navigator.mediaDevices.getUserMedia({ audio: true }).catch((cause: Error) => {
-    throw new Error(
-      `The microphone could not be opened (${cause.message}). Check that one is connected, and that this site may use it.`,
-    );
-  });
-}
 
 /** Records until `signal` aborts, the time is up or the device goes, and then releases it. */
 async function record(stream: MediaStream, seconds: number, signal: AbortSignal): Promise<Blob> {
@@ -79,7 +69,7 @@ export function ownVoice(figure: Figure, replaced: Float32Array): Input<Float32A
     figure.status.clear();
     show("Waiting for the microphone…");
     try {
-      const stream = await openMicrophone();
+      const stream = await requestMicrophone(true, "The bundled voices work without one.");
       show(`Recording. Talk for ${seconds} seconds: read the caption aloud, say.`);
       use(await fitted(await record(stream, seconds, signal), replaced));
     } catch (error) {
