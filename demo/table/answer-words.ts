@@ -14,13 +14,14 @@ const FIXED: [RegExp, number][] = [
   [anyOf("neither|neutral|neutre|neutraal|undecided|unsure|not sure|weder|teils|ni|noch"), 0],
   [anyOf("(almost|nearly) never|hardly ever|fast nie|presque jamais|casi nunca|bijna nooit"), -4.5],
   [anyOf("never|none|nie|niemals|jamais|nunca|nooit|terrible"), -5],
+  [anyOf("little of the time"), -2],
   [anyOf("occasionally|gelegentlich|several days|mild"), -0.5],
-  [anyOf("sometimes|manchmal|parfois|a veces|soms|some of the time|fair|average|moderate"), 0],
+  [anyOf("sometimes|manchmal|parfois|a veces|soms|some of the time|fair|average"), 0],
   [anyOf("half the"), 0.5],
   [anyOf("quite a bit|ziemlich"), 1.9],
-  [anyOf("usually|most of the time|meistens|a lot"), 2.5],
+  [anyOf("usually|most of the time|meistens"), 2.5],
   [anyOf("(almost|nearly) (always|every day)|fast immer|presque toujours|casi siempre"), 4.5],
-  [anyOf("always|all of the time|a great deal|immer|toujours|siempre|altijd|excellent"), 5],
+  [anyOf("always|all of the time|immer|toujours|siempre|altijd|excellent"), 5],
 ];
 
 const AGAINST = anyOf(
@@ -36,11 +37,13 @@ const FOR = anyOf(
 );
 const PLAIN = 2;
 const ADVERBS: [RegExp, number][] = [
-  [anyOf("not (very|so|really)|slightly|a (little|bit)|etwas|wenig|peu|poco"), 1],
+  [anyOf("a lot"), 2.5],
+  [anyOf("a great deal"), 5],
+  [anyOf("not (very|so|really)|slightly|mildly|hardly|a (little|bit)|etwas|wenig|peu|poco"), 1],
   [anyOf("somewhat|tend to|rather|eher|plutôt|algo|enigszins"), 1.25],
-  [anyOf("moderately|fairly|mostly|probably|quite|assez|bastante"), 1.5],
+  [anyOf("moderate(ly)?|fairly|mostly|probably|quite|assez|bastante"), 1.5],
   [anyOf("very strongly|extremely|at all|äußerst|überhaupt|gar|du tout"), 4],
-  [anyOf("completely|totally|definitely|voll|völlig|tout à fait|totalmente|helemaal"), 3.5],
+  [anyOf("completely|totally|exactly|definitely|voll|völlig|tout à fait|totalmente|helemaal"), 3.5],
   [anyOf("strongly|very|sehr|stark|très|fortement|muy|zeer"), 3],
 ];
 

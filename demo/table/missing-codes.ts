@@ -10,7 +10,7 @@ const FEWEST_COLUMNS_FOR_A_DIGIT = 3;
 
 const looksLikeCode = (value: number) => CODE.test(String(value));
 
-/** The codes that stand apart from the longest run of consecutive levels. */
+/** The codes that lie beyond the longest run of consecutive levels, and beyond all other answers. */
 function codesBesideScale(levels: number[]): number[] {
   let [run, longest]: number[][] = [[], []];
   for (const level of levels) {
@@ -18,7 +18,15 @@ function codesBesideScale(levels: number[]): number[] {
     const plain = (some: number[]) => countOf(some, (value) => !looksLikeCode(value));
     if (plain(run) > plain(longest)) longest = run;
   }
-  const codes = levels.filter((level) => looksLikeCode(level) && !longest.includes(level));
+  // A forced choice from −3 to 3 has no 0. But −1 and −2 beside 1 and 2 are usual codes.
+  const isBipolar =
+    longest.length >= 3 && longest.every((level) => level > 0 && levels.includes(-level));
+  const answers = [
+    ...levels.filter((level) => !looksLikeCode(level)),
+    ...longest.flatMap((level) => (isBipolar ? [level, -level] : level)),
+  ];
+  const [low, high] = [Math.min(...answers), Math.max(...answers)];
+  const codes = levels.filter((level) => level < low || level > high);
   return isScale(levels.filter((level) => !codes.includes(level))) ? codes : [];
 }
 

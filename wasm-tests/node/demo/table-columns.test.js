@@ -83,6 +83,12 @@ describe("answers in words", () => {
     "Not at all|Several days|More than half the days|Nearly every day",
     "Not at all important|Not very important|Somewhat important|Very important",
     "None|Mild|Moderate|Severe",
+    "None of the time|A little of the time|Some of the time|Most of the time|All of the time",
+    "None at all|A little|A moderate amount|A lot|A great deal",
+    "Dislike a great deal|Dislike a moderate amount|Dislike a little|Like a little|Like a great deal",
+    "Disagree a lot|Disagree a little|Agree a little|Agree a lot",
+    "Strongly disagree|Moderately disagree|Mildly disagree|Mildly agree|Moderately agree",
+    "Not at all true|Hardly true|Moderately true|Exactly true",
     "Very poor|Poor|Fair|Good|Very good|Excellent",
     "Pas du tout d'accord|Plutôt pas d'accord|Plutôt d'accord|Tout à fait d'accord",
     "Muy en desacuerdo|En desacuerdo|Ni de acuerdo ni en desacuerdo|De acuerdo|Muy de acuerdo",
@@ -167,6 +173,17 @@ describe("a code for no answer", () => {
     expect(values).toEqual(COLUMNS.map((column) => column.with(4, NaN)));
     expect(variables[0].values[98]).toBe(99);
     expect((await open(text, { codes: "numbers" })).variables[1].values[4]).toBe(code);
+  });
+
+  test.each([
+    ["the lower half of a scale with no 0", [-3, -2, -1, 1, 2, 3], []],
+    ["that half, beside a true code", [-9, -3, -2, -1, 1, 2, 3], [-9]],
+    ["8 and 9 below a 10, where nobody chose 4", [0, 1, 2, 3, 5, 6, 7, 8, 9, 10], []],
+    ["−1 and −2 beside yes and no", [-2, -1, 1, 2], [-2, -1]],
+    ["−1 to −3 beside five answers", [-3, -2, -1, 1, 2, 3, 4, 5], [-3, -2, -1]],
+  ])("is told from an answer: %s", (_, levels, codes) => {
+    const columns = Array(4).fill(Float64Array.from(levels));
+    expect(findMissingCodes(columns)).toEqual(Array(4).fill(codes));
   });
 
   test("is not a large count, or a value among its neighbours", () => {
