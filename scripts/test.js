@@ -1,6 +1,6 @@
 // Builds what the tests need, and runs them. With no arguments: the Node tests and the site's tests.
 // Arguments go to Vitest, as in `npm test -- --project node pca`.
-import { chromiumPath } from "./lib/browsers.js";
+import { headlessChromiumPath } from "./lib/browsers.js";
 import { buildPackage } from "./lib/package.js";
 import { runTool } from "./lib/shell.js";
 
@@ -11,6 +11,6 @@ const args = given.includes("--project")
 
 await buildPackage({ threads: true });
 if (args.includes("site") || args.includes("tarball"))
-  process.env.CHROMIUM_PATH = await chromiumPath();
+  process.env.CHROMIUM_PATH = await headlessChromiumPath();
 if (args.includes("site")) runTool("vite", ["build", "demo", "--logLevel", "warn"]);
 runTool("vitest", ["run", ...args]);

@@ -11,7 +11,8 @@ namespace {
 using simd::Doubles;
 
 /// Sums the periodograms of windows, two at a time: one as the real part and one as the imaginary.
-/// Its radix-2 transform serves all channels at once, at a tenth of the download of Eigen's.
+/// Its radix-2 transform serves all channels at once, in doubles, where fft.h's takes one in
+/// floats.
 class Periodograms {
  public:
   Periodograms(Index length, Index cols) : length_(length), cols_(cols), turns_(length, 2) {

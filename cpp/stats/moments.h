@@ -40,9 +40,6 @@ struct CentredSums {
 template <class T, class S = double>
 Moments momentsOf(const View<T>& x, double decay = 1);
 
-/// Of rows that `make` produces a block at a time, and which are never all in memory.
-Moments momentsOfMadeRows(Index rows, Index cols, const std::function<Matrix(Range)>& make);
-
 /// Of the rows behind both (Chan, Golub and LeVeque 1979).
 Moments merge(const Moments& a, const Moments& b);
 

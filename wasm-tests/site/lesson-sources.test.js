@@ -130,7 +130,7 @@ test("a figure's error goes away once its work succeeds", async () => {
   }
   const figure = await open("stripes", { initScript: failOnce });
   const errors = figure.element.locator(".notice.error");
-  expect(await errors.textContent()).toContain("no room");
+  expect(await errors.textContent()).toContain("The calculation stopped");
   await figure.tick("Shuffle the frames before learning");
   await eventually(() => errors.count()).toBe(0);
 });

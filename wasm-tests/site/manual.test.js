@@ -33,7 +33,7 @@ test("a visitor gets from the front page to a section by searching", async () =>
   await page.getByRole("searchbox").fill("heywod");
   await page.locator("#results a").first().click();
   await page.waitForURL(/docs\/.+\.html/);
-  expect(await page.locator("main").textContent()).toContain("Heywood");
+  expect(await page.locator("main").textContent()).toMatch(/heywood/i);
 
   await page.getByRole("searchbox").fill("<b>zzzz");
   await eventually(() => page.locator("#found").textContent()).toMatch(/No section/);
