@@ -97,16 +97,6 @@ Moments momentsOf(const View<T>& x, double decay) {
   return moments;
 }
 
-Moments momentsOfMadeRows(Index rows, Index cols, const std::function<Matrix(Range)>& make) {
-  const Vector centre = sampledCentre(rows, [&](Index i) { return make({i, 1}); });
-  const Centring<double> centring(centre, Vector::Ones(cols));
-  return accumulate<double>(rows, centre, 1, [&](Range range) {
-    Matrix block = make(range);
-    centring.apply<double>(block, block);
-    return block;
-  });
-}
-
 Moments merge(const Moments& a, const Moments& b) {
   if (a.count == 0) return b;
   const double share = b.count / (a.count + b.count);
