@@ -1,5 +1,13 @@
 // Writes the package to dist/: the scripts, the binaries and the types.
-import { cpSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
+import {
+  cpSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { createRequire } from "node:module";
 import { basename, join } from "node:path";
 import { build } from "rolldown";
@@ -17,7 +25,9 @@ function glueFor(folders, name) {
   }
   // It is CommonJS, which a file ending in .js is not in this package.
   const path = join(root, "build", `${name}-glue.cjs`);
-  cpSync(fileOf(name), path);
+  // The engine always instantiates for it, and saying so lets the minifier drop its own loader.
+  const source = readFileSync(fileOf(name), "utf8");
+  writeFileSync(path, source.replace('if (Module["instantiateWasm"])', "if (true)"));
   return path;
 }
 

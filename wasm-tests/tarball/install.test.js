@@ -1,5 +1,5 @@
 // The tarball, installed outside the checkout: in Node, in a page, as types, and against its budgets.
-import { readdirSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
@@ -93,5 +93,8 @@ const ENTRIES = readdirSync(join(root, "web", "entries")).map((file) => file.rep
 
 test.each(ENTRIES)("%s costs a page no more than its budget", (entry) => {
   const dist = join(consumer().folder, "node_modules", "linear-factors", "dist");
-  expect(downloadBytes(dist, entry)).toBeLessThanOrEqual(DOWNLOAD_BUDGETS[entry]);
+  // The budgets are a release's, which has the relaxed builds. Without its optimization across
+  // files, a download is 2 to 3% larger.
+  const allowance = existsSync(join(dist, "relaxed-simd.wasm")) ? 1 : 1.03;
+  expect(downloadBytes(dist, entry)).toBeLessThanOrEqual(allowance * DOWNLOAD_BUDGETS[entry]);
 });
