@@ -22,9 +22,10 @@ using Span = Eigen::Ref<Rows<T>>;
 
 /// Whether each row of an expression lies in memory, in one piece.
 template <class Expression>
-concept StoredByRows = (Expression::Flags & Eigen::DirectAccessBit) != 0 &&
-                       (Expression::ColsAtCompileTime == 1 ||
-                        (bool{Expression::IsRowMajor} && Expression::InnerStrideAtCompileTime == 1));
+concept StoredByRows =
+    (Expression::Flags & Eigen::DirectAccessBit) != 0 &&
+    (Expression::ColsAtCompileTime == 1 ||
+     (bool{Expression::IsRowMajor} && Expression::InnerStrideAtCompileTime == 1));
 
 /// Rows to read, as Eigen::Ref<const Rows<T>> is. It owns nothing, so no call needs code to copy or
 /// free it. Any other expression is evaluated, and lasts as long as the call that it is passed to.
