@@ -1,6 +1,7 @@
 #include <numbers>
 #include <thread>
 
+#include "factors/rmsea.h"
 #include "linalg/lanczos.h"
 #include "linalg/lbfgs.h"
 #include "linalg/small_inverse.h"
