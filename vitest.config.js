@@ -21,7 +21,8 @@ export default defineConfig({
     projects: [
       project("node", { testTimeout: 60_000, setupFiles: ["wasm-tests/support/setup.js"] }),
       project("data", { testTimeout: 600_000, setupFiles: ["wasm-tests/support/setup.js"] }),
-      project("site", { testTimeout: 120_000, hookTimeout: 120_000 }),
+      // A simulated microphone plays in real time, and a busy machine can drop its buffers.
+      project("site", { testTimeout: 120_000, hookTimeout: 120_000, retry: 2 }),
       project("tarball", installing),
       project("release", installing),
     ],

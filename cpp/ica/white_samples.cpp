@@ -70,7 +70,7 @@ class SampleBlocks final : public WhiteSamples {
   }
 
   [[nodiscard]] Smoothness smoothness(const Matrix& w) const override {
-    const Rows<T> weights = w.cast<T>();
+    const Rows<T>& weights = w.cast<T>();
     Eigen::ArrayXd power = Eigen::ArrayXd::Constant(w.rows(), 1e-100);
     Eigen::ArrayXd second = power;
     Eigen::ArrayXd fourth = power;
@@ -121,7 +121,7 @@ class SampleBlocks final : public WhiteSamples {
 
   /// Returns the outputs' negentropies, and gives `tables` a row for each one's G.
   Vector learnShapes(const Matrix& w, const EntropyEstimator& estimator, Matrix& tables) const {
-    const Rows<T> weights = w.cast<T>();
+    const Rows<T>& weights = w.cast<T>();
     tables = Matrix::Zero(w.rows(), estimator.size());
     const auto addBlock = [&](Matrix& sums, Range range) {
       const Rows<T> y = product<T>(weights, block(range));
@@ -137,7 +137,7 @@ class SampleBlocks final : public WhiteSamples {
   [[nodiscard]] Sweep sweepWith(const Matrix& w, bool withCurvature,
                                 const Nonlinearity& apply) const {
     const Index k = w.rows();
-    const Rows<T> weights = w.cast<T>();
+    const Rows<T>& weights = w.cast<T>();
     const auto addBlock = [&](Sweep& sums, Range range) {
       const Index padded = roundUp(range.count, kContrastPadding);
       Rows<T> y(k, padded);

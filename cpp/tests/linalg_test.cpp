@@ -20,8 +20,8 @@ void expectProductsMatch(Index m, Index depth, Index n) {
   const Matrix b = random.normals(depth, n);
   const Matrix expected = a.lazyProduct(b);
   const double tolerance = 500 * kEpsilon<T> * std::sqrt(depth);
-  const Rows<T> left = a.cast<T>();
-  const Rows<T> right = b.cast<T>();
+  const Rows<T>& left = a.cast<T>();
+  const Rows<T>& right = b.cast<T>();
   EXPECT_LT(largestDifference(product<T>(left, right), expected), tolerance);
   EXPECT_LT(largestDifference(rowProducts<T>(left, right.transpose()), expected), tolerance);
 
