@@ -55,6 +55,7 @@ elseif(LF_SANITIZE)
   set(CMAKE_CXX_FLAGS_RELEASE "-O0 -g1")
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all)
   add_link_options(-fsanitize=address,undefined)
+  set_source_files_properties(cpp/tests/audio_test.cpp PROPERTIES COMPILE_DEFINITIONS LF_SANITIZE)
 endif()
 
 file(GLOB core_sources CONFIGURE_DEPENDS cpp/*/*.cpp)

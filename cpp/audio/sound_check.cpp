@@ -58,8 +58,8 @@ void SoundCheck::add(const Spectra& spectra) {
   if (++frames_ < kFramesPerCell) return;
   frames_ = 0;
   ++cells_;
-  // Two bars, so that it does not flicker.
-  hearsDelays_ = delays_.score() > (hearsDelays_ ? 2.5 : 3.5);
+  // Once heard, for good: the delays of two talkers can cancel in the score, but the room remains.
+  hearsDelays_ = hearsDelays_ || delays_.score() > 3.5;
   differs_ = differs_ || hearsDelays_;
   judgeLevels();
   for (Pair& pair : pairs_) judgeDirections(pair);

@@ -2,7 +2,7 @@
 #include "audio/separate.h"
 #include "tests/support.h"
 
-#ifdef __SANITIZE_ADDRESS__
+#ifdef LF_SANITIZE
 extern "C" int __sanitizer_install_malloc_and_free_hooks(void (*)(const volatile void*,
                                                                   std::size_t),
                                                          void (*)(const volatile void*));
@@ -75,7 +75,7 @@ TEST(Separate, TellsDelaysFromNoneAndUndoesBoth) {
 
 TEST(LiveSeparator, SeparatesWithoutAllocating) {
   static std::size_t allocations = 0;
-#ifdef __SANITIZE_ADDRESS__
+#ifdef LF_SANITIZE
   __sanitizer_install_malloc_and_free_hooks(
       [](const volatile void*, std::size_t) { ++allocations; }, [](const volatile void*) {});
 #endif
