@@ -53,8 +53,9 @@ endfunction()
 # One glue serves every binary. It comes from a link of all the bindings, so it has all their imports.
 add_binary(glue -O1 ${all_bindings})
 foreach(target glue glue-threads)
-  target_link_options(${target} PRIVATE -sEMBIND_AOT -Wl,--lto-O0
-                      --js-library=${PROJECT_SOURCE_DIR}/cmake/unused-in-glue.js)
+  target_link_options(${target} PRIVATE -sEMBIND_AOT -Wl,--lto-O0)
+  # As a library, so that it comes after embind's and replaces parts of it.
+  target_link_libraries(${target} PRIVATE --js-library=${PROJECT_SOURCE_DIR}/cmake/unused-in-glue.js)
 endforeach()
 
 macro(add_entry name)

@@ -40,11 +40,12 @@ void requireIdentifiable(Index features, const FactorOptions& options) {
 Headway beforeExtraction(const Observer<FactorModel>& observer, const ColumnSummary& columns,
                          const Vector& shares) {
   const Vector logs = (2 * std::numbers::pi * columns.variance).array().log() + 1;
-  const FactorModel model{GaussianModel::uncorrelated(
-      columns.mean, Matrix::Zero(columns.mean.size(), 1), columns.variance)};
-  return Headway([&observer, model, objective = -shares.dot(logs) / 2](double fraction) {
-    observer({0, objective, fraction}, [&] { return FactorModel(model); });
-  });
+  FactorModel model{GaussianModel::uncorrelated(columns.mean, Matrix::Zero(columns.mean.size(), 1),
+                                                columns.variance)};
+  return Headway(
+      [&observer, model = std::move(model), objective = -shares.dot(logs) / 2](double fraction) {
+        observer({0, objective, fraction}, [&] { return FactorModel(model); });
+      });
 }
 
 /// One fit: the choice of k, a solver, then the rotation and the report that all solvers share.
@@ -158,7 +159,7 @@ class Analysis {
 
   Vector mean_;
   Vector scale_;
-  FactorOptions options_;
+  const FactorOptions& options_;
   Observer<GaussianModel> observer_;
   Index k_ = 1;
   Report doubts_;

@@ -66,6 +66,7 @@ test.each(["nodenext", "preserve"])(
     const source = `
     import { FactorAnalysis, ICA, loadModel, Matrix, PCA, SparseCoding, type Report } from "linear-factors";
     import { createSeparatorNode, separateAsync } from "linear-factors/audio";
+    export { VariationalAutoencoder } from "linear-factors/autoencoders";
     import { denoise } from "linear-factors/image";
     import { init, PCA as SmallPCA } from "linear-factors/pca";
     await init({ wasm: { "pca-simd.wasm": new WebAssembly.Module(new Uint8Array()) } });

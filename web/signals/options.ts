@@ -32,7 +32,7 @@ export function requireBelowNyquist(hertz: unknown, sampleRate: number, what: st
   rules.requireValue(hertz, rule, what);
 }
 
-/** Refuses what can only be channels × samples. */
+/** @internal Refuses what can only be channels × samples. */
 export function signalTable(like: unknown): Table {
   const table = Table.of(like);
   const { rows, cols } = table;
@@ -43,5 +43,6 @@ export function signalTable(like: unknown): Table {
   );
 }
 
+/** @internal */
 export const named = (raw: Matrix, { featureNames }: Pick<Table, "featureNames">): Matrix =>
   new Matrix({ ...raw, featureNames });
