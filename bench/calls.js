@@ -67,7 +67,6 @@ export function callsAt(size) {
   const live = (channels) => new audio.LiveSeparator({ channels, sampleRate, mixing: "room" });
   const answers = () => mapEntries(x, (value) => Math.round(Math.tanh(value / 3) * 2.4) + 3);
   const counts = () => mapEntries(x, (value) => Math.max(0, Math.round(value - 2)));
-  const signals = { sampleRate: 250, ...quiet };
   const saving = { copy: (model) => library.loadModel(JSON.stringify(model)) };
   return {
     "PCA.fit": () => [PCA, "fit", x, options],
@@ -115,7 +114,12 @@ export function callsAt(size) {
       "process",
       x,
     ],
-    filterSignals: () => [library, "filterSignals", x, { ...signals, highPass: 1, lowPass: 40 }],
+    filterSignals: () => [
+      library,
+      "filterSignals",
+      x,
+      { sampleRate: 250, highPass: 1, lowPass: 40 },
+    ],
     "SFA.fit": () => [SFA, "fit", x, options],
     "SFA transform": () => [fitted(SFA), "transform", x],
     "SFA remove": () => [fitted(SFA), "remove", x, [0]],

@@ -5,4 +5,4 @@ const samples = import.meta.glob<object>(["./samples.js", "./samples/*.js"], {
   base: "../../docs",
 });
 
-servePrograms({ modules: samples });
+servePrograms({ modules: { ...samples, "apache-arrow": () => import("apache-arrow") } });
