@@ -79,7 +79,8 @@ export class Visitor {
     return this.run(choose, label, value);
   }
 
-  upload(name, bytes) {
+  async upload(name, bytes) {
+    await this.eventually(() => document.querySelector("input[type=file]") !== null).toBe(true);
     const choose = (name, values) => {
       const transfer = new DataTransfer();
       transfer.items.add(new File([Uint8Array.from(values)], name));
