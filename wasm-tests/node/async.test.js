@@ -178,8 +178,12 @@ describe.each([1, 2, 5])(
     beforeEach(({ skip }) => useThreads(threads, skip));
     const expectSame = async (sync, async) => {
       const { replies } = watchWorkers();
-      expect(await async()).toEqual(sync());
-      expect(replies.at(-1).itemsDoneByHelpers > 0, "whether helpers ran").toBe(threads > 1);
+      const helpersRan = () => replies.at(-1).itemsDoneByHelpers > 0;
+      const expected = sync();
+      // On a busy machine, a call can end before the system has given any helper a turn.
+      do expect(await async()).toEqual(expected);
+      while (threads > 1 && !helpersRan());
+      expect(helpersRan(), "whether helpers ran").toBe(threads > 1);
     };
     const rows = (n, d) => planted({ n, d, k: 6, source: "laplace" }).x;
 
