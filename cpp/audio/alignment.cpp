@@ -303,15 +303,19 @@ Scores Alignment::delayScores(Range band) const {
   }
   // At low frequencies the sources' phases lie close together, so the scores are stretched, until
   // the nearest two can be told apart.
+  const double middle = static_cast<double>(band.first + band.end()) / 2;
+  const double gap = 2 * std::numbers::pi * binWidth_ * middle * nearestDelays();
+  const double stretch = 1 / std::clamp(square(gap) / 2, 0.03, 1.0);
+  return scores * stretch / static_cast<double>(channels_ - 1);
+}
+
+double Alignment::nearestDelays() const {
   double nearest = kInfinity;
   for (Index k = 1; k < sources_; ++k) {
     for (Index j = 0; j < k; ++j)
       nearest = std::min(nearest, (delays_.row(k) - delays_.row(j)).norm());
   }
-  const double middle = static_cast<double>(band.first + band.end()) / 2;
-  const double gap = 2 * std::numbers::pi * binWidth_ * middle * nearest / std::sqrt(channels_ - 1);
-  const double stretch = 1 / std::clamp(square(gap) / 2, 0.03, 1.0);
-  return scores * stretch / static_cast<double>(channels_ - 1);
+  return nearest / std::sqrt(channels_ - 1);
 }
 
 void Alignment::reorder(Index first, Index end, const Order& order) {

@@ -23,6 +23,9 @@ class Alignment {
   /// Takes one of them, in their order. Returns its cost, in updates of one bin.
   double advance(std::span<Bin> bins, Index index);
 
+  /// The least difference between two sources' delays, as last found, in seconds.
+  [[nodiscard]] double nearestDelays() const;
+
  private:
   /// What is known of one frequency's outputs, one per row.
   struct BinCues {

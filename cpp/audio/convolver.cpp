@@ -30,7 +30,7 @@ Convolver::Convolver(Index channels, double seconds, double sampleRate)
     : stft_(2 * kBlockSeconds, sampleRate),
       channels_(channels),
       block_(stft_.length() / 2),
-      lookAhead_(static_cast<Index>(kLatency * sampleRate) - block_),
+      lookAhead_(static_cast<Index>(kLatency * sampleRate) - 2 * block_),
       parts_(divideRoundingUp(lookAhead_ + std::lround(seconds * sampleRate), block_)),
       input_(Rows<float>::Zero(channels, latency())),
       output_(Rows<float>::Zero(channels, block_)),
@@ -43,17 +43,12 @@ Convolver::Convolver(Index channels, double seconds, double sampleRate)
       frame_(stft_.length()),
       gains_(Demixing::Identity(channels, channels)) {}
 
-void Convolver::exchange(Rows<float>& samples, Range columns, const Demixing* fixedGains) {
-  for (Index at = columns.first; at < columns.end();) {
-    const Index count = std::min(columns.end() - at, block_ - filled_);
-    for (Index c = 0; c < channels_; ++c) {
-      std::copy_n(&samples(c, at), count, &input_(c, lookAhead_ + filled_));
-      std::copy_n(&output_(c, filled_), count, &samples(c, at));
-    }
-    at += count;
-    filled_ += count;
-    if (filled_ == block_) finishBlock(fixedGains);
+void Convolver::exchange(Rows<float>& samples, Range columns) {
+  for (Index c = 0; c < channels_; ++c) {
+    std::copy_n(&samples(c, columns.first), columns.count, &input_(c, lookAhead_ + filled_));
+    std::copy_n(&output_(c, filled_), columns.count, &samples(c, columns.first));
   }
+  filled_ += columns.count;
 }
 
 void Convolver::setPart(Index entry, Index part, const float* taps) {
@@ -62,7 +57,7 @@ void Convolver::setPart(Index entry, Index part, const float* taps) {
   transform(next_, entry * parts_ + part, frame_.data());
 }
 
-void Convolver::finishBlock(const Demixing* fixedGains) {
+Rows<float>& Convolver::finishBlock(const Demixing* fixedGains) {
   newest_ = (newest_ + parts_ - 1) % parts_;
   for (Index c = 0; c < channels_; ++c)
     transform(history_, c * parts_ + newest_, &input_(c, lookAhead_ - block_));
@@ -79,6 +74,7 @@ void Convolver::finishBlock(const Demixing* fixedGains) {
     std::copy(&input_(k, block_), &input_(k, block_) + lookAhead_, &input_(k, 0));
   }
   filled_ = 0;
+  return output_;
 }
 
 void Convolver::transform(Rows<float>& to, Index signal, const float* samples) {

@@ -10,7 +10,8 @@ namespace lf {
 /// Only the constructor allocates.
 class Convolver {
  public:
-  /// The filters reach back `seconds`, and look as far ahead as the latency allows.
+  /// The filters reach back `seconds`. They look as far ahead as keeps the latency under 50 ms,
+  /// with a block to spare for a later stage.
   Convolver(Index channels, double seconds, double sampleRate);
 
   [[nodiscard]] Index latency() const { return block_ + lookAhead_; }
@@ -18,9 +19,15 @@ class Convolver {
   [[nodiscard]] Index block() const { return block_; }
   [[nodiscard]] Index parts() const { return parts_; }
 
-  /// Takes those columns of `samples` in, and replaces them with output. With `fixedGains`, those
-  /// are applied in place of the filters. A change of either fades in over a block.
-  void exchange(Rows<float>& samples, Range columns, const Demixing* fixedGains);
+  /// How many samples the block still lacks.
+  [[nodiscard]] Index lacking() const { return block_ - filled_; }
+
+  /// Takes those columns of `samples` in, no more than are lacking, and replaces them with output.
+  void exchange(Rows<float>& samples, Range columns);
+
+  /// Once none are lacking, makes the next block of output, which the caller may change.
+  /// With `fixedGains`, those are applied in place of the filters. A change of either fades in.
+  Rows<float>& finishBlock(const Demixing* fixedGains);
 
   /// Sets one block of the next filter from channel c to source k, where `entry` is k · channels +
   /// c. The first tap of part 0 looks furthest ahead.
@@ -31,7 +38,6 @@ class Convolver {
   [[nodiscard]] bool isCommitted() const { return isCommitted_; }
 
  private:
-  void finishBlock(const Demixing* fixedGains);
   void transform(Rows<float>& to, Index signal, const float* samples);
   void render(Rows<float>& to);
 

@@ -7,9 +7,8 @@
 namespace lf {
 namespace {
 
-constexpr double kEchoShare = 0.005;  // Of a source's power, on the other outputs.
-constexpr double kDamping = 0.03;     // R, as a share of the channels' power.
-constexpr float kRenewal = 0.4F;      // The rest of the state is kept, and gives a head start.
+constexpr double kDamping = 0.03;  // R, as a share of the channels' power.
+constexpr float kRenewal = 0.7F;   // The rest of the state is kept, and gives a head start.
 
 Demixing adjoint(const Demixing& a) {
   Demixing result(a.cols(), a.rows());
@@ -29,23 +28,18 @@ Demixing outputCovariance(const Bin& bin, double frames) {
 }
 
 /// Wiener's filter for the mean powers: s = y − E Y⁻¹ y, where Y is the outputs' covariance and E
-/// that of their noise and echoes. What this takes from their sum, they get back in equal shares.
+/// that of their noise. What this takes from their sum, they get back in equal shares.
 Demixing idealGains(const Bin& bin, const Demixing& mixing, const Demixing& outputs) {
   const Index n = mixing.rows();
   const double share = 1 / static_cast<double>(n);
   Demixing w = bin.demixing();
   Variances powers{};
-  double echoes = 0;
   for (Index k = 0; k < n; ++k) {
     for (Index c = 0; c < n; ++c) w(k, c) *= mixing(0, k);
     powers[k] = std::norm(mixing(0, k)) * outputs(k, k).real();
-    echoes += kEchoShare * powers[k];
   }
   Demixing errors(n, n);
-  for (Index i = 0; i < n * n; ++i) {
-    const auto [a, b] = std::pair(i / n, i % n);
-    errors(a, b) = noiseBetween(w, a, b, bin.noise()) + echoes * ((a == b ? 1 : 0) - share);
-  }
+  for (Index i = 0; i < n * n; ++i) errors.data()[i] = noiseBetween(w, i / n, i % n, bin.noise());
   Demixing all = errors;
   for (Index k = 0; k < n; ++k)
     all(k, k) = std::max(powers[k], 1.01 * errors(k, k).real()) + 1e-100;

@@ -8,11 +8,9 @@ constexpr Index kFrames = 128;  // Fifteen seconds.
 constexpr Index kNoiseFrames = 96;
 constexpr float kOverallShare = 0.02F;
 
-// After this many frames it begins to learn, turns to local variances, and trusts its filters.
-// Before the last they are more likely to harm than to help.
+// After this many frames it begins to learn, and turns to local variances.
 constexpr Index kFramesToLearn = 8;
 constexpr Index kFramesToGoLocal = 16;
-constexpr Index kFramesToFilter = 20;
 /// The talkers' places are remembered from a model of so many frames, and so outlast a move.
 constexpr Index kFramesToRemember = 32;
 constexpr Presence kAllPresent{1, 1, 1, 1};
@@ -28,11 +26,13 @@ constexpr Index kBinsPerStep = 256;
 LiveRoom::LiveRoom(Index channels, double sampleRate)
     : stft_(kFrameSeconds, sampleRate),
       model_(channels, channels, stft_, kFrames),
+      memory_(model_),
       alignment_(model_.guidingBins(), channels, stft_.binWidth()),
       talkers_(channels),
       evidence_(model_),
       convolver_(channels, 0.5 / stft_.binWidth(), sampleRate),
       design_(channels, stft_, convolver_),
+      mask_(channels, convolver_.block(), sampleRate),
       shortStft_(Noise::kFrameSeconds, sampleRate),
       noise_(channels, shortStft_, kNoiseFrames),
       // Higher rates have more to transform, and more channels make each update dearer.
@@ -45,6 +45,18 @@ LiveRoom::LiveRoom(Index channels, double sampleRate)
 
 void LiveRoom::exchange(Rows<float>& samples, Range columns, bool separates,
                         const Demixing& gains) {
+  listen(samples, columns);
+  const bool filters = separates && hasFilters_;
+  for (Index at = columns.first; at < columns.end();) {
+    const Index count = std::min(columns.end() - at, convolver_.lacking());
+    convolver_.exchange(samples, {at, count});
+    at += count;
+    if (convolver_.lacking() == 0)
+      mask_.exchange(convolver_.finishBlock(filters ? nullptr : &gains), filters);
+  }
+}
+
+void LiveRoom::listen(const Rows<float>& samples, Range columns) {
   const Index kept = stft_.length() - stft_.hop();
   for (Index at = columns.first; at < columns.end();) {
     const Index count = std::min(columns.end() - at, stft_.hop() - filled_);
@@ -61,7 +73,6 @@ void LiveRoom::exchange(Rows<float>& samples, Range columns, bool separates,
     for (Index c = 0; c < samples.rows(); ++c)
       std::copy_n(&input_(c, stft_.hop()), kept, &input_(c, 0));
   }
-  convolver_.exchange(samples, columns, separates && hasFilters_ ? nullptr : &gains);
 }
 
 void LiveRoom::work(double seconds, const Demixing* start) {
@@ -73,8 +84,8 @@ void LiveRoom::work(double seconds, const Demixing* start) {
   }
   credit_ = std::min(credit_, 0.0) + seconds * pace_;
   while (credit_ > 0) {
-    const bool canLearn =
-        start == nullptr && cyclesOwed_ > 0 && !convolver_.isCommitted() && next_ >= kFramesToLearn;
+    const bool canLearn = start == nullptr && cyclesOwed_ > 0 && !convolver_.isCommitted() &&
+                          framesHeard_ >= kFramesToLearn;
     if (!isTakingIn_ && !canLearn) return;
     credit_ -= isTakingIn_ ? takeInFrame() : learn();
   }
@@ -87,18 +98,20 @@ double LiveRoom::takeInFrame() {
     stft_.analyseRow(spectra_, frame_, step, 0);
     return kCostOfSample * static_cast<double>(stft_.length());
   }
-  const Index slot = next_ % model_.frames();
   if (step == channels) {
     shortStft_.analyse(shortSpectra_, frame_, stft_.length() - shortStft_.length());
     noise_.add(shortSpectra_);
-    model_.countFrames(slot, {&spectra_, 1});
+    arrivals_.add(model_.noiseShare() > 0.5, talkers_.hearsStranger(model_, spectra_));
+    hasFilters_ = hasFilters_ && arrivals_.isSettled();
+    slot_ = memory_.admit(model_);
+    model_.countFrames(slot_, {&spectra_, 1});
     return kCostOfSample * static_cast<double>(channels * shortStft_.length());
   }
   const Range bins = Blocks{stft_.bins(), kBinsPerStep}[step - channels - 1];
-  model_.fillFrames(slot, {&spectra_, 1}, bins);
+  model_.fillFrames(slot_, {&spectra_, 1}, bins);
   if (bins.end() == stft_.bins()) {
     isTakingIn_ = false;
-    oldest_ = std::max(oldest_, ++next_ - model_.frames());
+    ++framesHeard_;
     cyclesOwed_ = 2;
   }
   return kCostOfPass * kBinsPerStep;
@@ -139,7 +152,7 @@ Index LiveRoom::stepsOf(Task task) const {
     case Task::kExamine:
       return evidence_.bands();
     case Task::kForget:
-      return stale_ > 0 ? bands : 0;
+      return hasMoved_ ? bands : 0;
     case Task::kNoise:
     case Task::kAim:
       return bands;
@@ -172,26 +185,24 @@ double LiveRoom::takeStep(Task task, Index step) {
     case Task::kUpdate:
     case Task::kUpdateHigh:
       model_.update(step + (task == Task::kUpdate ? 0 : model_.guidingBands()),
-                    next_ < kFramesToGoLocal ? 1 : kOverallShare, false, weights_);
+                    framesHeard_ < kFramesToGoLocal ? 1 : kOverallShare, false, weights_);
       return bins;
     case Task::kAlign:
       return alignment_.advance(model_.guidingBins(), step);
     case Task::kRecognize:
       names_ = talkers_.recognize(model_, kAllPresent);
-      if (next_ - oldest_ >= kFramesToRemember) talkers_.remember(names_, kAllPresent);
+      if (std::ssize(memory_.used()) >= kFramesToRemember && hasFilters_)
+        talkers_.remember(names_, kAllPresent);
       return kBinsPerStep;
     case Task::kRename:
       model_.reorder(step, names_);
       return bins;
     case Task::kExamine:
-      if (step == 0) {
-        evidence_.reset(remembered(next_));
-        examinedFrom_ = oldest_;
-      }
+      if (step == 0) evidence_.reset(memory_.used());
       evidence_.add(model_, step);
       return bins;
     case Task::kForget:
-      model_.forget(step, remembered(std::max(oldest_, examinedFrom_ + stale_)));
+      model_.forget(step, memory_.free());
       return 2 * kCostOfPass * bins;
     case Task::kAim:
       design_.aim(model_, step);
@@ -202,15 +213,27 @@ double LiveRoom::takeStep(Task task, Index step) {
 }
 
 void LiveRoom::finish(Task task) {
-  constexpr Index kLeastFrames = 8;
   if (task == Task::kStart) hasStart_ = false;
   if (task == Task::kMeasure) model_.finishOverall();
   if (task == Task::kDesign) {
     convolver_.commit();
-    hasFilters_ = next_ >= kFramesToFilter;
+    hasFilters_ = arrivals_.isSettled();
   }
-  if (task == Task::kExamine) stale_ = evidence_.framesBeforeMove(2 * kLeastFrames, kLeastFrames);
-  if (task == Task::kForget) oldest_ = std::max(oldest_, examinedFrom_ + std::exchange(stale_, 0));
+  if (task == Task::kExamine) hasMoved_ = releaseStaleFrames();
+}
+
+bool LiveRoom::releaseStaleFrames() {
+  constexpr Index kLeastFrames = 8;
+  if (const auto kept = arrivals_.takeShift(alignment_.nearestDelays())) {
+    memory_.keepLast(*kept);
+    hasFilters_ = false;
+    return true;
+  }
+  const Indices& frames = evidence_.frames();
+  const Index before = evidence_.framesBeforeMove(2 * kLeastFrames, kLeastFrames);
+  if (before == 0 || !arrivals_.wasFull(std::ssize(frames) - before)) return false;
+  memory_.forgetBefore(frames[before], model_);
+  return true;
 }
 
 }  // namespace lf

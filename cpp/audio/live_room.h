@@ -4,7 +4,10 @@
 #pragma once
 
 #include "audio/alignment.h"
+#include "audio/arrivals.h"
 #include "audio/filter_design.h"
+#include "audio/frame_memory.h"
+#include "audio/live_mask.h"
 #include "audio/moves.h"
 #include "audio/talkers.h"
 
@@ -15,7 +18,7 @@ class LiveRoom {
  public:
   LiveRoom(Index channels, double sampleRate);
 
-  [[nodiscard]] Index latency() const { return convolver_.latency(); }
+  [[nodiscard]] Index latency() const { return convolver_.latency() + convolver_.block(); }
 
   /// Takes those columns of `samples` in, and replaces them with output. The plain `gains` are
   /// applied unless it `separates` and has filters to do so.
@@ -46,6 +49,8 @@ class LiveRoom {
     kForget,   ///< and drops the frames from before it.
   };
 
+  void listen(const Rows<float>& samples, Range columns);
+
   // Each takes a step, and returns its cost.
   double takeInFrame();
   double learn();
@@ -53,18 +58,20 @@ class LiveRoom {
 
   [[nodiscard]] Index stepsOf(Task task) const;
   void finish(Task task);
-  [[nodiscard]] Range remembered(Index end) const {
-    return {oldest_ % model_.frames(), end - oldest_};
-  }
+  /// Those from before a move. Returns whether there was one.
+  bool releaseStaleFrames();
 
   Stft stft_;
   RoomModel model_;
+  FrameMemory memory_;
   Alignment alignment_;
   Talkers talkers_;
   Order names_ = kSameOrder;
   MoveEvidence evidence_;
+  Arrivals arrivals_;
   Convolver convolver_;
   FilterDesign design_;
+  LiveMask mask_;
   Stft shortStft_;
   Noise noise_;
   double pace_;  // The cost that a second of sound allows.
@@ -78,11 +85,9 @@ class LiveRoom {
   Spectra shortSpectra_;
   bool isTakingIn_ = false;
   Index intakeStep_ = 0;
-  // Frames are counted from the first ever, and the model holds them as a ring.
-  Index oldest_ = 0;
-  Index next_ = 0;
-  Index stale_ = 0;  // How many of them are about to be forgotten.
-  Index examinedFrom_ = 0;
+  Index slot_ = 0;
+  Index framesHeard_ = 0;
+  bool hasMoved_ = false;
 
   std::size_t task_ = 0;
   Index step_ = 0;

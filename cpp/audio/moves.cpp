@@ -12,12 +12,13 @@ constexpr double kLeastRatio = 2.6;
 
 MoveEvidence::MoveEvidence(const RoomModel& model)
     : bands_(model.bandsBelow(4000)),
+      frames_(model.frames()),
       weights_(model.makeScratch()),
       sums_(Rows<float>::Zero(3, model.frames())),
       tests_(Rows<float>::Zero(2, model.frames())) {}
 
-void MoveEvidence::reset(Range frames) {
-  frames_ = frames;
+void MoveEvidence::reset(std::span<const Index> frames) {
+  frames_.assign(frames.begin(), frames.end());
   tests_.setZero();
   whole_ = chanceOfWhole_ = 0;
 }
@@ -41,8 +42,9 @@ void MoveEvidence::addPair(const Bin& bin, Index a, Index b, double noiseShare) 
       std::complex<float>(noiseShare * noiseBetween(bin.demixing(), a, b, bin.noise()));
   std::complex<float> sum;
   float time = 1e-20F;
-  for (Index i = 0, t = frames_.first; i < frames_.count; ++i, ++t) {
-    if (t == outputs.cols()) t = 0;
+  const Index count = std::ssize(frames_);
+  for (Index i = 0; i < count; ++i) {
+    const Index t = frames_[i];
     const std::complex product = std::complex(outputs(2 * a, t), outputs(2 * a + 1, t)) *
                                  std::complex(outputs(2 * b, t), -outputs(2 * b + 1, t));
     const std::complex g = (product - noise) * std::sqrt(weights_(a, t) * weights_(b, t));
@@ -52,7 +54,7 @@ void MoveEvidence::addPair(const Bin& bin, Index a, Index b, double noiseShare) 
     sums_(2, i) = time += std::norm(g);
   }
   const float scale = 1 / time;
-  for (Index i = 0; i < frames_.count; i += 4) {
+  for (Index i = 0; i < count; i += 4) {
     const simd::Floats share = scale * simd::load(&sums_(2, i));
     const Complexes bridge = Complexes::at(sums_, 0, i).plus({-share}, Complexes::all(sum));
     simd::store(&tests_(0, i), simd::load(&tests_(0, i)) + scale * bridge.power());
@@ -66,7 +68,7 @@ Index MoveEvidence::framesBeforeMove(Index before, Index after) const {
   const auto ratio = [&](Index count) { return tests_(0, count - 1) / (tests_(1, count - 1) + 1); };
   Index best = 0;
   float clearest = 0;
-  for (Index count = before; count <= frames_.count - after; ++count) {
+  for (Index count = before; count <= std::ssize(frames_) - after; ++count) {
     const bool isPeak = ratio(count) >= std::max(ratio(count - 1), ratio(count + 1));
     if (isPeak && ratio(count) > clearest)
       std::tie(best, clearest) = std::pair(count, ratio(count));

@@ -12,8 +12,9 @@ class MoveEvidence {
  public:
   explicit MoveEvidence(const RoomModel& model);
 
-  /// Begins again, on these of the model's frames. They may wrap around its last.
-  void reset(Range frames);
+  /// Begins again, on these of the model's frames, which are in the order of time.
+  void reset(std::span<const Index> frames);
+  [[nodiscard]] const Indices& frames() const { return frames_; }
 
   /// The first bands of the model are those that tell.
   [[nodiscard]] Index bands() const { return bands_; }
@@ -30,7 +31,7 @@ class MoveEvidence {
   void addPair(const Bin& bin, Index a, Index b, double noiseShare);
 
   Index bands_;
-  Range frames_{};
+  Indices frames_;
   Rows<float> weights_;
   Rows<float> sums_;   // At one frequency, up to each frame: Σ g in two rows, and Σ |g|².
   Rows<float> tests_;  // For a move after each frame: the squared sum, and what chance would give.

@@ -3,6 +3,7 @@
 #include "audio/room.h"
 
 #include <memory>
+#include <numeric>
 
 #include "audio/alignment.h"
 #include "audio/moves.h"
@@ -159,7 +160,9 @@ class RoomSeparator {
     model.measureOverall();
     if (isOfEarlierSound) measureVariety(model);
     MoveEvidence evidence(model);
-    evidence.reset({0, std::min(model.frames(), stretch.count / stft.hop() + 1)});
+    Indices inOrder(std::min(model.frames(), stretch.count / stft.hop() + 1));
+    std::iota(inOrder.begin(), inOrder.end(), 0);
+    evidence.reset(inOrder);
     for (Index band = 0; band < evidence.bands(); ++band) evidence.add(model, band);
     const Index least = samplesIn(kShortestStretch) / stft.hop();
     const Index frames = evidence.framesBeforeMove(least, least);

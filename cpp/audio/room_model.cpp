@@ -58,12 +58,12 @@ void RoomModel::fillFrames(Index first, std::span<const Spectra> frames, Range b
   }
 }
 
-void RoomModel::forget(Index band, Range frames) {
+void RoomModel::forget(Index band, std::span<const Index> frames) {
   const std::complex<float> silence;
-  for (Index t = frames.first; t < frames.end(); ++t) {
-    present_[t % present_.size()] = 0;
+  for (const Index t : frames) {
+    present_[t] = 0;
     for (Index f = bands_[band].first; f < bands_[band].end(); ++f)
-      bins_[f].setFrame(t % present_.size(), &silence, 0);
+      bins_[f].setFrame(t, &silence, 0);
   }
 }
 

@@ -47,8 +47,8 @@ class RoomModel {
   void countFrames(Index first, std::span<const Spectra> frames);
   void fillFrames(Index first, std::span<const Spectra> frames, Range bins);
 
-  /// Silences those frames, which may wrap around the last.
-  void forget(Index band, Range frames);
+  /// Silences those frames.
+  void forget(Index band, std::span<const Index> frames);
 
   void setNoise(Index band, const Noise& noise);
 
@@ -61,6 +61,9 @@ class RoomModel {
   [[nodiscard]] Index overallParts() const { return std::ssize(overallParts_); }
   void measurePart(Index part);
   void finishOverall();
+
+  /// A source's power in that frame, as last measured, over its mean.
+  [[nodiscard]] float loudness(Index source, Index frame) const { return overall_(source, frame); }
 
   /// Measures whether there are as many sounds as sources, in steps that follow `measureOverall`.
   /// If not, W is free to explain one sound and its noise as two, and noise is not allowed for.

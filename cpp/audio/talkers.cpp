@@ -9,6 +9,10 @@ constexpr Index kFrequencies = 512;
 constexpr double kHighestHertz = 4000;
 constexpr double kClosenessOfStrangers = 1.3;  // A talker who took a step has 1.5 or more.
 
+Index binOf(const RoomModel& model, Index frequency) {
+  return model.binAt(kHighestHertz / kFrequencies * static_cast<double>(frequency));
+}
+
 Demixing withUnitColumns(Demixing a) {
   for (Index k = 0; k < a.cols(); ++k) {
     double norm = 1e-300;
@@ -37,7 +41,7 @@ Talkers::Talkers(Index channels)
 Order Talkers::recognize(const RoomModel& model, const Presence& presence) {
   constexpr Index kPerLogarithm = 64;
   for (Index i = 0; i < kFrequencies; ++i) {
-    const Index f = model.binAt(kHighestHertz / kFrequencies * static_cast<double>(i));
+    const Index f = binOf(model, i);
     seen_[i] = withUnitColumns(mixingOf(model.bin(f).demixing()));
   }
   const Index n = model.sources();
@@ -57,6 +61,33 @@ Order Talkers::recognize(const RoomModel& model, const Presence& presence) {
     scores(j, k) = presence[j] * certainty_[k] * (closeness / kFrequencies - kClosenessOfStrangers);
   }
   return bestOrder(scores, n);
+}
+
+// Sound from a known place lies along it. Magnitudes times frequency weigh all of a voice alike.
+bool Talkers::hearsStranger(const RoomModel& model, const Spectra& spectra) {
+  constexpr double kRenewal = 0.1;  // The usual is that of about a second.
+  Presence along{};
+  double all = 1e-300;
+  for (Index i = 0; i < kFrequencies; ++i) {
+    const Index f = binOf(model, i);
+    double power = 1e-300;
+    for (Index c = 0; c < model.channels(); ++c) power += std::norm(spectra(c, f));
+    const double weight = std::sqrt(power) * static_cast<double>(i);
+    all += weight;
+    for (Index k = 0; k < model.sources(); ++k) {
+      Complex product;
+      for (Index c = 0; c < model.channels(); ++c)
+        product += Complex(spectra(c, f)) * std::conj(seen_[i](c, k));
+      along[k] += weight * std::norm(product) / power;
+    }
+  }
+  const double astray = all - std::ranges::max(along);
+  // A known talker who gets louder raises only the amount, and a pause only the share.
+  const bool isStranger =
+      astray > 3 * usuallyAstray_ && astray / all > 2 * usuallyAstray_ / usually_;
+  usuallyAstray_ += kRenewal * (astray - usuallyAstray_);
+  usually_ += kRenewal * (all - usually_);
+  return isStranger;
 }
 
 void Talkers::remember(const Order& order, const Presence& presence) {

@@ -24,11 +24,17 @@ class Talkers {
   /// Keeps the places that `recognize` last saw, of those who were present.
   void remember(const Order& order, const Presence& presence);
 
+  /// Whether the next frame of a stream has far more sound than usual from none of the places that
+  /// `recognize` last saw.
+  bool hearsStranger(const RoomModel& model, const Spectra& spectra);
+
  private:
   // At each of some frequencies: channels × outputs, with columns of unit length.
   std::vector<Demixing> seen_;
   std::vector<Demixing> places_;
-  Presence certainty_{};  // 0 for a talker who has not yet spoken.
+  double usually_ = 1e-300;   // The sound in a frame,
+  double usuallyAstray_ = 0;  // and its part that is from no known place.
+  Presence certainty_{};      // 0 for a talker who has not yet spoken.
 };
 
 }  // namespace lf
