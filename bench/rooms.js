@@ -3,7 +3,7 @@ import { separate } from "linear-factors/audio";
 import { mean } from "../support/algebra.js";
 import { dataPath, filesIn, readVoices } from "../support/files.js";
 import { liveGain } from "../support/live.js";
-import { degreesFor, livingRoom, movingTalkers, withNoise } from "../support/rooms.js";
+import { degreesFor, livingRoom, movingTalkers, takingTurns, withNoise } from "../support/rooms.js";
 import { meanGain } from "../support/signals.js";
 import { hasRealData, roomScenes, simulatedScenes, voices } from "./inputs.js";
 import { gainIn, roomPeer } from "./jobs/sources.js";
@@ -104,6 +104,10 @@ export function hardRoomQuality() {
       ]),
     ),
   );
+  const inTurns = (seconds, turns) => {
+    const speaks = (k, second) => Math.floor(second / seconds) % 2 === k;
+    return noisy(inRoom(pairs.map((two) => takingTurns(two, turns * seconds, speaks))));
+  };
   const sets = [
     ["Two voices", noisy(first(2)), true],
     ["RT60 0.5 s", noisy(inRoom(pairs, { rt60: 0.5 })), true],
@@ -112,6 +116,9 @@ export function hardRoomQuality() {
     ["Three microphones", noisy(first(3))],
     ["Four microphones", noisy(first(4))],
     ["Talkers who shift 20 cm", moving, true],
+    ["Eight turns of 3 s", inTurns(3, 8), true],
+    ["Four turns of 20 s", inTurns(20, 4), true],
+    ["One turn of 6 s each", inTurns(6, 2), true],
   ];
   if (hasRealData) {
     const music = readVoices(filesIn(dataPath("speech"), /^music/), LENGTH);

@@ -34,6 +34,15 @@ export function withNoise({ channels, ...rest }, decibels, seed = 1) {
   return { ...rest, channels: noisy };
 }
 
+/** Each source, `seconds` long, goes on from where it paused whenever `speaks(k, second)` holds. */
+export const takingTurns = (sources, seconds, speaks) =>
+  sources.map((source, k) => {
+    let spoken = 0;
+    return Float32Array.from({ length: seconds * sampleRate }, (_, t) =>
+      speaks(k, t / sampleRate) ? source[spoken++ % source.length] : 0,
+    );
+  });
+
 /** The change of angle for a step sideways. */
 export const degreesFor = (metres) => Math.round(((metres / DISTANCE) * 180) / Math.PI);
 

@@ -42,7 +42,7 @@ template <Index N>
 /// output can fall below another, and so is about 1 / the mean ratio of their variances.
 float echoShareIn(const RoomModel& model, Index band) {
   Rows<float> weights = model.makeScratch();
-  model.weigh(band, kLocalOverallShare, 1e-4F, weights);
+  model.weigh(band, 0, 1e-6F, weights);
   const Index n = model.sources();
   simd::Floats sum{};
   for (Index i = 0; i < n * n; ++i) {
@@ -50,7 +50,7 @@ float echoShareIn(const RoomModel& model, Index band) {
       sum += simd::load(&weights(i / n, t)) / (simd::load(&weights(i % n, t)) + 1e-30F);
   }
   const auto count = static_cast<float>(model.framesWithSound() * static_cast<double>(n * (n - 1)));
-  return 0.3F * count / (simd::sum(sum) + count);
+  return 0.25F * count / (simd::sum(sum) + count);
 }
 
 }  // namespace

@@ -6,7 +6,7 @@ import { expectError, quiet, warningCodes } from "../support/calls.js";
 import { readVoices, samplePath } from "../../support/files.js";
 import { separateLive } from "../../support/live.js";
 import { generator } from "../../support/random.js";
-import { livingRoom, movingTalkers, withNoise } from "../../support/rooms.js";
+import { livingRoom, movingTalkers, takingTurns, withNoise } from "../../support/rooms.js";
 import { meanGain, mix, siSdr } from "../../support/signals.js";
 
 const { checkSound, LiveSeparator } = audio;
@@ -183,6 +183,54 @@ describe("LiveSeparator, in a room,", () => {
       truths.map((truth) => siSdr(first, truth, end - 2 * sampleRate, end) > 3);
     expect(talkersUntil(LENGTH)).toContain(true);
     expect(talkersUntil(first.length)).toEqual(talkersUntil(LENGTH));
+  });
+
+  describe("with talkers who take turns,", () => {
+    /** The share of the power that is on the first output, over those seconds. */
+    const shareOfFirst = (sources, from, to) => {
+      const [first, second] = sources.map((source) => {
+        const part = source.subarray(from * sampleRate, to * sampleRate);
+        return la.dot(part, part);
+      });
+      return first / (first + second);
+    };
+    const live = (scene) => separateLive(withNoise(twoOf(scene), 30).channels, { sampleRate });
+
+    test("gives a newcomer the free output, and remembers one who is long silent", () => {
+      const speaks = (k, second) => k === (second > 6 && second < 25 ? 1 : 0);
+      const sources = live(livingRoom(takingTurns(voices, 27, speaks), [-40, 30], ROOM));
+      if (shareOfFirst(sources, 4, 6) < 0.5) sources.reverse();
+      expect(shareOfFirst(sources, 4, 6)).toBeGreaterThan(0.95);
+      expect(shareOfFirst(sources, 7, 9)).toBeLessThan(0.55);
+      expect(shareOfFirst(sources, 10, 25)).toBeLessThan(0.05);
+      expect(shareOfFirst(sources, 25.3, 26.9)).toBeGreaterThan(0.95);
+    });
+
+    test("does not take a lone talker who shifts for a newcomer", () => {
+      const stretches = [-40, -29].map((angle) => ({ angles: [angle], seconds: 7 }));
+      const sources = live(movingTalkers([voices[1]], stretches, ROOM));
+      expect(shareOfFirst(sources, 12, 13.9)).toBeCloseTo(shareOfFirst(sources, 5, 7), 1);
+      expect(Math.abs(shareOfFirst(sources, 5, 7) - 0.5)).toBeGreaterThan(0.45);
+    });
+  });
+
+  test("stays in the room by itself, once it has heard delays", () => {
+    const separator = new LiveSeparator({ sampleRate });
+    const opening = (signals) => signals.map((signal) => signal.subarray(0, 3 * sampleRate));
+    expect(separator.mixing).toBe("instantaneous");
+    separator.process(opening(twoOf(room).channels));
+    expect(separator.mixing).toBe("room");
+    separator.process(
+      mix(
+        [
+          [1, 0.6],
+          [0.5, 1],
+        ],
+        voices,
+      ),
+    );
+    expect(separator.mixing).toBe("room");
+    separator.close();
   });
 
   test.each([4000, 22_050, 44_100, 48_000, 192_000])("lags by 50 ms or less at %i Hz", (rate) => {
