@@ -1,7 +1,8 @@
 // Two cues tell which outputs belong together (Sawada and others 2004, 2011). A source dominates
 // the same frames at neighbouring frequencies, which is sharp but local: whole bands can end up
 // swapped. And it reaches each microphone with one delay, which is coarse but global.
-// Both are weak at the lowest frequencies. There a voice's fundamental is matched to its overtones.
+// Both are weak at the lowest frequencies. There a voice's fundamental is matched to its overtones,
+// and a lone voice is known by holding nearly all of the power.
 #include "audio/alignment.h"
 
 #include <algorithm>
@@ -149,7 +150,7 @@ void Alignment::take(const Step& step, Scratch& scratch) {
 
 void Alignment::describe(Range band, Scratch& scratch) {
   for (Index f = band.first; f < band.end(); ++f) {
-    auto& [activity, phases, order] = cues_[f];
+    auto& [activity, phases, shares, order] = cues_[f];
     order = kSameOrder;
     phases = mixingOf(bins_[f].demixing()).transpose();
     activity.setZero();
@@ -171,8 +172,8 @@ void Alignment::describe(Range band, Scratch& scratch) {
     // The phases of an output that holds next to nothing mean nothing.
     const float all = scratch.own.row(0).sum() / static_cast<float>(sources_) + 1e-30F;
     for (Index k = 0; k < sources_; ++k) {
-      const double share = activity.row(k).sum() / all;
-      for (Complex& entry : phases.row(k)) entry *= share;
+      shares[k] = activity.row(k).sum() / all;
+      for (Complex& entry : phases.row(k)) entry *= shares[k];
       turnIntoActivity(&activity(k, 0), total, activity.cols(), static_cast<float>(noise),
                        sources_);
     }
@@ -194,9 +195,12 @@ void Alignment::findDelay(Index source, Index channel, std::vector<Complex>& poo
   const auto most = static_cast<Index>(kLongestDelay / spacing);
   const Index pool = binsIn(kPooledHertz);
   std::ranges::fill(pooled, 0);
+  double shares = 0;
   for (Index f = 0; f < std::ssize(pooled) * pool; ++f) {
     pooled[f / pool] += cues_[f].phases(cues_[f].order[source], channel);
+    shares += cues_[f].shares[cues_[f].order[source]];
   }
+  if (channel == 1) leads_[source] = shares / static_cast<double>(std::ssize(pooled) * pool) - 1;
   double best = -kInfinity;
   for (Index i = 0; i <= most; ++i) {
     // Re(value · e^(±iθ)) for a delay and its opposite, from one run of phases.
@@ -240,7 +244,8 @@ void Alignment::refine(Range stretch, Index size, bool byOvertones, Scratch& scr
         addActivity(scratch.overtones, multiple * band.first, multiple * band.end());
       addDirection(scratch.target, 4.0F, scratch.overtones, nullptr);
     }
-    const Order order = bestOrder(likeness(scratch) + trust * delayScores(band), sources_);
+    const Order order =
+        bestOrder(likeness(scratch) + trust * delayScores(band) + shareScores(band), sources_);
     if (order == kSameOrder) continue;
     reorder(band.first, band.end(), order);
     addActivity(around -= own, band.first, band.end());
@@ -307,6 +312,19 @@ Scores Alignment::delayScores(Range band) const {
   const double gap = 2 * std::numbers::pi * binWidth_ * middle * nearestDelays();
   const double stretch = 1 / std::clamp(square(gap) / 2, 0.03, 1.0);
   return scores * stretch / static_cast<double>(channels_ - 1);
+}
+
+// A lead counts squared, since two talkers seldom share the spectrum quite evenly.
+Scores Alignment::shareScores(Range band) const {
+  Scores scores = Scores::Zero();
+  for (Index f = band.first; f < band.end() && spare_ > 0; ++f) {
+    for (Index at = 0; at < sources_ * sources_; ++at) {
+      const auto [j, k] = std::pair(at / sources_, at % sources_);
+      scores(j, k) +=
+          4 * spare_ * cues_[f].shares[cues_[f].order[j]] * leads_[k] * std::abs(leads_[k]);
+    }
+  }
+  return scores;
 }
 
 double Alignment::nearestDelays() const {

@@ -15,6 +15,10 @@ class Alignment {
   /// It orders the first `sources` outputs. `binWidth` is in hertz.
   Alignment(std::span<const Bin> bins, Index sources, double binWidth);
 
+  /// How surely there are fewer sounds than sources, from 0 to 1. If so, a source that has
+  /// most of the power elsewhere is expected to have it at each frequency.
+  void expectSpareSource(double certainty) { spare_ = certainty; }
+
   /// Takes every step, on all threads.
   void run(std::span<Bin> bins);
 
@@ -30,7 +34,8 @@ class Alignment {
   /// What is known of one frequency's outputs, one per row.
   struct BinCues {
     Rows<float> activity;  ///< Its share of the power in each frame, centred and of unit length.
-    Demixing phases{};  ///< At each channel, relative to the first, times its share of the power.
+    Demixing phases{};   ///< At each channel, relative to the first, times its share of the power.
+    Variances shares{};  ///< Of the power in all frames, with a mean of 1.
     Order order{};
   };
 
@@ -78,6 +83,7 @@ class Alignment {
   void addActivity(Rows<float>& sum, Index first, Index end, float sign = 1) const;
   [[nodiscard]] Scores likeness(const Scratch& scratch) const;
   [[nodiscard]] Scores delayScores(Range band) const;
+  [[nodiscard]] Scores shareScores(Range band) const;
   void reorder(Index first, Index end, const Order& order);
 
   Index sources_;
@@ -91,6 +97,8 @@ class Alignment {
   std::vector<Range> passes_;  // Runs of steps that do not depend on one another.
   std::span<Bin> bins_;
   Scores delays_ = Scores::Zero();  // Sources × channels, in seconds.
+  Variances leads_{};               // Each source's mean share, less 1.
+  double spare_ = 0;
   Order names_{};
 };
 

@@ -188,6 +188,7 @@ double LiveRoom::takeStep(Task task, Index step) {
                     framesHeard_ < kFramesToGoLocal ? 1 : kOverallShare, false, weights_);
       return bins;
     case Task::kAlign:
+      alignment_.expectSpareSource(1 - model_.noiseShare());
       return alignment_.advance(model_.guidingBins(), step);
     case Task::kRecognize:
       names_ = talkers_.recognize(model_, kAllPresent);

@@ -148,6 +148,7 @@ class RoomSeparator {
     for (int i = 0; i < kVectorRounds; ++i) round(1, i >= kPrincipalRounds);
     if (sources_ > 2) measureVariety(model);
     Alignment alignment(model.guidingBins(), sources_, fit_->stft.binWidth());
+    alignment.expectSpareSource(1 - model.noiseShare());
     for (int stage = 0; stage < kAlignments; ++stage) {
       alignment.run(model.guidingBins());
       for (int i = 0; i < kLocalRounds; ++i) round(kLocalOverallShare, true);
