@@ -8,6 +8,9 @@
 
 namespace lf {
 
+/// In seconds: 2 cm of path. Sounds whose delays differ by less are taken for one talker's.
+inline constexpr double kDelayOfShift = 65e-6;
+
 /// Its work comes in small steps, and `advance` does not allocate, so that a live stream can
 /// spread it out. The bins' matrices must not change between the first step and the last.
 class Alignment {

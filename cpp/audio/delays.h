@@ -13,6 +13,8 @@ enum class Mixing : std::uint8_t { kAuto, kInstantaneous, kRoom };
 /// The channels are brought to one level first, so that their gains do not count.
 class DelayEvidence {
  public:
+  static constexpr double kScoreOfRoom = 1.7;
+
   /// Past frames' weight shrinks by `keep` with each new one.
   DelayEvidence(Index channels, const Stft& stft, double keep);
 

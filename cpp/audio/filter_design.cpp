@@ -7,8 +7,9 @@
 namespace lf {
 namespace {
 
-constexpr double kDamping = 0.03;  // R, as a share of the channels' power.
-constexpr float kRenewal = 0.7F;   // The rest of the state is kept, and gives a head start.
+constexpr double kDamping = 0.03;    // R, as a share of the channels' power.
+constexpr float kRenewal = 0.7F;     // The rest of the state is kept, and gives a head start.
+constexpr double kWideDelay = 3e-4;  // Seconds.
 
 Demixing adjoint(const Demixing& a) {
   Demixing result(a.cols(), a.rows());
@@ -52,10 +53,25 @@ Demixing idealGains(const Bin& bin, const Demixing& mixing, const Demixing& outp
   return w;
 }
 
+/// Telling apart two sources whose phases differ so little raises the noise by 1 / phase². Where
+/// that drowns the sound, W is a guess, which may give both talkers to one output.
+double doubtOf(double phase, double power, double noise) {
+  const double clarity = std::min(square(phase), 1.0) * std::max(power - noise, 0.0);
+  return square(noise) / (square(noise) + square(clarity / 6) + 1e-300);
+}
+
+/// Moves the gains that far towards equal shares of the first channel.
+void shareEqually(Demixing& gains, double extent) {
+  const Index n = gains.rows();
+  for (Index i = 0; i < n * n; ++i)
+    gains.data()[i] += extent * ((i % n == 0 ? 1 / static_cast<double>(n) : 0) - gains.data()[i]);
+}
+
 }  // namespace
 
 FilterDesign::FilterDesign(Index channels, const Stft& stft, const Convolver& convolver)
     : channels_(channels),
+      binWidth_(stft.binWidth()),
       parts_(convolver.parts()),
       lookAhead_(convolver.lookAhead()),
       ideal_(Spectra::Zero(entries(), roundUp(stft.bins(), 4))),
@@ -74,7 +90,9 @@ FilterDesign::FilterDesign(Index channels, const Stft& stft, const Convolver& co
   }
 }
 
-void FilterDesign::aim(const RoomModel& model, Index band) {
+void FilterDesign::aim(const RoomModel& model, Index band, double nearestDelays) {
+  // A lone talker has no neighbour to be told from.
+  const double delay = nearestDelays + kWideDelay * std::max(0.0, 1 - 5 * model.noiseShare());
   for (Index f = model.bands()[band].first; f < model.bands()[band].end(); ++f) {
     const Bin& bin = model.bin(f);
     const Demixing mixing = mixingOf(bin.demixing());
@@ -86,7 +104,9 @@ void FilterDesign::aim(const RoomModel& model, Index band) {
       damped(c, c) += kDamping * levels_[c] + 1e-100;
     }
     const Demixing pull = times(covariance, mixingOf(damped));
-    const Demixing ideal = idealGains(bin, mixing, outputs);
+    Demixing ideal = idealGains(bin, mixing, outputs);
+    const double phase = 2 * std::numbers::pi * binWidth_ * static_cast<double>(f) * delay;
+    shareEqually(ideal, doubtOf(phase, levels_[0], bin.noise()[0]));
     for (Index entry = 0; entry < entries(); ++entry) {
       ideal_(entry, f) = std::complex<float>(ideal.data()[entry]);
       pull_(entry, f) = std::complex<float>(pull.data()[entry]);

@@ -16,7 +16,8 @@ class FilterDesign {
   FilterDesign(Index channels, const Stft& stft, const Convolver& convolver);
 
   /// Takes G and C from the model. The bands come in order, before the first step.
-  void aim(const RoomModel& model, Index band);
+  /// `nearestDelays` is the least difference between two sources' delays, in seconds.
+  void aim(const RoomModel& model, Index band, double nearestDelays);
 
   /// After the last of them, the convolver has its next filters.
   [[nodiscard]] Index steps() const { return kRounds * stepsInRound() + entries() * (1 + parts_); }
@@ -36,6 +37,7 @@ class FilterDesign {
   void moveTowardsIdeal();
 
   Index channels_;
+  double binWidth_;
   Index parts_;
   Index lookAhead_;
   Variances levels_{};  // The channels' power around the frequency at hand.

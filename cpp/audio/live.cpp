@@ -49,9 +49,7 @@ void LiveSeparator::process(Rows<float>& samples, Index count) {
     if (filled_ % tick != 0) continue;
     if (filled_ == blockLength_) finishBlock();
     check_.judge(monitor_.state() != InputState::kUsable);
-    if (!room_) continue;
-    room_->work(kBlockSeconds / kTicksPerBlock,
-                mixing() == Mixing::kRoom ? nullptr : &instantaneous_.demixing());
+    if (room_) room_->work(kBlockSeconds / kTicksPerBlock, mixing() == Mixing::kRoom);
   }
 }
 

@@ -8,9 +8,9 @@ constexpr Index kFrames = 128;  // Fifteen seconds.
 constexpr Index kNoiseFrames = 96;
 constexpr float kOverallShare = 0.02F;
 
-// After this many frames it begins to learn, and turns to local variances.
 constexpr Index kFramesToLearn = 8;
-constexpr Index kFramesToGoLocal = 16;
+/// The first cycles take overall variances, which keep the frequencies in one order.
+constexpr Index kOpeningCycles = 2;
 /// The talkers' places are remembered from a model of so many frames, and so outlast a move.
 constexpr Index kFramesToRemember = 32;
 constexpr Presence kAllPresent{1, 1, 1, 1};
@@ -75,17 +75,11 @@ void LiveRoom::listen(const Rows<float>& samples, Range columns) {
   }
 }
 
-void LiveRoom::work(double seconds, const Demixing* start) {
-  if (start != nullptr) {
-    start_ = *start;
-    hasStart_ = true;
-    hasFilters_ = false;
-    task_ = step_ = 0;
-  }
+void LiveRoom::work(double seconds, bool learns) {
   credit_ = std::min(credit_, 0.0) + seconds * pace_;
   while (credit_ > 0) {
-    const bool canLearn = start == nullptr && cyclesOwed_ > 0 && !convolver_.isCommitted() &&
-                          framesHeard_ >= kFramesToLearn;
+    const bool canLearn = learns && cyclesOwed_ > 0 && !convolver_.isCommitted() &&
+                          (cyclesDone_ > 0 || std::ssize(memory_.used()) >= kFramesToLearn);
     if (!isTakingIn_ && !canLearn) return;
     credit_ -= isTakingIn_ ? takeInFrame() : learn();
   }
@@ -101,7 +95,8 @@ double LiveRoom::takeInFrame() {
   if (step == channels) {
     shortStft_.analyse(shortSpectra_, frame_, stft_.length() - shortStft_.length());
     noise_.add(shortSpectra_);
-    arrivals_.add(model_.noiseShare() > 0.5, talkers_.hearsStranger(model_, spectra_));
+    arrivals_.add(model_.noiseShare() > 0.5, alignment_.nearestDelays(),
+                  talkers_.hearsStranger(model_, spectra_));
     hasFilters_ = hasFilters_ && arrivals_.isSettled();
     slot_ = memory_.admit(model_);
     model_.countFrames(slot_, {&spectra_, 1});
@@ -111,7 +106,6 @@ double LiveRoom::takeInFrame() {
   model_.fillFrames(slot_, {&spectra_, 1}, bins);
   if (bins.end() == stft_.bins()) {
     isTakingIn_ = false;
-    ++framesHeard_;
     cyclesOwed_ = 2;
   }
   return kCostOfPass * kBinsPerStep;
@@ -119,23 +113,23 @@ double LiveRoom::takeInFrame() {
 
 double LiveRoom::learn() {
   using enum Task;
-  static constexpr std::array kCycle{kStart, kNoise,     kMeasure, kVariety, kUpdate, kUpdate,
-                                     kAlign, kRecognize, kRename,  kMeasure, kUpdate, kUpdateHigh,
-                                     kAim,   kDesign,    kExamine, kForget};
+  static constexpr std::array kCycle{kNoise,      kMeasure,   kVariety, kUpdate,  kUpdate,
+                                     kAlign,      kRecognize, kRename,  kMeasure, kUpdate,
+                                     kUpdateHigh, kAim,       kDesign,  kExamine, kForget};
   const Task task = kCycle[task_];
   if (step_ < stepsOf(task)) return takeStep(task, step_++);
   finish(task);
   step_ = 0;
   task_ = (task_ + 1) % kCycle.size();
-  if (task_ == 0) --cyclesOwed_;
+  if (task_ > 0) return 0;
+  ++cyclesDone_;
+  --cyclesOwed_;
   return 0;
 }
 
 Index LiveRoom::stepsOf(Task task) const {
   const Index bands = model_.bands().count();
   switch (task) {
-    case Task::kStart:
-      return hasStart_ ? bands : 0;
     case Task::kMeasure:
     case Task::kVariety:
       return model_.overallParts();
@@ -167,9 +161,6 @@ double LiveRoom::takeStep(Task task, Index step) {
     return band * noise_.bands() / model_.bands().count();
   };
   switch (task) {
-    case Task::kStart:
-      model_.assign(step, start_);
-      return bins;
     case Task::kNoise:
       if (noiseBandAt(step) != noiseBandAt(step - 1) || step == 0)
         noise_.estimate(noiseBandAt(step));
@@ -185,7 +176,7 @@ double LiveRoom::takeStep(Task task, Index step) {
     case Task::kUpdate:
     case Task::kUpdateHigh:
       model_.update(step + (task == Task::kUpdate ? 0 : model_.guidingBands()),
-                    framesHeard_ < kFramesToGoLocal ? 1 : kOverallShare, false, weights_);
+                    cyclesDone_ < kOpeningCycles ? 1 : kOverallShare, false, weights_);
       return bins;
     case Task::kAlign:
       alignment_.expectSpareSource(1 - model_.noiseShare());
@@ -206,7 +197,7 @@ double LiveRoom::takeStep(Task task, Index step) {
       model_.forget(step, memory_.free());
       return 2 * kCostOfPass * bins;
     case Task::kAim:
-      design_.aim(model_, step);
+      design_.aim(model_, step, alignment_.nearestDelays());
       return bins;
     default:
       return kCostOfSample * static_cast<double>(design_.take(step, stft_, convolver_));
@@ -214,18 +205,17 @@ double LiveRoom::takeStep(Task task, Index step) {
 }
 
 void LiveRoom::finish(Task task) {
-  if (task == Task::kStart) hasStart_ = false;
   if (task == Task::kMeasure) model_.finishOverall();
   if (task == Task::kDesign) {
     convolver_.commit();
-    hasFilters_ = arrivals_.isSettled();
+    hasFilters_ = arrivals_.isSettled() && cyclesDone_ > 0;
   }
   if (task == Task::kExamine) hasMoved_ = releaseStaleFrames();
 }
 
 bool LiveRoom::releaseStaleFrames() {
   constexpr Index kLeastFrames = 8;
-  if (const auto kept = arrivals_.takeShift(alignment_.nearestDelays())) {
+  if (const auto kept = arrivals_.takeShift()) {
     memory_.keepLast(*kept);
     hasFilters_ = false;
     return true;

@@ -27,14 +27,12 @@ class LiveRoom {
   /// The last moment held sound that is worth learning from.
   void noteSound() { hasHeard_ = true; }
 
-  /// Does the work that is due in that many seconds of sound. With `start` it only listens, and
-  /// will later begin from that matrix, whose order of the sources it so keeps.
-  void work(double seconds, const Demixing* start);
+  /// Does the work that is due in that many seconds of sound. Unless it `learns`, it only listens.
+  void work(double seconds, bool learns);
 
  private:
   /// The parts of a cycle of learning, which takes about two thirds of a second.
   enum class Task : std::uint8_t {
-    kStart,  ///< From the matrix that `work` was last given.
     kNoise,
     kMeasure,
     kVariety,
@@ -86,14 +84,12 @@ class LiveRoom {
   bool isTakingIn_ = false;
   Index intakeStep_ = 0;
   Index slot_ = 0;
-  Index framesHeard_ = 0;
   bool hasMoved_ = false;
 
   std::size_t task_ = 0;
   Index step_ = 0;
+  Index cyclesDone_ = 0;
   Index cyclesOwed_ = 0;  // Each new frame earns some, so a pause changes nothing.
-  Demixing start_;
-  bool hasStart_ = false;
   bool hasFilters_ = false;
   Rows<float> weights_;
 };

@@ -196,8 +196,4 @@ void RoomModel::reorder(Index band, const Order& order) {
   for (Index f = bands_[band].first; f < bands_[band].end(); ++f) bins_[f].reorder(order);
 }
 
-void RoomModel::assign(Index band, const Demixing& w) {
-  for (Index f = bands_[band].first; f < bands_[band].end(); ++f) bins_[f].setDemixing(w);
-}
-
 }  // namespace lf

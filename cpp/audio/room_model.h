@@ -88,9 +88,6 @@ class RoomModel {
   /// Every band, on all threads. Returns the mean of that share.
   double updateAll(float overallShare, bool withSpare);
 
-  /// Gives every frequency of a band the same matrix.
-  void assign(Index band, const Demixing& w);
-
   /// Source k becomes what source order[k] was.
   void reorder(Index band, const Order& order);
 

@@ -65,7 +65,7 @@ Mixing detectMixing(const Recording& recording) {
   DelayEvidence evidence(recording.channels(), stft, 1);
   recording.analyse(stft, recording.spacedFrames(stft, kMostFrames),
                     [&](const Spectra& spectra) { evidence.add(spectra); });
-  return evidence.score() > 1.7 ? Mixing::kRoom : Mixing::kInstantaneous;
+  return evidence.score() > DelayEvidence::kScoreOfRoom ? Mixing::kRoom : Mixing::kInstantaneous;
 }
 
 /// The first source is the first channel, and the others are silent.

@@ -33,7 +33,7 @@ double SoundCheck::Powers::across(const Powers& usual) const {
 
 // A frame of power 1 has Σ |x|² = 3/16 · length² over half its spectrum.
 SoundCheck::SoundCheck(Index channels, const Stft& stft, double scale)
-    : delays_(channels, stft, 1 - 1.0 / 60),
+    : delays_(channels, stft, 1 - 1.0 / 150),
       pairs_(channels - 1),
       cellSeconds_(kFramesPerCell / (2 * stft.binWidth())),
       faintPower_(1e-4 * 3 / 16 * static_cast<double>(channels) *
@@ -58,9 +58,11 @@ void SoundCheck::add(const Spectra& spectra) {
   if (++frames_ < kFramesPerCell) return;
   frames_ = 0;
   ++cells_;
+  const double score = delays_.score();
   // Once heard, for good: the delays of two talkers can cancel in the score, but the room remains.
-  hearsDelays_ = hearsDelays_ || delays_.score() > 3.5;
-  differs_ = differs_ || hearsDelays_;
+  hearsDelays_ = hearsDelays_ || score > DelayEvidence::kScoreOfRoom;
+  // A codec blurs phases too, so it takes more to rule out mono.
+  differs_ = differs_ || score > 2 * DelayEvidence::kScoreOfRoom;
   judgeLevels();
   for (Pair& pair : pairs_) judgeDirections(pair);
 }

@@ -29,7 +29,7 @@ class SoundCheck {
   /// No further sound can make it faint or mono.
   [[nodiscard]] bool isSettled() const { return swells_ && (differs_ || pairs_.empty()); }
 
-  /// Whether the last seconds show delays between the channels.
+  /// Whether it has heard delays between the channels.
   [[nodiscard]] bool hearsDelays() const { return hearsDelays_; }
 
  private:
