@@ -327,6 +327,12 @@ Scores Alignment::shareScores(Range band) const {
   return scores;
 }
 
+Scores Alignment::delays() const {
+  Scores named = Scores::Zero();
+  for (Index k = 0; k < sources_; ++k) named.row(k) = delays_.row(names_[k]);
+  return named;
+}
+
 double Alignment::nearestDelays() const {
   double nearest = kInfinity;
   for (Index k = 1; k < sources_; ++k) {

@@ -30,6 +30,9 @@ class Alignment {
   /// Takes one of them, in their order. Returns its cost, in updates of one bin.
   double advance(std::span<Bin> bins, Index index);
 
+  /// Sources × channels, as last found: how much later than the first channel each hears a source.
+  [[nodiscard]] Scores delays() const;
+
   /// The least difference between two sources' delays, as last found, in seconds.
   [[nodiscard]] double nearestDelays() const;
 

@@ -182,7 +182,7 @@ double LiveRoom::takeStep(Task task, Index step) {
       alignment_.expectSpareSource(1 - model_.noiseShare());
       return alignment_.advance(model_.guidingBins(), step);
     case Task::kRecognize:
-      names_ = talkers_.recognize(model_, kAllPresent);
+      names_ = talkers_.recognize(model_, alignment_.delays(), kAllPresent);
       if (std::ssize(memory_.used()) >= kFramesToRemember && hasFilters_)
         talkers_.remember(names_, kAllPresent);
       return kBinsPerStep;

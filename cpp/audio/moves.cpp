@@ -7,6 +7,8 @@ namespace {
 
 /// Still talkers give up to 2.2, and a step of 20 cm amid 10 s gives 3.4 or more.
 constexpr double kLeastRatio = 2.6;
+/// A lone talker's step gives 0.8 or more, and talkers who overlap or take turns far less.
+constexpr double kLeastLead = 0.7;
 
 }  // namespace
 
@@ -74,6 +76,21 @@ Index MoveEvidence::framesBeforeMove(Index before, Index after) const {
       std::tie(best, clearest) = std::pair(count, ratio(count));
   }
   return clearest > kLeastRatio ? best : 0;
+}
+
+// Each source's loudness adds up to the number of frames, so the lead of one over another reaches
+// that number only if all of the one comes first.
+Index framesBeforeHandover(const RoomModel& model, Index count, Index least) {
+  Index best = 0;
+  double longest = kLeastLead * model.framesWithSound();
+  for (Index pair = 0; pair < square(model.sources()); ++pair) {
+    double lead = 0;
+    for (Index t = 0; t < count - least; ++t) {
+      lead += model.loudness(pair / model.sources(), t) - model.loudness(pair % model.sources(), t);
+      if (t + 1 >= least && lead > longest) std::tie(best, longest) = std::pair(t + 1, lead);
+    }
+  }
+  return best;
 }
 
 }  // namespace lf

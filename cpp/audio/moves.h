@@ -39,4 +39,9 @@ class MoveEvidence {
   double chanceOfWhole_ = 0;
 };
 
+/// A talker who moves while a source is free gets that source too, so W suits all frames. This
+/// finds how many of the first `count` came before one source fell silent and another began, or
+/// gives 0. At least `least` frames lie on each side.
+Index framesBeforeHandover(const RoomModel& model, Index count, Index least);
+
 }  // namespace lf

@@ -9,6 +9,7 @@
 #include "audio/moves.h"
 #include "audio/room_filter.h"
 #include "audio/talkers.h"
+#include "linalg/simd.h"
 
 namespace lf {
 namespace {
@@ -40,10 +41,20 @@ struct Fit {
 
   Stft stft;
   RoomModel model;
+  Scores delays = Scores::Zero();
+  bool hasTwins = false;  ///< Two sources with all but the same delays.
 };
 
 void measureVariety(RoomModel& model) {
   for (Index part = 0; part < model.overallParts(); ++part) model.measureVariety(part);
+}
+
+/// Of the power of all the sources.
+double weakestShare(const Rows<float>& sources) {
+  Vector powers(sources.rows());
+  for (Index k = 0; k < sources.rows(); ++k)
+    powers[k] = simd::dot(&sources(k, 0), &sources(k, 0), sources.cols());
+  return powers.minCoeff() / powers.sum();
 }
 
 class RoomSeparator {
@@ -126,7 +137,8 @@ class RoomSeparator {
     Rows<float> samples(channels_.rows(), stretch.count);
     for (Index c = 0; c < samples.rows(); ++c)
       std::copy_n(&channels_(c, margin() + stretch.first), stretch.count, &samples(c, 0));
-    auto& [stft, model] = *fit_;
+    const Stft& stft = fit_->stft;
+    RoomModel& model = fit_->model;
     analyseFrames(stft, samples, {-2 * stft.hop(), stft.hop(), model.frames()},
                   [&](Index first, std::span<const Spectra> run) { model.setFrames(first, run); });
     for (Index band = 0; band < model.bands().count(); ++band) model.setNoise(band, *noise_);
@@ -153,11 +165,13 @@ class RoomSeparator {
       alignment.run(model.guidingBins());
       for (int i = 0; i < kLocalRounds; ++i) round(kLocalOverallShare, true);
     }
+    fit_->delays = alignment.delays();
+    fit_->hasTwins = alignment.nearestDelays() < kDelayOfShift;
   }
 
   /// How many samples come before a move, or 0 if the fit suits the whole stretch.
   Index examine(Range stretch, bool isOfEarlierSound) {
-    auto& [stft, model] = *fit_;
+    auto& [stft, model, delays, hasTwins] = *fit_;
     model.measureOverall();
     if (isOfEarlierSound) measureVariety(model);
     MoveEvidence evidence(model);
@@ -166,7 +180,8 @@ class RoomSeparator {
     evidence.reset(inOrder);
     for (Index band = 0; band < evidence.bands(); ++band) evidence.add(model, band);
     const Index least = samplesIn(kShortestStretch) / stft.hop();
-    const Index frames = evidence.framesBeforeMove(least, least);
+    Index frames = evidence.framesBeforeMove(least, least);
+    if (frames == 0 && hasTwins) frames = framesBeforeHandover(model, std::ssize(inOrder), least);
     if (isOfEarlierSound && evidence.misfit() > kMostMisfit) return stretch.count;
     return frames == 0 ? 0 : frames * stft.hop() - stft.hop() / 2;
   }
@@ -175,12 +190,12 @@ class RoomSeparator {
     // A move just before the window's end shows only in the next window.
     if (stretch.end() == window_.count && !isLastWindow())
       stretch.count -= std::min(stretch.count / 2, samplesIn(2 * kShortestStretch));
-    const auto& [stft, model] = *fit_;
+    const auto& [stft, model, delays, hasTwins] = *fit_;
     const Index fade = samplesIn(kFade);
     const Rows<float> sources =
         RoomFilter(model, stft).apply(channels_, {margin() + stretch.first, stretch.count + fade});
     const Presence presence = presenceIn(sources);
-    const Order order = talkers_.recognize(model, presence);
+    const Order order = talkers_.recognize(model, delays, presence);
     talkers_.remember(order, presence);
     const bool isFirst = tail_.size() == 0;
     tail_.resize(sources_, fade);
@@ -193,7 +208,10 @@ class RoomSeparator {
     }
     done_ = stretch.end();
     doubts_.likeNoise = std::min(doubts_.likeNoise, model.steadySources());
-    doubts_.tooFewSounds = doubts_.tooFewSounds && model.noiseShare() < 0.5;
+    const bool tooFewSounds = model.noiseShare() < 0.5;
+    doubts_.tooFewSounds = doubts_.tooFewSounds && tooFewSounds;
+    const double least = (tooFewSounds ? 2 : 0.5) * model.shareOfNoiseInPower();
+    doubts_.onlyNoise = doubts_.onlyNoise && weakestShare(sources) < least;
     advance(kFilterRounds * static_cast<double>(stretch.count));
   }
 
@@ -221,8 +239,8 @@ class RoomSeparator {
   std::unique_ptr<Fit>
       fit_;  // That of a whole window is kept, and serves until it no longer suits.
   Talkers talkers_;
-  Rows<float> tail_;                        // How the last stretch goes on, to fade from.
-  Doubts doubts_{kMostRoomChannels, true};  // Those that hold for every stretch.
+  Rows<float> tail_;                              // How the last stretch goes on, to fade from.
+  Doubts doubts_{kMostRoomChannels, true, true};  // Those that hold for every stretch.
 };
 
 }  // namespace

@@ -132,6 +132,14 @@ void RoomModel::measureVariety(Index part) {
   noiseShare_ = std::clamp(least / kVarietyOfEchoes - 1, 0.0, 1.0);
 }
 
+double RoomModel::shareOfNoiseInPower() const {
+  double noise = 0;
+  for (const Bin& bin : bins_) {
+    for (const double variance : bin.noise()) noise += variance;
+  }
+  return noise / power_.sum();
+}
+
 // By quantiles, since the first and last frames are partly silence.
 Index RoomModel::steadySources() const {
   Index steady = 0;

@@ -72,6 +72,9 @@ class RoomModel {
   /// How much of the noise is allowed for: 0 if there are too few sounds.
   [[nodiscard]] double noiseShare() const { return noiseShare_; }
 
+  /// The share of the channels' power that is their own steady noise.
+  [[nodiscard]] double shareOfNoiseInPower() const;
+
   /// How many sources' power, as last measured, hardly changes from frame to frame.
   [[nodiscard]] Index steadySources() const;
 

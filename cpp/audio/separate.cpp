@@ -130,6 +130,13 @@ bool judgeResult(const Recording& sources, const Doubts& doubts, Report& report)
                      " fade, as voices do, so those may still be mixed."));
     return false;
   }
+  if (doubts.onlyNoise) {
+    report.warn(
+        "not-separated",
+        "The sources are not separated: one of them is hardly louder than the microphones' noise."
+        " There may be fewer sounds than sources, or microphones too close together.");
+    return false;
+  }
   // Instruments may keep time with one another, so a little likeness alone proves nothing.
   if (greatestLikeness(sources) < (doubts.tooFewSounds || !report.converged ? 0.1 : 0.4))
     return true;

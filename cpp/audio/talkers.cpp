@@ -1,5 +1,6 @@
 #include "audio/talkers.h"
 
+#include "audio/alignment.h"
 #include "linalg/simd.h"
 
 namespace lf {
@@ -7,7 +8,8 @@ namespace {
 
 constexpr Index kFrequencies = 512;
 constexpr double kHighestHertz = 4000;
-constexpr double kClosenessOfStrangers = 1.3;  // A talker who took a step has 1.5 or more.
+constexpr double kClosenessOfStrangers = 1.3;
+constexpr double kMeritOfDirection = 0.5;
 
 Index binOf(const RoomModel& model, Index frequency) {
   return model.binAt(kHighestHertz / kFrequencies * static_cast<double>(frequency));
@@ -38,12 +40,13 @@ Talkers::Talkers(Index channels)
 
 // Closeness is the mean of −log sin² of the angle between two places. The logarithm lets a talker
 // who has not moved, and so matches in every detail, outweigh another who has walked past them.
-Order Talkers::recognize(const RoomModel& model, const Presence& presence) {
+Order Talkers::recognize(const RoomModel& model, const Scores& delays, const Presence& presence) {
   constexpr Index kPerLogarithm = 64;
   for (Index i = 0; i < kFrequencies; ++i) {
     const Index f = binOf(model, i);
     seen_[i] = withUnitColumns(mixingOf(model.bin(f).demixing()));
   }
+  seenDelays_ = delays;
   const Index n = model.sources();
   Scores scores = Scores::Zero();
   for (Index at = 0; at < n * n; ++at) {
@@ -57,8 +60,11 @@ Order Talkers::recognize(const RoomModel& model, const Presence& presence) {
       product *= 1.02 - std::norm(cosine);
       if ((i + 1) % kPerLogarithm == 0) closeness -= std::log(std::exchange(product, 1));
     }
+    // A step changes the echoes more than it does the direct path.
+    const double apart = (delays.row(j) - delays_.row(k)).norm() / std::sqrt(model.channels() - 1);
+    closeness = closeness / kFrequencies + (apart < kDelayOfShift ? kMeritOfDirection : 0);
     // Against a bar, so that a newcomer takes the output that is free.
-    scores(j, k) = presence[j] * certainty_[k] * (closeness / kFrequencies - kClosenessOfStrangers);
+    scores(j, k) = presence[j] * certainty_[k] * (closeness - kClosenessOfStrangers);
   }
   return bestOrder(scores, n);
 }
@@ -95,6 +101,7 @@ void Talkers::remember(const Order& order, const Presence& presence) {
   for (Index k = 0; k < channels; ++k) {
     if (presence[order[k]] < std::min(certainty_[k], 0.5)) continue;
     certainty_[k] = presence[order[k]];
+    delays_.row(k) = seenDelays_.row(order[k]);
     for (Index i = 0; i < kFrequencies; ++i) {
       for (Index c = 0; c < channels; ++c) places_[i](c, k) = seen_[i](c, order[k]);
     }

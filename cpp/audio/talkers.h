@@ -18,8 +18,8 @@ class Talkers {
  public:
   explicit Talkers(Index channels);
 
-  /// Talker k is the model's output order[k].
-  Order recognize(const RoomModel& model, const Presence& presence);
+  /// Talker k is the model's output order[k]. `delays` are its alignment's.
+  Order recognize(const RoomModel& model, const Scores& delays, const Presence& presence);
 
   /// Keeps the places that `recognize` last saw, of those who were present.
   void remember(const Order& order, const Presence& presence);
@@ -34,7 +34,9 @@ class Talkers {
   std::vector<Demixing> places_;
   double usually_ = 1e-300;   // The sound in a frame,
   double usuallyAstray_ = 0;  // and its part that is from no known place.
-  Presence certainty_{};      // 0 for a talker who has not yet spoken.
+  Scores seenDelays_ = Scores::Zero();
+  Scores delays_ = Scores::Zero();
+  Presence certainty_{};  // 0 for a talker who has not yet spoken.
 };
 
 }  // namespace lf

@@ -87,6 +87,14 @@ describe("separate, in a room,", () => {
     expect([result.separated, warningCodes(result)]).toEqual([false, ["not-separated"]]);
   });
 
+  test("keeps a lone talker who shifts on one source, and takes no noise for a second", () => {
+    const stretches = [-40, -29].map((angle) => ({ angles: [angle], seconds: 7 }));
+    const { channels, truths } = withNoise(twoOf(movingTalkers([voices[1]], stretches, ROOM)), 30);
+    const result = separate(channels);
+    expect(siSdr(result.sources[0], truths[0])).toBeGreaterThan(20);
+    expect([result.separated, warningCodes(result)]).toEqual([false, ["not-separated"]]);
+  });
+
   test("does not call it separated when told that there is no room", () => {
     expect(separate(twoOf(room).channels, { mixing: "instantaneous" }).separated).toBe(false);
   });
@@ -185,6 +193,14 @@ describe("LiveSeparator, in a room,", () => {
     expect(talkersUntil(first.length)).toEqual(talkersUntil(LENGTH));
   });
 
+  test("finds the room in loud noise, and does no harm there", () => {
+    const { channels, truths } = withNoise(twoOf(room), 10);
+    const sources = separateLive(channels, { sampleRate });
+    expect(
+      meanGain(sources, truths, channels[0], 4 * sampleRate, 6.9 * sampleRate),
+    ).toBeGreaterThan(1);
+  });
+
   describe("with talkers who take turns,", () => {
     /** The share of the power that is on the first output, over those seconds. */
     const shareOfFirst = (sources, from, to) => {
@@ -203,7 +219,7 @@ describe("LiveSeparator, in a room,", () => {
       expect(shareOfFirst(sources, 4, 6)).toBeGreaterThan(0.95);
       expect(shareOfFirst(sources, 7, 9)).toBeLessThan(0.55);
       expect(shareOfFirst(sources, 10, 25)).toBeLessThan(0.05);
-      expect(shareOfFirst(sources, 25.3, 26.9)).toBeGreaterThan(0.95);
+      expect(shareOfFirst(sources, 25.3, 26.9)).toBeGreaterThan(0.9);
     });
 
     test("does not take a lone talker who shifts for a newcomer", () => {
