@@ -91,8 +91,8 @@ void SoundCheck::judgeDirections(Pair& pair) {
     const double across = cell.across(pair.loud);
     const double noise = cell.least() + 1e-9 * cell.total();
     ++pair.audible;
-    // The nearer to the usual direction, the cleaner a cell must be to count.
-    if (across > 6 * noise && square(across) > 3e-3 * noise * cell.total()) ++pair.astray;
+    // The nearer to the usual direction, the cleaner a cell must be: Opus turns bands a little.
+    if (across > 6 * noise && square(across) > 0.03 * noise * cell.total()) ++pair.astray;
   }
   pair.cells = {};
   differs_ = differs_ || pair.astray > 0.1 * std::max(pair.audible, 30.0);

@@ -3,7 +3,7 @@ import * as audio from "linear-factors/audio";
 import { describe, expect, test } from "vitest";
 import * as la from "../support/algebra.js";
 import { expectError, quiet, warningCodes } from "../support/calls.js";
-import { readVoices, samplePath } from "../../support/files.js";
+import { readVoices, readWav, samplePath } from "../../support/files.js";
 import { separateLive } from "../../support/live.js";
 import { generator } from "../../support/random.js";
 import { livingRoom, movingTalkers, takingTurns, withNoise } from "../../support/rooms.js";
@@ -156,6 +156,12 @@ describe("sound with nothing to separate", () => {
     const live = separateLive(channels, { sampleRate, mixing: "instantaneous", onWarning });
     expect(codes).toEqual([code]);
     la.expectClose(live[1].subarray(-30_000), channels[1].subarray(-30_000), 1e-6);
+  });
+
+  // The Russian sample with gains of 1 and 0.5, through ffmpeg's libopus at 64 kb/s.
+  test("is known after Opus has turned its bands", () => {
+    const channels = readWav("wasm-tests/fixtures/russian-panned-opus.wav");
+    expect(checkSound(channels, { sampleRate })).toEqual({ faint: false, mono: true });
   });
 
   test("is not a quiet voice, close channels, a weak second talker or a noisy room", async () => {
