@@ -1,4 +1,4 @@
-// Builds what the tests need, and runs them. With no arguments: the Node tests and the site's tests.
+// Builds what the tests need, and runs them. With no arguments: the Node tests and the site's quick ones.
 // Arguments go to Vitest, as in `npm test -- --project node pca`.
 import { headlessChromiumPath } from "./lib/browsers.js";
 import { buildPackage } from "./lib/package.js";
@@ -10,7 +10,7 @@ const args = given.includes("--project")
   : ["--project", "node", "--project", "site", ...given];
 
 await buildPackage({ threads: true });
-if (args.includes("site") || args.includes("tarball"))
-  process.env.CHROMIUM_PATH = await headlessChromiumPath();
-if (args.includes("site")) runTool("vite", ["build", "demo", "--logLevel", "warn"]);
+const needsSite = args.some((arg) => arg.startsWith("site"));
+if (needsSite || args.includes("tarball")) process.env.CHROMIUM_PATH = await headlessChromiumPath();
+if (needsSite) runTool("vite", ["build", "demo", "--logLevel", "warn"]);
 runTool("vitest", ["run", ...args]);

@@ -32,7 +32,7 @@ jobs:
         with:
           path: ~/.cache/linear-factors
           key: tools-${{ runner.os }}-${{ hashFiles('scripts/lib/environments.js') }}
-      - run: npm test
+      - run: npm test -- --project node --project site --project site-slow
       - run: npm run lint
       - if: github.event_name != 'pull_request'
         run: npm run build

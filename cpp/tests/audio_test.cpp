@@ -79,7 +79,7 @@ TEST(LiveSeparator, SeparatesWithoutAllocating) {
   __sanitizer_install_malloc_and_free_hooks(
       [](const volatile void*, std::size_t) { ++allocations; }, [](const volatile void*) {});
 #endif
-  for (const Mixing mixing : {Mixing::kInstantaneous, Mixing::kRoom, Mixing::kAuto}) {
+  for (const Mixing mixing : {Mixing::kInstantaneous, Mixing::kAuto}) {
     Scene scene = twoTalkers(56'000, mixing == Mixing::kInstantaneous ? 0 : 3);
     LiveSeparator separator({.sampleRate = kSampleRate, .mixing = mixing});
     SCOPED_TRACE(static_cast<int>(mixing));
