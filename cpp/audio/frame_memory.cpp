@@ -35,7 +35,7 @@ Index FrameMemory::admit(const RoomModel& model) {
     release(oldest);
   }
   --free_;
-  std::rotate(slots_.begin(), slots_.begin() + 1, slots_.end());
+  std::ranges::rotate(slots_, slots_.begin() + 1);
   return slots_.back();
 }
 
