@@ -200,7 +200,6 @@ void Alignment::findDelay(Index source, Index channel, std::vector<Complex>& poo
     pooled[f / pool] += cues_[f].phases(cues_[f].order[source], channel);
     shares += cues_[f].shares[cues_[f].order[source]];
   }
-  if (channel == 1) leads_[source] = shares / static_cast<double>(std::ssize(pooled) * pool) - 1;
   double best = -kInfinity;
   for (Index i = 0; i <= most; ++i) {
     // Re(value · e^(±iθ)) for a delay and its opposite, from one run of phases.
@@ -219,6 +218,10 @@ void Alignment::findDelay(Index source, Index channel, std::vector<Complex>& poo
     best = fit;
     delays_(source, channel) = std::copysign(delay, odd);
   }
+  if (channel > 1) return;
+  const auto count = static_cast<double>(std::ssize(pooled) * pool);
+  leads_[source] = shares / count - 1;
+  fits_[source] = best / count;
 }
 
 // Each band takes the order that best suits its surroundings, the whole spectrum and the delays.
@@ -317,11 +320,12 @@ Scores Alignment::delayScores(Range band) const {
 // A lead counts squared, since two talkers seldom share the spectrum quite evenly.
 Scores Alignment::shareScores(Range band) const {
   Scores scores = Scores::Zero();
-  for (Index f = band.first; f < band.end() && spare_ > 0; ++f) {
+  const double spare = spare_ * emptiness();
+  for (Index f = band.first; f < band.end() && spare > 0; ++f) {
     for (Index at = 0; at < sources_ * sources_; ++at) {
       const auto [j, k] = std::pair(at / sources_, at % sources_);
       scores(j, k) +=
-          4 * spare_ * cues_[f].shares[cues_[f].order[j]] * leads_[k] * std::abs(leads_[k]);
+          4 * spare * cues_[f].shares[cues_[f].order[j]] * leads_[k] * std::abs(leads_[k]);
     }
   }
   return scores;
@@ -340,6 +344,13 @@ double Alignment::nearestDelays() const {
       nearest = std::min(nearest, (delays_.row(k) - delays_.row(j)).norm());
   }
   return nearest / std::sqrt(channels_ - 1);
+}
+
+// Close microphones hear two talkers much as one, but each talker still has a delay that fits.
+double Alignment::emptiness() const {
+  constexpr double kFitOfEchoes = 0.06;
+  const double least = *std::min_element(fits_.begin(), fits_.begin() + sources_);
+  return std::clamp(2 - least / kFitOfEchoes, 0.0, 1.0);
 }
 
 void Alignment::reorder(Index first, Index end, const Order& order) {

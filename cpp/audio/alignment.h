@@ -18,8 +18,8 @@ class Alignment {
   /// It orders the first `sources` outputs. `binWidth` is in hertz.
   Alignment(std::span<const Bin> bins, Index sources, double binWidth);
 
-  /// How surely there are fewer sounds than sources, from 0 to 1. If so, a source that has
-  /// most of the power elsewhere is expected to have it at each frequency.
+  /// How surely there are fewer sounds than sources, from 0 to 1. If so, and a source is empty,
+  /// one that has most of the power elsewhere is expected to have it at each frequency.
   void expectSpareSource(double certainty) { spare_ = certainty; }
 
   /// Takes every step, on all threads.
@@ -35,6 +35,9 @@ class Alignment {
 
   /// The least difference between two sources' delays, as last found, in seconds.
   [[nodiscard]] double nearestDelays() const;
+
+  /// How surely a source holds no sound from any one place, as last found, from 0 to 1.
+  [[nodiscard]] double emptiness() const;
 
  private:
   /// What is known of one frequency's outputs, one per row.
@@ -104,6 +107,7 @@ class Alignment {
   std::span<Bin> bins_;
   Scores delays_ = Scores::Zero();  // Sources × channels, in seconds.
   Variances leads_{};               // Each source's mean share, less 1.
+  Variances fits_{};                // The part of that share which has the source's delay.
   double spare_ = 0;
   Order names_{};
 };

@@ -90,9 +90,10 @@ FilterDesign::FilterDesign(Index channels, const Stft& stft, const Convolver& co
   }
 }
 
-void FilterDesign::aim(const RoomModel& model, Index band, double nearestDelays) {
+void FilterDesign::aim(const RoomModel& model, Index band, const Alignment& alignment) {
   // A lone talker has no neighbour to be told from.
-  const double delay = nearestDelays + kWideDelay * std::max(0.0, 1 - 5 * model.noiseShare());
+  const double alone = alignment.emptiness() * std::max(0.0, 1 - 5 * model.noiseShare());
+  const double delay = alignment.nearestDelays() + kWideDelay * alone;
   for (Index f = model.bands()[band].first; f < model.bands()[band].end(); ++f) {
     const Bin& bin = model.bin(f);
     const Demixing mixing = mixingOf(bin.demixing());

@@ -5,6 +5,7 @@
 // Rachford's, which takes turns between that sum and the limits in time.
 #pragma once
 
+#include "audio/alignment.h"
 #include "audio/convolver.h"
 #include "audio/room_model.h"
 
@@ -16,8 +17,7 @@ class FilterDesign {
   FilterDesign(Index channels, const Stft& stft, const Convolver& convolver);
 
   /// Takes G and C from the model. The bands come in order, before the first step.
-  /// `nearestDelays` is the least difference between two sources' delays, in seconds.
-  void aim(const RoomModel& model, Index band, double nearestDelays);
+  void aim(const RoomModel& model, Index band, const Alignment& alignment);
 
   /// After the last of them, the convolver has its next filters.
   [[nodiscard]] Index steps() const { return kRounds * stepsInRound() + entries() * (1 + parts_); }

@@ -197,7 +197,7 @@ double LiveRoom::takeStep(Task task, Index step) {
       model_.forget(step, memory_.free());
       return 2 * kCostOfPass * bins;
     case Task::kAim:
-      design_.aim(model_, step, alignment_.nearestDelays());
+      design_.aim(model_, step, alignment_);
       return bins;
     default:
       return kCostOfSample * static_cast<double>(design_.take(step, stft_, convolver_));

@@ -14,7 +14,7 @@
 namespace lf {
 
 /// The overall power's share in variances that are local.
-inline constexpr float kLocalOverallShare = 0.002F;
+inline constexpr float kLocalOverallShare = 0.005F;
 
 /// What a live stream calls while it runs does not allocate.
 class RoomModel {

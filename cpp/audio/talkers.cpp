@@ -90,7 +90,7 @@ bool Talkers::hearsStranger(const RoomModel& model, const Spectra& spectra) {
   const double astray = all - std::ranges::max(along);
   // A known talker who gets louder raises only the amount, and a pause only the share.
   const bool isStranger =
-      astray > 3 * usuallyAstray_ && astray / all > 2 * usuallyAstray_ / usually_;
+      astray > 2 * usuallyAstray_ && astray / all > 3 * usuallyAstray_ / usually_;
   usuallyAstray_ += kRenewal * (astray - usuallyAstray_);
   usually_ += kRenewal * (all - usually_);
   return isStranger;

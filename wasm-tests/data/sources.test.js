@@ -3,9 +3,10 @@ import { separate } from "linear-factors/audio";
 import { describe, expect, test } from "vitest";
 import * as la from "../support/algebra.js";
 import { quiet } from "../support/calls.js";
-import { dataPath, officeScenes, readCsv, realVoices } from "../../support/files.js";
+import { dataPath, officeScenes, readCsv, readVoices, realVoices } from "../../support/files.js";
 import { liveGain } from "../../support/live.js";
 import { asFloats, generator, table } from "../../support/random.js";
+import { livingRoom, takingTurns, withNoise } from "../../support/rooms.js";
 import { meanGain, meanSir, mix } from "../../support/signals.js";
 
 test.each([2, 4, 8])("%i randomly mixed voices come back at 35 dB or more", (count) => {
@@ -55,5 +56,23 @@ describe("two voices in the measured office", () => {
   test("gain 11.5 dB on average when live, after 5 s", () => {
     const gains = scenes.map(liveGain);
     expect(la.mean(gains)).toBeGreaterThanOrEqual(11.5);
+  });
+});
+
+describe("in a simulated living room", () => {
+  const length = 13 * 16_000;
+  const voices = realVoices(length);
+  const sceneOf = (sources) => withNoise(livingRoom(sources, [-15, 55]), 30, 2);
+
+  test("music that shares few frequencies with a voice is not taken for its echo", () => {
+    const [music] = readVoices([dataPath("speech", "music_vibe_ace.wav")], length);
+    const { channels, truths } = sceneOf([voices[3], music]);
+    const { sources } = separate(channels, { sampleRate: 16_000, ...quiet });
+    expect(meanGain(sources, truths, channels[0])).toBeGreaterThan(6);
+  });
+
+  test("a newcomer who begins softly is noticed live", () => {
+    const speaks = (k, second) => Math.floor(second / 6) === k;
+    expect(liveGain(sceneOf(takingTurns([voices[1], voices[2]], 12, speaks)))).toBeGreaterThan(3);
   });
 });
