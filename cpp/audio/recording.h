@@ -20,7 +20,7 @@ struct Tracks {
 struct Doubts {
   Index likeNoise = 0;  ///< How many sources are too like steady noise to be told apart.
   bool tooFewSounds = false;
-  bool onlyNoise = false;  ///< A source is hardly louder than the channels' own noise.
+  bool onlyNoise = false;  ///< What tells the sources apart is hardly louder than the noise.
 };
 
 /// Gives the channels scaled to about ±1, without their offsets and clicks, which unmixing would

@@ -211,7 +211,9 @@ class RoomSeparator {
     const bool tooFewSounds = model.noiseShare() < 0.5;
     doubts_.tooFewSounds = doubts_.tooFewSounds && tooFewSounds;
     const double least = (tooFewSounds ? 2 : 0.5) * model.shareOfNoiseInPower();
-    doubts_.onlyNoise = doubts_.onlyNoise && weakestShare(sources) < least;
+    // Sounds from all but one place may be loud, yet they differ by no more than echoes do.
+    const double difference = tooFewSounds && hasTwins ? kVarietyOfEchoes : 1;
+    doubts_.onlyNoise = doubts_.onlyNoise && std::min(weakestShare(sources), difference) < least;
     advance(kFilterRounds * static_cast<double>(stretch.count));
   }
 
@@ -236,8 +238,8 @@ class RoomSeparator {
   double work_ = 0;  // In rounds times samples.
   double plannedWork_ = 0;
 
-  std::unique_ptr<Fit>
-      fit_;  // That of a whole window is kept, and serves until it no longer suits.
+  // That of a whole window is kept, and serves until it no longer suits.
+  std::unique_ptr<Fit> fit_;
   Talkers talkers_;
   Rows<float> tail_;                              // How the last stretch goes on, to fade from.
   Doubts doubts_{kMostRoomChannels, true, true};  // Those that hold for every stretch.

@@ -8,7 +8,6 @@ namespace {
 
 constexpr double kBandHertz = 16;
 constexpr double kGuidingHertz = 8000;
-constexpr double kVarietyOfEchoes = 0.012;
 constexpr float kVarianceFloor = 1e-3F;  // Of the mean variance.
 constexpr double kRidge = 1e-7;          // Of the power at that frequency.
 

@@ -15,6 +15,8 @@ namespace lf {
 
 /// The overall power's share in variances that are local.
 inline constexpr float kLocalOverallShare = 0.005F;
+/// The share of one sound's power that its echoes put off its direction.
+inline constexpr double kVarietyOfEchoes = 0.012;
 
 /// What a live stream calls while it runs does not allocate.
 class RoomModel {

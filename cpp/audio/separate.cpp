@@ -131,10 +131,10 @@ bool judgeResult(const Recording& sources, const Doubts& doubts, Report& report)
     return false;
   }
   if (doubts.onlyNoise) {
-    report.warn(
-        "not-separated",
-        "The sources are not separated: one of them is hardly louder than the microphones' noise."
-        " There may be fewer sounds than sources, or microphones too close together.");
+    report.warn("not-separated",
+                "The sources are not separated: what tells them apart is hardly louder than the"
+                " microphones' noise. There may be fewer sounds than sources, or microphones too"
+                " close together.");
     return false;
   }
   // Instruments may keep time with one another, so a little likeness alone proves nothing.

@@ -7,7 +7,7 @@ import { readVoices, readWav, samplePath } from "../../support/files.js";
 import { separateLive } from "../../support/live.js";
 import { generator } from "../../support/random.js";
 import { livingRoom, movingTalkers, takingTurns, withNoise } from "../../support/rooms.js";
-import { meanGain, mix, siSdr } from "../../support/signals.js";
+import { meanGain, mix, scene, simulatedResponses, siSdr } from "../../support/signals.js";
 
 const { checkSound, LiveSeparator } = audio;
 const sampleRate = 16_000;
@@ -19,7 +19,7 @@ const separate = (channels, options) =>
   audio.separate(channels, { sampleRate, ...quiet, ...options });
 const gainOf = ({ channels, truths }, options) =>
   meanGain(separate(channels, options).sources, truths, channels[0]);
-const twoOf = (scene) => ({ ...scene, channels: scene.channels.slice(0, 2) });
+const twoOf = ({ channels, ...rest }) => ({ ...rest, channels: channels.slice(0, 2) });
 const room = livingRoom(voices, [-40, 30], ROOM);
 
 describe("separate, in a room,", () => {
@@ -55,12 +55,12 @@ describe("separate, in a room,", () => {
       [-29, 41],
     ];
     const stretches = angles.map((pair, i) => ({ angles: pair, seconds: 6 + i / 2 }));
-    const scene = withNoise(twoOf(movingTalkers(voices, stretches, ROOM)), 30);
+    const moving = withNoise(twoOf(movingTalkers(voices, stretches, ROOM)), 30);
     const alone = stretches.map((_, i) => {
-      const cut = (signals) => signals.map((one) => one.subarray(...scene.bounds.slice(i, i + 2)));
-      return gainOf({ channels: cut(scene.channels), truths: cut(scene.truths) });
+      const cut = (signals) => signals.map((one) => one.subarray(...moving.bounds.slice(i, i + 2)));
+      return gainOf({ channels: cut(moving.channels), truths: cut(moving.truths) });
     });
-    expect(gainOf(scene)).toBeGreaterThan(la.mean(alone) - 1.5);
+    expect(gainOf(moving)).toBeGreaterThan(la.mean(alone) - 1.5);
   });
 
   test("takes minutes without a seam, with progress, and leaves its input alone", () => {
@@ -93,6 +93,17 @@ describe("separate, in a room,", () => {
     const result = separate(channels);
     expect(siSdr(result.sources[0], truths[0])).toBeGreaterThan(20);
     expect([result.separated, warningCodes(result)]).toEqual([false, ["not-separated"]]);
+  });
+
+  test.each([
+    [20, false],
+    [40, true],
+  ])("with microphones 2 cm apart and noise %i dB down, says separated: %s", (decibels, wanted) => {
+    const layout = { angles: [-10, 20], spacing: 0.02, rt60: 0.15, sampleRate };
+    const { channels, truths } = withNoise(scene(voices, simulatedResponses(layout)), decibels);
+    const { sources, separated } = separate(channels);
+    expect(separated).toBe(wanted);
+    expect(meanGain(sources, truths, channels[0]) > 3).toBe(wanted);
   });
 
   test("does not call it separated when told that there is no room", () => {
@@ -216,7 +227,7 @@ describe("LiveSeparator, in a room,", () => {
       });
       return first / (first + second);
     };
-    const live = (scene) => separateLive(withNoise(twoOf(scene), 30).channels, { sampleRate });
+    const live = (heard) => separateLive(withNoise(twoOf(heard), 30).channels, { sampleRate });
 
     test("gives a newcomer the free output, and remembers one who is long silent", () => {
       const speaks = (k, second) => k === (second > 6 && second < 25 ? 1 : 0);
