@@ -71,7 +71,7 @@ CentredSums& CentredSums::operator+=(const CentredSums& other) {
 Moments CentredSums::momentsAbout(const Vector& centre) && {
   const Row<double> offset = first / weight;
   for (Index j = 0; j < second.rows(); ++j) {
-    second.row(j) = second.row(j) / weight - offset[j] * offset;
+    for (Index i = 0; i <= j; ++i) second(j, i) = second(j, i) / weight - offset[j] * offset[i];
     second(j, j) = std::max(second(j, j), 0.0);
   }
   mirrorLower(second);
