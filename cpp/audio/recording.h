@@ -20,7 +20,8 @@ struct Tracks {
 struct Doubts {
   Index likeNoise = 0;  ///< How many sources are too like steady noise to be told apart.
   bool tooFewSounds = false;
-  bool onlyNoise = false;  ///< What tells the sources apart is hardly louder than the noise.
+  bool onlyNoise = false;   ///< What tells the sources apart is hardly louder than the noise.
+  double crowdedShare = 0;  ///< Of the time, in which there are more talkers than channels.
 };
 
 /// Gives the channels scaled to about ±1, without their offsets and clicks, which unmixing would

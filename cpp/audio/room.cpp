@@ -7,6 +7,7 @@
 
 #include "audio/alignment.h"
 #include "audio/moves.h"
+#include "audio/places.h"
 #include "audio/room_filter.h"
 #include "audio/talkers.h"
 #include "linalg/simd.h"
@@ -100,6 +101,8 @@ class RoomSeparator {
       plannedWork_ += kFitRounds * static_cast<double>(window_.count);
       separateStretch(whole);
     }
+    if (countTalkers(channels_, recording_.sampleRate()) > channels_.rows())
+      doubts_.crowdedShare += static_cast<double>(done_) / static_cast<double>(recording_.length());
     Rows<float> finished(sources_, done_);
     for (Index k = 0; k < sources_; ++k) std::copy_n(&output_(k, 0), done_, &finished(k, 0));
     recording_.write(std::move(finished));

@@ -130,6 +130,13 @@ bool judgeResult(const Recording& sources, const Doubts& doubts, Report& report)
                      " fade, as voices do, so those may still be mixed."));
     return false;
   }
+  // Someone who looks in for a minute does not spoil an hour.
+  if (doubts.crowdedShare > 0.25) {
+    report.warn("not-separated",
+                "The sources are not separated: sound comes from more places than there are"
+                " microphones, so some talkers share a source. Each needs a microphone.");
+    return false;
+  }
   if (doubts.onlyNoise) {
     report.warn("not-separated",
                 "The sources are not separated: what tells them apart is hardly louder than the"

@@ -106,6 +106,24 @@ describe("separate, in a room,", () => {
     expect(meanGain(sources, truths, channels[0]) > 3).toBe(wanted);
   });
 
+  test.each([
+    ["at once", () => true],
+    ["in turns", (k, second) => Math.floor(second) % 3 === k],
+  ])("warns of three talkers who speak %s, unless each has a microphone", (_, speaks) => {
+    const three = takingTurns([...voices, voices[0].toReversed()], 9, speaks);
+    const { channels } = withNoise(livingRoom(three, [-50, 0, 55], ROOM), 30);
+    const { separated, report } = separate(channels.slice(0, 2));
+    expect(separated).toBe(false);
+    expect(report.warnings.at(-1).message).toMatch(/more places than there are microphones/);
+    expect(separate(channels).separated).toBe(true);
+  });
+
+  test("does not count a talker twice who goes to another place and back", () => {
+    const stretches = [0, 55, 0].map((angle) => ({ angles: [-50, angle], seconds: 6 }));
+    const { channels } = withNoise(twoOf(movingTalkers(voices, stretches, ROOM)), 30);
+    expect(separate(channels).separated).toBe(true);
+  });
+
   test("does not call it separated when told that there is no room", () => {
     expect(separate(twoOf(room).channels, { mixing: "instantaneous" }).separated).toBe(false);
   });
