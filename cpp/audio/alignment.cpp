@@ -213,15 +213,19 @@ void Alignment::findDelay(Index source, Index channel, std::vector<Complex>& poo
       odd += value.imag() * phase.imag();
       phase *= phaseStep;
     }
-    const double fit = even + std::abs(odd);
-    if (fit <= best) continue;
-    best = fit;
-    delays_(source, channel) = std::copysign(delay, odd);
+    // A microphone may be wired in reverse, but that is rare enough to take twice the evidence.
+    for (const double sign : {1.0, -1.0}) {
+      const double fit = (sign * even + std::abs(odd)) / (sign > 0 ? 1 : 2);
+      if (fit <= best) continue;
+      best = fit;
+      signs_(source, channel) = sign;
+      delays_(source, channel) = std::copysign(delay, sign * odd);
+    }
   }
   if (channel > 1) return;
   const auto count = static_cast<double>(std::ssize(pooled) * pool);
   leads_[source] = shares / count - 1;
-  fits_[source] = best / count;
+  fits_[source] = (signs_(source, 1) > 0 ? 1 : 2) * best / count;
 }
 
 // Each band takes the order that best suits its surroundings, the whole spectrum and the delays.
@@ -302,7 +306,7 @@ Scores Alignment::delayScores(Range band) const {
   for (Index k = 0; k < sources_; ++k) {
     for (Index c = 1; c < channels_; ++c) {
       const Complex phaseStep = phaseOf(-delays_(k, c), 1);
-      Complex phase = phaseOf(-delays_(k, c), static_cast<double>(band.first));
+      Complex phase = signs_(k, c) * phaseOf(-delays_(k, c), static_cast<double>(band.first));
       for (Index f = band.first; f < band.end(); ++f, phase *= phaseStep) {
         for (Index j = 0; j < sources_; ++j)
           scores(j, k) += std::real(cues_[f].phases(cues_[f].order[j], c) * phase);

@@ -106,6 +106,7 @@ class Alignment {
   std::vector<Range> passes_;  // Runs of steps that do not depend on one another.
   std::span<Bin> bins_;
   Scores delays_ = Scores::Zero();  // Sources × channels, in seconds.
+  Scores signs_ = Scores::Ones();   // −1 where a channel has a source upside down.
   Variances leads_{};               // Each source's mean share, less 1.
   Variances fits_{};                // The part of that share which has the source's delay.
   double spare_ = 0;

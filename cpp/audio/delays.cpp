@@ -18,6 +18,7 @@ DelayEvidence::DelayEvidence(Index channels, const Stft& stft, double keep)
 
 void DelayEvidence::add(const Spectra& spectra) {
   constexpr double kNegligiblePhase = 0.02;  // Radians: a mismatch that no room is needed for.
+  if (isSilent(spectra)) return;
   frames_ = keep_ * frames_ + 1;
   for (Index c = 0; c < levels_.size(); ++c) {
     levels_[c] *= keep_;

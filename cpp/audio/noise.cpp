@@ -20,7 +20,7 @@ Noise::Noise(Index channels, const Stft& stft, Index frames)
 
 // A frame is ranked with the neighbouring bands, lest the quietest be those where the noise dips.
 void Noise::add(const Spectra& spectra) {
-  if (spectra(0, 1) == 0.0F) return;  // Digital silence comes from no microphone.
+  if (isSilent(spectra)) return;  // Digital silence comes from no microphone.
   const Index frames = powers_.cols();
   const Index frame = added_++ % frames;
   for (Index band = 0; band < bands(); ++band) powers_(band, frame) = 0;

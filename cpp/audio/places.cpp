@@ -40,7 +40,8 @@ class OnsetFinder {
     const double least = kLeastScore * std::sqrt(rising / 2 + 1);
     if (rising <= least) return kNoOnset;
     fft_.inverse(fits_.data(), phases_.data());
-    const auto fitOf = [&](Index lag) { return fits_[(lag + kLags) % kLags] / 2; };
+    // A microphone may be wired in reverse.
+    const auto fitOf = [&](Index lag) { return std::abs(fits_[(lag + kLags) % kLags]) / 2; };
     Index best = 0;
     for (Index lag = -kLongestLag; lag <= kLongestLag; ++lag)
       best = fitOf(lag) > fitOf(best) ? lag : best;

@@ -43,7 +43,7 @@ void RoomModel::setFrames(Index first, std::span<const Spectra> frames) {
 
 void RoomModel::countFrames(Index first, std::span<const Spectra> frames) {
   framesSeen_ = std::min(framesSeen_ + std::ssize(frames), overall_.cols());
-  for (const Spectra& spectra : frames) present_[first++] = spectra(0, 1) == 0.0F ? 0 : 1;
+  for (const Spectra& spectra : frames) present_[first++] = isSilent(spectra) ? 0 : 1;
 }
 
 void RoomModel::fillFrames(Index first, std::span<const Spectra> frames, Range bins) {

@@ -12,6 +12,12 @@ namespace lf {
 /// Channels × frequencies.
 using Spectra = Rows<std::complex<float>>;
 
+/// Whether the first channel is constant, as digital silence is once an offset is taken off. Past
+/// its second frequency such a frame has only rounding.
+inline bool isSilent(const Spectra& spectra) {
+  return std::norm(spectra(0, 4)) <= 1e-12F * std::norm(spectra(0, 0));
+}
+
 /// Allocates nothing after it is made. Each thread needs its own copy.
 class Stft {
  public:

@@ -34,6 +34,17 @@ describe("separate, in a room,", () => {
     la.expectClose(mix([[1, 1]], sources)[0], channels[0], 1e-3);
   });
 
+  test("loses nothing to digital silence, or to a microphone wired in reverse", () => {
+    const { channels, truths } = withNoise(twoOf(room), 15);
+    const least = gainOf({ channels, truths }) - 0.5;
+    const padded = (signals) =>
+      signals.map((one) => Float32Array.from({ length: 1.5 * LENGTH }, (_, t) => one[t] ?? 0));
+    expect(gainOf({ channels: padded(channels), truths: padded(truths) })).toBeGreaterThan(least);
+    const reversed = [channels[0], channels[1].map((sample) => -sample)];
+    expect(gainOf({ channels: reversed, truths })).toBeGreaterThan(least);
+    expect(separate(reversed).separated).toBe(true);
+  });
+
   test("gains from a spare microphone, and takes no harm from a dead one", () => {
     const noisy = withNoise(room, 25);
     const fromTwo = gainOf(twoOf(noisy));

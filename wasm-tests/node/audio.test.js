@@ -171,6 +171,11 @@ describe("separate", () => {
     },
   );
 
+  test("takes no digital silence for a room", () => {
+    const padded = plain.channels.map((channel) => channel.slice().fill(0, 0, 40_000));
+    expect(separate(padded, { sampleRate }).mixing).toBe("instantaneous");
+  });
+
   describe.each(MODES)("$mode", ({ call }) => {
     const [left] = plain.channels;
     const refuses = (channels, code, message, options = { sampleRate }) =>
