@@ -11,7 +11,7 @@ constexpr double kHighestHertz = 4000;
 
 DelayEvidence::DelayEvidence(Index channels, const Stft& stft, double keep)
     : keep_(keep),
-      sums_(Matrix::Zero(channels,
+      sums_(Matrix::Zero(2 * channels - 1,
                          std::min(stft.bins(), std::lround(kHighestHertz / stft.binWidth())))),
       squares_(sums_),
       levels_(Vector::Zero(channels)) {}
@@ -29,15 +29,18 @@ void DelayEvidence::add(const Spectra& spectra) {
     sums_(0, f) = keep_ * sums_(0, f) + power;
     squares_(0, f) = keep_ * squares_(0, f) + square(power);
   }
-  for (Index c = 1; c < sums_.rows(); ++c) {
+  for (Index c = 1; c < levels_.size(); ++c) {
     const double gain = std::sqrt(levels_[0] / (levels_[c] + 1e-200));
     for (Index f = 0; f < sums_.cols(); ++f) {
       const Complex first = spectra(0, f);
       const Complex other = gain * Complex(spectra(c, f));
-      const double u =
-          2 * std::imag(first * std::conj(other)) / (std::norm(first) + std::norm(other) + 1e-200);
-      sums_(c, f) = keep_ * sums_(c, f) + u;
-      squares_(c, f) = square(keep_) * squares_(c, f) + square(u) + square(kNegligiblePhase);
+      const double scale = 1 / (std::norm(first) + std::norm(other) + 1e-200);
+      double u = 2 * std::imag(first * std::conj(other)) * scale;
+      for (const Index row : {2 * c - 1, 2 * c}) {
+        sums_(row, f) = keep_ * sums_(row, f) + u;
+        squares_(row, f) = square(keep_) * squares_(row, f) + square(u) + square(kNegligiblePhase);
+        u *= (std::norm(first) - std::norm(other)) * scale;
+      }
     }
   }
 }

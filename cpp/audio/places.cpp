@@ -12,8 +12,9 @@ constexpr double kFrameSeconds = 0.032;
 constexpr Index kLowestBin = 8;
 constexpr Index kBins = 256;        // Up to about 8 kHz.
 constexpr Index kLags = 8 * kBins;  // In one frame, so about 16 µs apart.
-constexpr Index kLongestLag = 128;
+constexpr Index kLongestLag = kLags / 4;
 constexpr Index kNoOnset = -kLags;
+constexpr Index kSilence = 2 * kNoOnset;
 
 /// Takes frames that overlap by half, in their order.
 class OnsetFinder {
@@ -42,10 +43,17 @@ class OnsetFinder {
     fft_.inverse(fits_.data(), phases_.data());
     // A microphone may be wired in reverse.
     const auto fitOf = [&](Index lag) { return std::abs(fits_[(lag + kLags) % kLags]) / 2; };
-    Index best = 0;
-    for (Index lag = -kLongestLag; lag <= kLongestLag; ++lag)
-      best = fitOf(lag) > fitOf(best) ? lag : best;
-    return fitOf(best) > least ? best : kNoOnset;
+    Index best = kNoOnset;
+    float highest = 0;
+    float second = 0;
+    for (Index lag = -kLongestLag; lag <= kLongestLag; ++lag) {
+      const float fit = fitOf(lag);
+      if (fit <= second || fit < fitOf(lag - 1) || fit <= fitOf(lag + 1)) continue;
+      second = std::min(fit, highest);
+      if (fit > highest) std::tie(best, highest) = std::pair(lag, fit);
+    }
+    // With few frequencies, or unlike microphones, half a period more fits about as well.
+    return highest > least && second < 0.75F * highest ? best : kNoOnset;
   }
 
  private:
@@ -65,23 +73,27 @@ Indices onsetLags(const Rows<float>& channels, const Stft& stft) {
     for (Index t = run.first - 2; t < run.end(); ++t) {
       own.analyse(spectra, channels, t * hop);
       const Index lag = finder.lagIn(spectra);
-      if (t >= run.first) lags[t] = lag;
+      if (t >= run.first) lags[t] = isSilent(spectra) ? kSilence : lag;
     }
   });
-  return lags;
+  // A cut to or from digital silence clicks in all channels at once.
+  Indices onsets;
+  for (Index t = 3; t + 3 < std::ssize(lags); ++t) {
+    if (lags[t] != kNoOnset && std::ranges::min(std::span(&lags[t - 3], 7)) != kSilence)
+      onsets.push_back(lags[t]);
+  }
+  return onsets;
 }
 
 /// The peaks among the lags, highest first, and more than `reach` apart.
 Indices placesOf(const Indices& lags, Index reach) {
   Indices votes(2 * kLongestLag + 3);
-  Index onsets = 0;
   for (const Index lag : lags) {
-    for (Index i = 0; i < 3 && lag != kNoOnset; ++i) ++votes[kLongestLag + lag + i];
-    onsets += lag == kNoOnset ? 0 : 1;
+    for (Index i = 0; i < 3; ++i) ++votes[kLongestLag + lag + i];
   }
   Indices places;
   // Now and then an echo passes for an onset.
-  while (std::ranges::max(votes) >= std::max<Index>(5, onsets / 20)) {
+  while (std::ranges::max(votes) >= std::max<Index>(5, std::ssize(lags) / 20)) {
     const Index peak = std::ranges::max_element(votes) - votes.begin();
     for (Index i = 0; i < std::ssize(votes); ++i) votes[i] *= std::abs(i - peak) > reach ? 1 : 0;
     places.push_back(peak - kLongestLag - 1);

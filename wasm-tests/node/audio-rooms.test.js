@@ -45,6 +45,25 @@ describe("separate, in a room,", () => {
     expect(separate(reversed).separated).toBe(true);
   });
 
+  test("knows the room when talkers in turns have a microphone each, recorded and live", () => {
+    const layout = { spacing: 0.6, rt60: 0.15, channels: 2, sampleRate };
+    const responses = [0, layout.spacing].flatMap((along) =>
+      simulatedResponses({
+        ...layout,
+        angles: [(Math.atan2(along, 0.1) * 180) / Math.PI],
+        distance: Math.hypot(along, 0.1),
+      }),
+    );
+    const turns = takingTurns(voices, 12, (k, second) => Math.floor(second / 1.5) % 2 === k);
+    const podcast = withNoise(scene(turns, responses), 45);
+    expect(gainOf(podcast)).toBeGreaterThan(15);
+    const sources = separateLive(podcast.channels, { sampleRate });
+    const { channels, truths } = podcast;
+    expect(
+      meanGain(sources, truths, channels[0], 7 * sampleRate, sources[0].length),
+    ).toBeGreaterThan(10);
+  });
+
   test("gains from a spare microphone, and takes no harm from a dead one", () => {
     const noisy = withNoise(room, 25);
     const fromTwo = gainOf(twoOf(noisy));
@@ -133,6 +152,12 @@ describe("separate, in a room,", () => {
     const stretches = [0, 55, 0].map((angle) => ({ angles: [-50, angle], seconds: 6 }));
     const { channels } = withNoise(twoOf(movingTalkers(voices, stretches, ROOM)), 30);
     expect(separate(channels).separated).toBe(true);
+  });
+
+  test("does not count the clicks of a noise gate as a talker", () => {
+    const { channels } = withNoise(twoOf(room), 30);
+    const gated = channels.map((one) => one.map((sample, t) => (t % 9000 < 1500 ? 0 : sample)));
+    expect(separate(gated).separated).toBe(true);
   });
 
   test("does not call it separated when told that there is no room", () => {
