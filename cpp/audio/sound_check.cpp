@@ -60,7 +60,8 @@ void SoundCheck::add(const Spectra& spectra) {
   ++cells_;
   const double score = delays_.score();
   // Once heard, for good: the delays of two talkers can cancel in the score, but the room remains.
-  hearsDelays_ = hearsDelays_ || score > DelayEvidence::kScoreOfRoom;
+  // So not in the first few frames, which overlap and may all hear one sudden edge.
+  hearsDelays_ = hearsDelays_ || (score > DelayEvidence::kScoreOfRoom && seconds() > 0.5);
   // A codec blurs phases too, so it takes more to rule out mono.
   differs_ = differs_ || score > 2 * DelayEvidence::kScoreOfRoom;
   judgeLevels();

@@ -209,6 +209,25 @@ describe("LiveSeparator", () => {
   const stream = (channels, options) => separateLive(channels, { sampleRate, ...options });
   const lastSeconds = (length) => [length - 2 * sampleRate, length - 2400];
 
+  test("takes no stuttering start for a room", () => {
+    const separator = new LiveSeparator({ sampleRate });
+    const stuttering = mix(
+      [
+        [1, 0.6],
+        [0.5, 1],
+      ],
+      [voices[2], voices[0]],
+    ).map((channel) => {
+      const start = new Float32Array(sampleRate);
+      start.set(channel.subarray(20_000, 20_500), 3000);
+      start.set(channel.subarray(20_000, 26_000), 8000);
+      return start;
+    });
+    separator.process(stuttering);
+    expect(separator.mixing).toBe("instantaneous");
+    separator.close();
+  });
+
   test.each([
     ["instantaneous", "instantaneous", 30],
     ["auto", "instantaneous", 30],
