@@ -2,6 +2,7 @@
 // follows a room that changes slowly.
 #include "audio/echo.h"
 
+#include "audio/dropouts.h"
 #include "audio/echo_path.h"
 #include "linalg/simd.h"
 
@@ -64,7 +65,8 @@ class Canceller {
     const Index before = samplesIn(kSecondsBefore);
     const Range context{first - static_cast<Index>(delay_) - before,
                         before + heard.size() + samplesIn(kSecondsAfter)};
-    Stretch stretch{heard, readPart(played_, context), sampleRate_};
+    Stretch stretch{heard, readPart(played_, context), sampleRate_,
+                    findDropouts(heard, sampleRate_)};
     const float peak = normalize(stretch.heard);
     Rows<float> echo = Rows<float>::Zero(1, heard.size());
     if (peak == 0 || normalize(stretch.played) == 0) return echo;

@@ -178,17 +178,18 @@ void EchoFilter::removeOffset(Range frames) {
 }
 
 // A frame's own residual is too noisy a measure, so those before, after and below it have a say.
+// What a dropout cut out of a frame is an error of the usual power.
 void EchoFilter::updateVariances(const EchoScale& scale, float floorShare) {
   if (bin_ < 2) removeOffset(scale.wholeFrames);  // Hann's window spreads it no further.
   const Index frames = std::ssize(heard_);
-  const float power = simd::dot(floatsOf(heard_.data()), floatsOf(heard_.data()), 2 * frames);
-  const float floor =
-      floorShare * power / static_cast<float>(frames) + static_cast<float>(1e-7 * scale.heardPower);
+  const float power = simd::dot(floatsOf(heard_.data()), floatsOf(heard_.data()), 2 * frames) /
+                      static_cast<float>(frames);
+  const float floor = floorShare * power + static_cast<float>(1e-7 * scale.heardPower);
   float now = std::norm(heard_[0] - echo_[0]);
   float before = now;
   for (Index t = 0; t < frames; ++t) {
     const float after = t + 1 < frames ? std::norm(heard_[t + 1] - echo_[t + 1]) : now;
-    const float own = (before + now + after) * (1.0F / 3) + floor;
+    const float own = (before + now + after) * (1.0F / 3) + floor + scale.lost[t] * power;
     variances_[t] = neighbour_.empty() ? own : own + kNeighbourShare * (neighbour_[t] - own);
     before = std::exchange(now, after);
   }

@@ -67,6 +67,21 @@ class Framing {
   [[nodiscard]] double hopSeconds() const { return stft_.hop() / sampleRate_; }
   [[nodiscard]] double binWidth() const { return stft_.binWidth(); }
 
+  /// As in EchoScale.
+  [[nodiscard]] std::vector<float> lostIn(const Stretch& stretch) const {
+    const double hop = hopSeconds() * stretch.sampleRate;
+    const auto share = static_cast<float>(1 / (hop * (kOverlap + 1)));
+    std::vector<float> lost(count());
+    for (const Range dropout : stretch.dropouts) {
+      for (Index i = dropout.first; i < dropout.end(); ++i) {
+        const auto first = static_cast<Index>(static_cast<double>(i) / hop);
+        for (Index t = first; t <= first + kOverlap && t < count(); ++t) lost[t] += share;
+      }
+    }
+    for (float& frame : lost) frame /= std::max(1 - frame, 1e-6F);
+    return lost;
+  }
+
   Spectra heard(const Rows<float>& signal) { return analyse(signal, {0, 0}, 0, count()); }
 
   Spectra played(const Rows<float>& signal, Timing timing) {
@@ -111,7 +126,8 @@ class PathLearner {
   PathLearner(const Stretch& stretch, double offset)
       : stretch_(stretch),
         factor_(std::max<Index>(static_cast<Index>(stretch.sampleRate / 8000), 1)),
-        framing_(stretch.heard.size() / factor_, lowRate()) {
+        framing_(stretch.heard.size() / factor_, lowRate()),
+        lost_(framing_.lostIn(stretch)) {
     const Rows<float> heard = decimated(stretch.heard, factor_);
     const Rows<float> played = decimated(stretch.played, factor_);
     const TimingMatch match = findTiming(heard, played, lowRate(), offset);
@@ -154,7 +170,8 @@ class PathLearner {
     const std::vector<float> powers = powersOf(driven_);
     const double heardPower = meanOf(powersOf(heard));
     playedPower_ = meanOf(powers);
-    scale_ = {framing_.whole(), heardPower, heardPower, heardPower / playedPower_, decaying(0.8)};
+    scale_ = {framing_.whole(),          heardPower,    heardPower,
+              heardPower / playedPower_, decaying(0.8), lost_};
     const auto end = powers.begin() + std::min<Index>(164, heard.cols() / 6 * 4);
     for (auto four = powers.begin() + kBassBins; four != end; four += 4)
       guides_.emplace_back(scale_, heard, std::max_element(four, four + 4) - powers.begin());
@@ -267,6 +284,7 @@ class PathLearner {
   const Stretch& stretch_;
   Index factor_;
   Framing framing_;
+  std::vector<float> lost_;
   double score_ = 0;
   double leap_ = 0;
   Timing timing_{};
@@ -309,8 +327,13 @@ Rows<float> predictEcho(const Stretch& stretch, const EchoPath& path) {
   Spectra spectra = framing.heard(stretch.heard);  // The echo takes its place.
   const std::vector<float> powers = powersOf(driven);
   const double playedPower = meanOf(powers);
-  const EchoScale usual{framing.whole(), meanOf(powersOf(spectra)), path.gain * playedPower,
-                        path.gain, path.profile};
+  const std::vector<float> lost = framing.lostIn(stretch);
+  const EchoScale usual{framing.whole(),
+                        meanOf(powersOf(spectra)),
+                        path.gain * playedPower,
+                        path.gain,
+                        path.profile,
+                        lost};
   // Below the guides a room's modes can be far stronger and longer than they tell.
   EchoScale bass = usual;
   bass.gain *= 1000;
@@ -328,7 +351,10 @@ Rows<float> predictEcho(const Stretch& stretch, const EchoPath& path) {
       for (Index t = 0; t < spectra.rows(); ++t) std::fill_n(&spectra(t, run.first), run.count, 0);
     }
   });
-  return framing.synthesize(spectra);
+  Rows<float> echo = framing.synthesize(spectra);
+  for (const Range dropout : stretch.dropouts)
+    std::fill_n(&echo(0, dropout.first), dropout.count, 0);
+  return echo;
 }
 
 }  // namespace lf

@@ -11,6 +11,7 @@ struct Stretch {
   Rows<float> heard;
   Rows<float> played;
   double sampleRate;
+  std::vector<Range> dropouts;  ///< Of `heard`.
 };
 
 /// What all frequencies share.

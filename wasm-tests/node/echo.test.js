@@ -45,6 +45,19 @@ test.each([160, -8])("a leap of %i samples in the delay is followed", (leap) => 
   expect(Math.abs(delay - 700)).toBeLessThanOrEqual(2);
 });
 
+test.each([
+  ["begins with half a second of zeros", (i) => i < 8000],
+  ["was muted for two seconds", (i) => i > 50_000 && i < 82_000],
+  ["lost 3 ms of every 400", (i) => i % 6400 < 48],
+  ["lost 100 ms of every 600", (i) => i % 9600 > 8000],
+])("a recording that %s stays silent there, and is clean elsewhere", (_, isLost) => {
+  const cut = (samples) => samples.map((sample, i) => (isLost(i) ? 0 : sample));
+  const scene = { recording: cut(plain.recording), played, truth: cut(plain.truth) };
+  const { sound } = remove(scene);
+  expect(sound.every((sample, i) => sample === 0 || !isLost(i))).toBe(true);
+  expect(echoGain(scene, sound)).toBeGreaterThan(30);
+});
+
 test("the figures are those of the result, and the worker gives the same bits", async () => {
   const result = remove(plain);
   const decibels = (from, to) =>
