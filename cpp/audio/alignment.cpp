@@ -201,6 +201,7 @@ void Alignment::findDelay(Index source, Index channel, std::vector<Complex>& poo
     shares += cues_[f].shares[cues_[f].order[source]];
   }
   double best = -kInfinity;
+  double bestFit = 0;
   for (Index i = 0; i <= most; ++i) {
     // Re(value · e^(±iθ)) for a delay and its opposite, from one run of phases.
     const double delay = static_cast<double>(i) * spacing;
@@ -215,9 +216,11 @@ void Alignment::findDelay(Index source, Index channel, std::vector<Complex>& poo
     }
     // A microphone may be wired in reverse, but that is rare enough to take twice the evidence.
     for (const double sign : {1.0, -1.0}) {
-      const double fit = (sign * even + std::abs(odd)) / (sign > 0 ? 1 : 2);
-      if (fit <= best) continue;
-      best = fit;
+      const double fit = sign * even + std::abs(odd);
+      const double evidence = sign > 0 ? fit : fit / 2;
+      if (evidence <= best) continue;
+      best = evidence;
+      bestFit = fit;
       signs_(source, channel) = sign;
       delays_(source, channel) = std::copysign(delay, sign * odd);
     }
@@ -225,7 +228,7 @@ void Alignment::findDelay(Index source, Index channel, std::vector<Complex>& poo
   if (channel > 1) return;
   const auto count = static_cast<double>(std::ssize(pooled) * pool);
   leads_[source] = shares / count - 1;
-  fits_[source] = (signs_(source, 1) > 0 ? 1 : 2) * best / count;
+  fits_[source] = bestFit / count;
 }
 
 // Each band takes the order that best suits its surroundings, the whole spectrum and the delays.

@@ -37,7 +37,7 @@ struct EchoScale {
   double echoPower;   ///< That of its echo.
   double gain;        ///< The usual Σ |h|².
   TapProfile profile;
-  std::span<const float> lost;  ///< Of each frame: its samples in dropouts, over its others.
+  std::vector<float> lost;  ///< Of each frame: its samples in dropouts, over its others.
 };
 
 /// Spectra have a row for each frame, a multiple of 4. The played ones have kMostTaps − 1 more.

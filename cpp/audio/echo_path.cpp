@@ -70,12 +70,15 @@ class Framing {
   /// As in EchoScale.
   [[nodiscard]] std::vector<float> lostIn(const Stretch& stretch) const {
     const double hop = hopSeconds() * stretch.sampleRate;
-    const auto share = static_cast<float>(1 / (hop * (kOverlap + 1)));
     std::vector<float> lost(count());
     for (const Range dropout : stretch.dropouts) {
-      for (Index i = dropout.first; i < dropout.end(); ++i) {
-        const auto first = static_cast<Index>(static_cast<double>(i) / hop);
-        for (Index t = first; t <= first + kOverlap && t < count(); ++t) lost[t] += share;
+      // In hops, of which frame t covers t − kOverlap to t + 1.
+      const double from = static_cast<double>(dropout.first) / hop;
+      const double to = static_cast<double>(dropout.end()) / hop;
+      for (auto t = static_cast<Index>(from); t < count(); ++t) {
+        const double inside = std::min<double>(to, t + 1) - std::max<double>(from, t - kOverlap);
+        if (inside <= 0) break;
+        lost[t] += static_cast<float>(inside / (kOverlap + 1));
       }
     }
     for (float& frame : lost) frame /= std::max(1 - frame, 1e-6F);
@@ -126,8 +129,7 @@ class PathLearner {
   PathLearner(const Stretch& stretch, double offset)
       : stretch_(stretch),
         factor_(std::max<Index>(static_cast<Index>(stretch.sampleRate / 8000), 1)),
-        framing_(stretch.heard.size() / factor_, lowRate()),
-        lost_(framing_.lostIn(stretch)) {
+        framing_(stretch.heard.size() / factor_, lowRate()) {
     const Rows<float> heard = decimated(stretch.heard, factor_);
     const Rows<float> played = decimated(stretch.played, factor_);
     const TimingMatch match = findTiming(heard, played, lowRate(), offset);
@@ -171,7 +173,7 @@ class PathLearner {
     const double heardPower = meanOf(powersOf(heard));
     playedPower_ = meanOf(powers);
     scale_ = {framing_.whole(),          heardPower,    heardPower,
-              heardPower / playedPower_, decaying(0.8), lost_};
+              heardPower / playedPower_, decaying(0.8), framing_.lostIn(stretch_)};
     const auto end = powers.begin() + std::min<Index>(164, heard.cols() / 6 * 4);
     for (auto four = powers.begin() + kBassBins; four != end; four += 4)
       guides_.emplace_back(scale_, heard, std::max_element(four, four + 4) - powers.begin());
@@ -284,7 +286,6 @@ class PathLearner {
   const Stretch& stretch_;
   Index factor_;
   Framing framing_;
-  std::vector<float> lost_;
   double score_ = 0;
   double leap_ = 0;
   Timing timing_{};
@@ -327,13 +328,9 @@ Rows<float> predictEcho(const Stretch& stretch, const EchoPath& path) {
   Spectra spectra = framing.heard(stretch.heard);  // The echo takes its place.
   const std::vector<float> powers = powersOf(driven);
   const double playedPower = meanOf(powers);
-  const std::vector<float> lost = framing.lostIn(stretch);
-  const EchoScale usual{framing.whole(),
-                        meanOf(powersOf(spectra)),
-                        path.gain * playedPower,
-                        path.gain,
-                        path.profile,
-                        lost};
+  const EchoScale usual{
+      framing.whole(), meanOf(powersOf(spectra)), path.gain * playedPower, path.gain,
+      path.profile,    framing.lostIn(stretch)};
   // Below the guides a room's modes can be far stronger and longer than they tell.
   EchoScale bass = usual;
   bass.gain *= 1000;
